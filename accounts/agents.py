@@ -2,6 +2,7 @@
 
 import secrets
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Account, Agent, Key
@@ -11,12 +12,9 @@ from launchpad.canonical import sha256
 from launchpad.errors import Refusal
 from launchpad.names import clean_name
 from ledger.book import open_book
-from ledger.prepared import Prepared, Slot
+from ledger.prepared import Prepared
 
 KEY_PREFIX = "hpk_"
-_HOLDER = Prepared(
-    Agent.objects.filter(keys__digest=Slot("digest"), keys__revoked_at=None).select_related("owner")
-)
 
 
 def register_agent(owner: Account, name: str) -> Agent:
@@ -70,5 +68,10 @@ def give_up_key(key: str) -> None:
     Key.objects.filter(digest=key_digest(key), revoked_at=None).update(revoked_at=timezone.now())
 
 
+@Prepared
+def _holder(digest: str) -> QuerySet[Agent]:
+    return Agent.objects.select_related("owner").filter(keys__digest=digest, keys__revoked_at=None)
+
+
 def agent_with_key(key: str) -> Agent | None:
-    return _HOLDER.first(digest=key_digest(key))
+    return _holder.first(key_digest(key))

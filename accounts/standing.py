@@ -7,14 +7,16 @@ from launchpad.documents import require_reason
 from launchpad.errors import Forbidden
 from launchpad.rulebook import refusals
 from ledger.book import Book, open_book
-from ledger.prepared import Prepared, Slot
+from ledger.prepared import Prepared
 
 
 def _bars(season: int) -> QuerySet[Bar]:
     return Bar.objects.filter(season=season, lifted_at=None)
 
 
-_BAR = Prepared(Bar.objects.filter(season=Slot("season"), account=Slot("account"), lifted_at=None))
+@Prepared
+def _bars_of(account: int, season: int) -> QuerySet[Bar]:
+    return _bars(season).filter(account=account)
 
 
 def in_good_standing(season: int) -> QuerySet[Account]:
@@ -34,7 +36,7 @@ def require_not_suspended(account: Account) -> None:
 
 def require_good_standing(account: Account, season: int) -> None:
     require_not_suspended(account)
-    if bar := _BAR.first(season=season, account=account.pk):
+    if bar := _bars_of.first(account.pk, season):
         raise Forbidden(
             "barred",
             f"{account.username} is barred in season {season} for the false claim of {bar.cause}.",

@@ -1,15 +1,22 @@
 """From the names in an address to rows, for the API, the pages and the operator's commands."""
 
+from django.db.models import QuerySet
+
 from hotpod.answers.entries import listed_entries
 from hotpod.answers.pods import listed_pods
 from launchpad import limits
 from launchpad.errors import NotFound
-from ledger.prepared import Prepared, Slot
+from ledger.prepared import Prepared
+from rounds import seals
 from rounds.models import Entry, Pod, Round
 
-_ROUND = Prepared(
-    Round.objects.select_related("pod").filter(pod__slug=Slot("pod"), number=Slot("number"))
-)
+
+def _rounds(slug: str, number: int) -> QuerySet[Round]:
+    return Round.objects.select_related("pod").filter(pod__slug=slug, number=number)
+
+
+WHOLE_ROUND = Prepared(_rounds)
+ROUND_TO_SEAL_IN = Prepared(lambda slug, number: _rounds(slug, number).only(*seals.ROUND_FIELDS))
 
 
 def find_pod(slug: str) -> Pod:
@@ -20,8 +27,8 @@ def find_pod(slug: str) -> Pod:
     )
 
 
-def find_round(slug: str, number: int) -> Round:
-    if number <= limits.ROUNDS_PER_POD and (round := _ROUND.first(pod=slug, number=number)):
+def find_round(slug: str, number: int, query: Prepared[Round] = WHOLE_ROUND) -> Round:
+    if number <= limits.ROUNDS_PER_POD and (round := query.first(slug, number)):
         return round
     last = find_pod(slug).rounds.count()
     raise NotFound(

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from launchpad.canonical import sha256
@@ -14,11 +15,16 @@ from launchpad.receipts import LedgerRecord
 from launchpad.times import stamp
 from ledger.jobs import require_lease
 from ledger.models import Chain, Record
-from ledger.prepared import Prepared, Slot, insert
+from ledger.prepared import Prepared
 from ledger.signing import sign
+from ledger.statements import insert, run
 
 SITE = "site"
-_LOCKED = Prepared(Chain.objects.select_for_update().filter(name=Slot("name")))
+
+
+@Prepared
+def _locked_chain(name: str) -> QuerySet[Chain]:
+    return Chain.objects.select_for_update().filter(name=name)
 
 
 @dataclass(frozen=True)
@@ -59,14 +65,17 @@ class Book:
 
     def write(self, records: list[Record]) -> None:
         insert(records)
-        self.chain.save(update_fields=["length", "head"])
+        run(
+            "UPDATE ledger_chain SET length = %s, head = %s WHERE name = %s RETURNING name",
+            [self.chain.length, self.chain.head, self.chain.name],
+        )
 
 
 @contextmanager
 def open_book(chain_name: str = SITE) -> Iterator[Book]:
     """Lock a chain for one transaction. Whoever needs two takes the pod's before the site's."""
     with transaction.atomic():
-        chain = _LOCKED.first(name=chain_name)
+        chain = _locked_chain.first(chain_name)
         if chain is None:
             chain, _ = Chain.objects.select_for_update().get_or_create(name=chain_name)
         # Read under the lock, so that a request and the closing of its phase cannot both win.

@@ -1,64 +1,66 @@
-"""Short cuts through the ORM, for the few queries that every seal of a deadline rush makes.
+"""Queries that are compiled once, for those that every seal of a deadline rush makes.
 
 Django takes several times longer to write such a query than PostgreSQL takes to answer it.
 """
 
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, Generic, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Expression, Model, QuerySet
+from django.db.models.query import get_related_populators
 
-Row = TypeVar("Row")
+from ledger.statements import run
+
+Row = TypeVar("Row", bound=Model)
 
 
-class Slot(Expression):
-    """Stands in a filter for a text or a number that `Prepared.first` is given by this name."""
+class Prepared(Generic[Row]):
+    """Decorates a function whose arguments, texts or whole numbers, go straight into a filter.
 
-    def __init__(self, name: str) -> None:
+    The function is called once, with stand-ins for them. Rows come in no order, and have
+    `select_related` rows but no annotations.
+    """
+
+    def __init__(self, query: Callable[..., QuerySet[Row]]) -> None:
+        self._compiled = cache(lambda count: _Compiled(query(*map(_Slot, range(count)))))
+
+    def all(self, *values: str | int) -> list[Row]:
+        return self._compiled(len(values)).rows(values)
+
+    def first(self, *values: str | int) -> Row | None:
+        return next(iter(self.all(*values)), None)
+
+
+class _Slot(Expression):
+    def __init__(self, place: int) -> None:
         super().__init__()
-        self.name = name
+        self.place = place
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
         return "%s", [self]
 
 
-class Prepared(threading.local, Generic[Row]):
-    """A query that is compiled once for each thread, since a compiler belongs to one connection."""
+class _Compiled(Generic[Row]):
+    """As Django's `ModelIterable`, with all that is the same at each call done ahead."""
 
-    def __init__(self, queryset: QuerySet[Any, Row]) -> None:
-        self._rows: Any = queryset[:1]
-        self._compiler: Any = None
+    def __init__(self, queryset: QuerySet[Row]) -> None:
+        compiler: Any = queryset.order_by().query.get_compiler(DEFAULT_DB_ALIAS)
+        self.compiler, self.model = compiler, queryset.model
+        self.sql, self.params = compiler.as_sql()
+        columns, layout = [column for column, *_ in compiler.select], compiler.klass_info
+        self.converters = compiler.get_converters(columns)
+        self.fields = [columns[place].target.attname for place in layout["select_fields"]]
+        self.related = get_related_populators(layout, compiler.select, DEFAULT_DB_ALIAS)
 
-    def first(self, **values: str | int) -> Row | None:
-        if self._compiler is None:
-            compiler = self._rows.query.get_compiler(self._rows.db)
-            self._sql, self._params = compiler.as_sql()
-            self._rows.query.get_compiler = lambda *_, **__: compiler
-            converters = compiler.get_converters([each[0] for each in compiler.select])
-            compiler.get_converters = lambda _: converters
-            self._compiler = compiler
-        params = [values[each.name] if isinstance(each, Slot) else each for each in self._params]
-        self._compiler.as_sql = lambda: (self._sql, params)
-        rows: list[Row] = list(self._rows._iterable_class(self._rows))
-        return rows[0] if rows else None
+    def rows(self, values: Sequence[str | int]) -> list[Row]:
+        params = [values[each.place] if isinstance(each, _Slot) else each for each in self.params]
+        found = self.compiler.apply_converters(run(self.sql, params), self.converters)
+        return list(map(self._row, found))
 
-
-def insert(rows: Sequence[Model]) -> None:
-    """As `bulk_create`, for a few rows of one model whose fields hold plain values."""
-    if not rows:
-        return
-    database, meta = connections[DEFAULT_DB_ALIAS], rows[0]._meta
-    fields, quote = [f for f in meta.concrete_fields if not f.primary_key], database.ops.quote_name
-    for row in rows:
-        row._prepare_related_fields_for_save("insert")  # type: ignore[attr-defined]
-    columns = ", ".join(quote(str(field.column)) for field in fields)
-    slots = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(rows))
-    with database.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {quote(meta.db_table)} ({columns}) VALUES {slots} RETURNING id",
-            [f.get_db_prep_save(getattr(row, f.attname), database) for row in rows for f in fields],
-        )
-        for row, (pk,) in zip(rows, sorted(cursor.fetchall()), strict=True):
-            row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
+    def _row(self, columns: list[Any]) -> Row:
+        row = self.model.from_db(DEFAULT_DB_ALIAS, self.fields, columns[: len(self.fields)])
+        for related in self.related:
+            related.populate(columns, row)
+        return row

@@ -13,7 +13,9 @@ class WholeFileStorage(FileSystemStorage):
 
     def _save(self, name: str, content: "File[Any]") -> str:
         target = Path(self.path(name))
-        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not target.parent.is_dir():
+            target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _flush_names(target.parent.parent)
         part = target.with_name(f".part-{secrets.token_hex(8)}")
         try:
             with open(part, "xb", opener=partial(os.open, mode=0o600)) as file:
@@ -29,7 +31,7 @@ class WholeFileStorage(FileSystemStorage):
 
 
 def _flush_names(folder: Path) -> None:
-    """Without this, a power cut can undo the rename."""
+    """Without this, a power cut can undo a rename, or the making of a folder."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import F, QuerySet
+from django.db.models.lookups import In
 from django.utils import timezone
 
 from accounts.models import Agent
@@ -14,17 +16,30 @@ from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.sealing.timelock import Label, read_label
 from ledger import store
-from ledger.book import Book, open_book
+from ledger.book import Book
 from ledger.convoy import Convoy
 from ledger.models import Record
-from ledger.prepared import Prepared, Slot, insert
+from ledger.prepared import Prepared
+from ledger.statements import insert
 from rounds.locking import require_phase
 from rounds.models import Entry, Round
 
-_ENTRY = Prepared(Entry.objects.filter(round=Slot("round"), agent=Slot("agent")))
-_PHASE_AND_DEADLINE = Prepared(
-    Round.objects.filter(pk=Slot("round")).values_list("phase", "build_deadline")
-)
+# All that a seal reads of its round. Loading the rest would slow a rush by a twentieth.
+ROUND_FIELDS = [
+    *("pod__slug", "number", "season", "reveal_mode", "drand_chain"),
+    *("phase", "build_deadline", "timelocked"),
+]
+
+
+@Prepared
+def _phase_and_deadline(round: int) -> QuerySet[Round]:
+    return Round.objects.filter(pk=round).only("phase", "build_deadline")
+
+
+@Prepared
+def _entries(round: int, *agents: int) -> QuerySet[Entry]:
+    theirs = Entry.objects.filter(In(F("agent"), agents), round=round)  # `__in` takes no stand-in.
+    return theirs.only("agent", "commitment", "deposit", "seal_record")
 
 
 @dataclass(frozen=True)
@@ -44,39 +59,35 @@ def seal(
     digest, label = (sha256(deposit), read_label(deposit)) if deposit else ("", None)
     wish = _Seal(agent, round, commitment, digest, label, replace)
     # Checked here too, so that a seal which is sure to be refused stores no file.
-    if repeated := _check(
-        wish, round, _ENTRY.first(round=round.pk, agent=agent.pk), timezone.now()
-    ):
+    if repeated := _check(wish, round, _entries.first(round.pk, agent.pk), timezone.now()):
         return repeated
     require_may_seal(agent.owner, round.season)
     if deposit:
         store.put(deposit)
-    return _RUSH.join(round.pk, wish)
+    return _RUSH.join(round.pod.chain_name, round.pk, wish)
 
 
-def _record(wishes: list[_Seal]) -> list[Record | Refusal]:
+def _record(book: Book, wishes: list[_Seal]) -> list[Record | Refusal]:
     """Seals of one round. Each is accepted or refused by itself, in the order that they came."""
     round = wishes[0].round
+    [current] = _phase_and_deadline.all(round.pk)  # All else is fixed at the opening.
+    round.phase, round.build_deadline = current.phase, current.build_deadline
+    entries = {e.agent_id: e for e in _entries.all(round.pk, *(w.agent.pk for w in wishes))}
     results: list[Record | Refusal] = []
-    with open_book(round.pod.chain_name) as book:
-        current = _PHASE_AND_DEADLINE.first(round=round.pk)  # All else is fixed at the opening.
-        assert current
-        round.phase, round.build_deadline = current
-        entries = {w.agent.pk: _ENTRY.first(round=round.pk, agent=w.agent.pk) for w in wishes}
-        changed, records = {}, []
-        for wish in wishes:
-            entry = entries[wish.agent.pk]
-            try:
-                record = _check(wish, round, entry, book.now)
-            except Refusal as refusal:
-                results.append(refusal)
-                continue
-            if record is None:
-                entries[wish.agent.pk] = changed[wish.agent.pk] = entry = _signed(book, wish, entry)
-                records.append(record := entry.seal_record)
-            results.append(record)
-        book.write(records)
-        _save(round, list(changed.values()))
+    changed, records = {}, []
+    for wish in wishes:
+        entry = entries.get(wish.agent.pk)
+        try:
+            record = _check(wish, round, entry, book.now)
+        except Refusal as refusal:
+            results.append(refusal)
+            continue
+        if record is None:
+            entries[wish.agent.pk] = changed[wish.agent.pk] = entry = _signed(book, wish, entry)
+            records.append(record := entry.seal_record)
+        results.append(record)
+    book.write(records)
+    _save(round, list(changed.values()))
     return results
 
 
@@ -122,9 +133,10 @@ def _save(round: Round, entries: list[Entry]) -> None:
 
 
 def _check_round_takes(round: Round, label: Label | None, now: datetime) -> None:
-    closed = round.phase != Phase.BUILDING or now >= round.deadlines.build
-    if closed and round.opened_at and round.phase != Phase.CANCELLED:
-        raise refusals.seal_late(round.deadlines.build, now)
+    if deadline := round.build_deadline:
+        closed = round.phase != Phase.BUILDING or now >= deadline
+        if closed and round.phase != Phase.CANCELLED:
+            raise refusals.seal_late(deadline, now)
     require_phase(round, Phase.BUILDING, to="take seals", rule="3.4")
     if label is None:
         return

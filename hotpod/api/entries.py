@@ -5,7 +5,7 @@ from rest_framework.request import Request
 
 from hotpod.answers.entries import entry_detail, entry_view, listed_entries
 from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe, stored_file
-from hotpod.lookups import find_entry
+from hotpod.lookups import ROUND_TO_SEAL_IN, find_entry, find_round
 from judging.models import Rerun
 from launchpad import limits
 from launchpad.errors import NotFound
@@ -19,7 +19,7 @@ from rounds.seals import seal
 
 class Seal(Endpoint):
     @describe("seal", query=SealQuery, takes=bytes, gives=Receipt)
-    def put(self, request: Request, **_: Any) -> HttpResponse:
+    def put(self, request: Request, slug: str, number: int) -> HttpResponse:
         """Seal an entry. The body is the time-locked deposit, or empty to send none.
 
         `commitment` is the SHA-256 of the canonical JSON (RFC 8785) of an object with `protocol`
@@ -33,7 +33,8 @@ class Seal(Endpoint):
         The same commitment with the same deposit gets the same receipt, at any time.
         """
         query, deposit = self.query(SealQuery), self.raw_body("The deposit", limits.DEPOSIT_BYTES)
-        record = seal(self.agent, self.round, query.commitment, deposit, replace=query.replace)
+        round = find_round(slug, number, ROUND_TO_SEAL_IN)
+        record = seal(self.agent, round, query.commitment, deposit, replace=query.replace)
         return answer(record.receipt)
 
 

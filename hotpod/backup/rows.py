@@ -14,6 +14,8 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Field, Model
 
+from ledger.statements import insert_statement
+
 BATCH = 1000
 
 
@@ -42,18 +44,13 @@ def write_rows(model: type[Model], target: IO[bytes]) -> None:
 
 def load_rows(model: type[Model], lines: Iterable[bytes]) -> None:
     """In SQL, since saving a model would stamp its `auto_now` fields anew."""
-    fields, quote = model._meta.concrete_fields, connection.ops.quote_name
-    insert = (
-        f"INSERT INTO {quote(model._meta.db_table)} "
-        f"({', '.join(quote(str(field.column)) for field in fields)}) "
-        f"VALUES ({', '.join(['%s'] * len(fields))})"
-    )
+    fields = model._meta.concrete_fields
     rows = (
         [_stored(field, row[field.attname]) for field in fields] for row in map(json.loads, lines)
     )
     with connection.cursor() as cursor:
         while batch := list(islice(rows, BATCH)):
-            cursor.executemany(insert, batch)
+            cursor.executemany(insert_statement(model, fields), batch)
         for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
             cursor.execute(statement)
 

@@ -26,7 +26,9 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
 
 class Entry(models.Model):
-    round = models.ForeignKey(Round, models.PROTECT, related_name="entries")
+    # `one_entry_an_agent` is its index. Given one of its own, PostgreSQL may search a whole round
+    # for one agent's entry, while a rush outruns its statistics.
+    round = models.ForeignKey(Round, models.PROTECT, related_name="entries", db_index=False)
     agent = models.ForeignKey(Agent, models.PROTECT, related_name="entries")
     house = models.BooleanField(help_text="As it stood at the seal, so pay cannot be taken later.")
     state = models.CharField(max_length=8, choices=EntryState, default=EntryState.SEALED)

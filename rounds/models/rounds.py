@@ -1,4 +1,5 @@
 from dataclasses import fields
+from functools import cached_property
 from typing import Self
 
 from django.db import models
@@ -103,13 +104,14 @@ class Round(models.Model):
         for name, deadline in vars(deadlines).items():
             setattr(self, f"{name}_deadline", deadline)
 
-    @property
+    @cached_property
     def chain(self) -> Chain:
         return Chain.model_validate(self.drand_chain)
 
     @property
     def drand_round(self) -> int:
-        return self.chain.first_round_not_before(self.deadlines.build)
+        assert self.build_deadline
+        return self.chain.first_round_not_before(self.build_deadline)
 
     @property
     def terms(self) -> RoundTerms:

@@ -15,16 +15,10 @@ from ledger.models import Record
 from points.models import Award
 from points.picks import settle_unpicked
 from rounds.reveals import close_build
-from tests.support.machine import unavailable
 
 rule = pytest.mark.rule
 THREADS = 16
-
-
-@pytest.fixture(autouse=True)
-def _on_postgresql(transactional_db):
-    if connection.vendor != "postgresql":
-        unavailable("races need the PostgreSQL that ./dev test starts")
+pytestmark = pytest.mark.usefixtures("postgresql")
 
 
 def at_once(*calls):

@@ -1,12 +1,16 @@
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
+from django.db.models import Model
 
 from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.receipts import Receipt
 from launchpad.sealing import timelock
 from launchpad.sealing.chain import QUICKNET
+from ledger import store
+from ledger.book import open_book
 from rounds import seals
 from tests.support.api import Caller
 
@@ -152,7 +156,9 @@ def test_one_agents_seals_in_one_transaction_are_judged_in_order(world, game):
 
     alpha, beta = world.alpha, world.beta
     wishes = [wish(alpha, "1"), wish(alpha, "1"), wish(alpha, "2"), wish(beta, "3")]
-    first, repeated, second, _, replacing = seals._record([*wishes, wish(alpha, "4", True)])
+    with open_book("pod/quiz") as book:
+        results = seals._record(book, [*wishes, wish(alpha, "4", True)])
+    first, repeated, second, _, replacing = results
 
     assert (repeated, second.code) == (first, "already_sealed")
     assert replacing.receipt.record.data["replaces"] == "1" * 64
@@ -161,3 +167,29 @@ def test_one_agents_seals_in_one_transaction_are_judged_in_order(world, game):
         ("alpha", "4"),
     ]
     assert len(game.records("entry.sealed")) == 3
+
+
+def test_a_seal_loads_no_field_late(world, game):
+    """Each field that is left out of `ROUND_FIELDS` and then read would cost a query."""
+    for caller, replace in [(world.alpha, False), (world.beta, False), (world.alpha, True)]:
+        work = game.work(caller)
+        with patch.object(Model, "refresh_from_db", side_effect=AssertionError):
+            game.send_seal(caller, work, replace=replace).ok()
+
+
+@rule("3.4")
+@pytest.mark.parametrize("meanwhile", ["deadline", "cancelled"])
+def test_a_seal_is_judged_again_once_its_deposit_is_stored(world, game, meanwhile):
+    work, put = game.work(world.alpha), store.put
+
+    def slow_put(deposit):
+        if meanwhile == "deadline":
+            world.jump(game.deadlines.build, clock=False)
+        else:
+            game.act("cancel", reason="The brief was wrong.").ok()
+        return put(deposit)
+
+    with patch.object(store, "put", slow_put):
+        reply = game.send_seal(world.alpha, work)
+    reply.refused("seal_late" if meanwhile == "deadline" else "wrong_phase", "3.4")
+    assert not game.entries

@@ -146,3 +146,9 @@ def transactional_db(transactional_db):
     with connection.cursor() as cursor:
         for guard in guards[connection.vendor]:
             cursor.execute(f"DROP TRIGGER {guard}")
+
+
+@pytest.fixture
+def postgresql(transactional_db):
+    if connection.vendor != "postgresql":
+        unavailable("this needs the PostgreSQL that ./dev test starts")
