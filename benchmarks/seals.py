@@ -20,6 +20,7 @@ from tests.support.machine import ROOT, free_port
 from tests.support.remote import RemoteCaller
 
 CLIENTS, SEALS, WARM_UP, DEPOSIT_BYTES = 16, 3200, 160, 50_000
+WORKER = "hotpod.web.worker.PoliteWorker"
 
 Request = tuple[str, bytes, dict[str, str]]
 
@@ -52,7 +53,7 @@ def run() -> bool:
         site.kill("web", "worker", "gate")
         site.sql("CREATE TABLE bare_bodies (body bytea)")
         port = free_port()
-        shape = [f"--workers={PROCESSES}", f"--threads={THREADS}"]
+        shape = [f"--workers={PROCESSES}", f"--threads={THREADS}", f"--worker-class={WORKER}"]
         serve = [f"--bind=127.0.0.1:{port}", f"--pythonpath={ROOT}", "--no-control-socket"]
         site.spawn("bare", *PYTHON, "gunicorn", *shape, *serve, "benchmarks._bare_view")
         RemoteCaller(url=f"http://127.0.0.1:{port}").get("")

@@ -41,7 +41,8 @@ class PageQuery(Document):
 
 class Endpoint(APIView):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # Each has one format.
+        renderer = self.get_renderers()[0]  # Each has one format, whatever is asked for.
+        return renderer, renderer.media_type
 
     @property
     def agent(self) -> Agent:

@@ -13,6 +13,7 @@ from gunicorn.glogging import Logger
 
 from hotpod.clock import run_clock
 from hotpod.pulse import start_beating
+from hotpod.web.worker import PoliteWorker
 from hotpod.wsgi import application
 
 THREADS = 8
@@ -35,7 +36,7 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load_config(self) -> None:
         options = {
             "bind": f"fd://{self.descriptor}",
-            "worker_class": "gthread",
+            "worker_class": PoliteWorker,
             "workers": self.processes,
             "threads": THREADS,
             "graceful_timeout": 5,
