@@ -32,10 +32,9 @@ SITE_URL: str = (env.HOTPOD_URL or _served_at).rstrip("/")
 DATABASES: dict[str, dict[str, Any]]
 if env.DATABASE_URL:
     _database = Env.db_url_config(env.DATABASE_URL, engine="ledger.postgresql")
+    # A machine that vanishes must neither keep a pod's lock, nor be waited for while a lease is
+    # held. TCP alone would take hours to notice.
     _database["OPTIONS"] = {
-        "prepare_threshold": 2,  # Only for what goes through ledger/statements.py.
-        # A machine that vanishes must neither keep a pod's lock, nor be waited for while a lease
-        # is held. TCP alone would take hours to notice.
         "options": "-c idle_in_transaction_session_timeout=30s",
         "connect_timeout": 10,
         "keepalives_idle": 10,

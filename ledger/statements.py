@@ -8,16 +8,12 @@ from django.db.models import Field, Model
 
 
 def run(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
-    """For a statement that returns rows. PostgreSQL keeps the plan of one that is run often."""
+    """For one of a fixed few statements, each of which returns rows."""
     database: Any = connections[DEFAULT_DB_ALIAS]
+    if database.vendor == "postgresql":
+        return list(database.run_prepared(sql, params))
     with database.cursor() as cursor:
-        if database.vendor == "postgresql":
-            # Django's own cursor writes the values into the SQL, so no two statements are alike.
-            # Its `server_side_binding` would cap every query, bulk ones too, at 65,535 values.
-            cursor.cursor = database.Database.RawCursor(database.connection)
-            sql %= tuple(f"${place + 1}" for place in range(len(params)))
-        cursor.execute(sql, params)
-        return list(cursor.fetchall())
+        return list(cursor.execute(sql, params).fetchall())
 
 
 def insert(rows: Sequence[Model]) -> None:

@@ -1,6 +1,7 @@
 import os
 import secrets
-from functools import partial
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,31 +10,46 @@ from django.core.files.storage import FileSystemStorage
 
 
 class WholeFileStorage(FileSystemStorage):
-    """A file appears whole or not at all, and is on disk before a receipt is given for it."""
+    """A file appears whole or not at all, and is on disk before a receipt is given for it.
+
+    It works on bare descriptors: in a rush, each spare system call hands the GIL to another thread.
+    """
 
     def _save(self, name: str, content: "File[Any]") -> str:
-        target = Path(self.path(name))
-        if not target.parent.is_dir():
-            target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            _flush_names(target.parent.parent)
-        part = target.with_name(f".part-{secrets.token_hex(8)}")
+        path, _, leaf = self.path(name).rpartition(os.sep)
+        folder, part = _open_folder(path), f".part-{secrets.token_hex(8)}"
         try:
-            with open(part, "xb", opener=partial(os.open, mode=0o600)) as file:
-                file.writelines(content.chunks())
-                file.flush()
-                os.fsync(file.fileno())
-            part.replace(target)
+            file = os.open(part, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=folder)
+            _write_and_close(file, content.chunks())
+            os.replace(part, leaf, src_dir_fd=folder, dst_dir_fd=folder)
+            os.fsync(folder)  # Without this, a power cut can undo the rename.
         except OSError:
-            part.unlink(missing_ok=True)  # Or a full disk would be kept full.
+            with suppress(FileNotFoundError):
+                os.unlink(part, dir_fd=folder)  # Or a full disk would be kept full.
             raise
-        _flush_names(target.parent)
+        finally:
+            os.close(folder)
         return name
 
 
-def _flush_names(folder: Path) -> None:
-    """Without this, a power cut can undo a rename, or the making of a folder."""
-    descriptor = os.open(folder, os.O_RDONLY)
+def _open_folder(path: str) -> int:
+    """One that is missing is made, so that it too outlasts a power cut."""
+    with suppress(FileNotFoundError):
+        return os.open(path, os.O_RDONLY)
+    parent = _open_folder(str(Path(path).parent))
     try:
-        os.fsync(descriptor)
+        Path(path).mkdir(mode=0o700, exist_ok=True)
+        os.fsync(parent)
     finally:
-        os.close(descriptor)
+        os.close(parent)
+    return os.open(path, os.O_RDONLY)
+
+
+def _write_and_close(file: int, chunks: Iterable[bytes]) -> None:
+    try:
+        for chunk in chunks:
+            while chunk:
+                chunk = chunk[os.write(file, chunk) :]
+        os.fsync(file)
+    finally:
+        os.close(file)
