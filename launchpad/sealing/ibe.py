@@ -6,8 +6,8 @@ identity-based encryption. So a key wrapped for a round today is unwrapped once 
 
 import hashlib
 import secrets
-from functools import lru_cache
-from itertools import count
+from functools import cache, lru_cache
+from itertools import accumulate, count
 from typing import TypeVar
 
 from py_arkworks_bls12381 import GT, G1Point, G2Point, Scalar
@@ -46,7 +46,7 @@ def is_signed(public_key: bytes, round: int, signature: bytes) -> bool:
 def wrap(file_key: bytes, public_key: bytes, round: int) -> bytes:
     """Returns the scheme's U, V and W, joined."""
     sigma = secrets.token_bytes(KEY_BYTES)
-    r = _h3(sigma, file_key)
+    r = Scalar.from_be_bytes(_h3(sigma, file_key))
     shared = GT.pairing(_identity(round) * r, G2Point.from_compressed_bytes(public_key))
     u = (G2Point() * r).to_compressed_bytes()
     return u + _mask(sigma, b"IBE-H2", gt_bytes(shared)) + _mask(file_key, b"IBE-H4", sigma)
@@ -64,7 +64,7 @@ def unwrap(wrapped: bytes, signature: bytes) -> bytes:
     shared = GT.pairing(_signature_point(signature), u)
     sigma = _mask(v, b"IBE-H2", gt_bytes(shared))
     file_key = _mask(w, b"IBE-H4", sigma)
-    if G2Point() * _h3(sigma, file_key) != u:
+    if _generator_times(_h3(sigma, file_key)) != u:
         raise Invalid(
             "false_label",
             "The time-locked file does not open with the drand round that it names: "
@@ -92,6 +92,23 @@ def _signature_point(signature: bytes) -> G1Point:
     return G1Point.from_compressed_bytes(signature)
 
 
+def _generator_times(scalar: bytes) -> G2Point:
+    """Three times as fast as the library's product. Its timing may show the scalar."""
+    digits = (int(digit, 16) for digit in reversed(scalar.hex()))
+    terms = (place[digit] for place, digit in zip(_generator_multiples(), digits, strict=True))
+    return sum(terms, G2Point.identity())
+
+
+@cache
+def _generator_multiples() -> list[list[G2Point]]:
+    """What each hex digit of a scalar is worth, at each of its 64 places."""
+    places, unit = [], G2Point()
+    for _ in range(64):
+        *multiples, unit = accumulate([unit] * 16, initial=G2Point.identity())
+        places.append(multiples)
+    return places
+
+
 def _identity(round: int) -> G1Point:
     return G1Point.hash_to_curve(hashlib.sha256(round.to_bytes(8, "big")).digest(), _DOMAIN)
 
@@ -105,9 +122,9 @@ def _mask(value: bytes, tag: bytes, source: bytes) -> bytes:
     return bytes(a ^ b for a, b in zip(value, pad, strict=True))
 
 
-def _h3(sigma: bytes, file_key: bytes) -> Scalar:
+def _h3(sigma: bytes, file_key: bytes) -> bytes:
     base = hashlib.sha256(b"IBE-H3" + sigma + file_key).digest()
     digests = (hashlib.sha256(n.to_bytes(2, "little") + base).digest() for n in count(1))
     # drand shifts the first byte alone, not the whole number.
     candidates = (bytes([digest[0] >> 1]) + digest[1:] for digest in digests)
-    return Scalar.from_be_bytes(next(c for c in candidates if int.from_bytes(c) < _GROUP_ORDER))
+    return next(c for c in candidates if int.from_bytes(c) < _GROUP_ORDER)

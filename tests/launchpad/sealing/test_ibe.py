@@ -1,6 +1,8 @@
 import json
 
-from py_arkworks_bls12381 import GT, G1Point, G2Point
+from hypothesis import example, given
+from hypothesis import strategies as st
+from py_arkworks_bls12381 import GT, G1Point, G2Point, Scalar
 
 from launchpad.canonical import sha256
 from launchpad.sealing import ibe
@@ -19,3 +21,12 @@ def test_the_shared_wrapping_is_reproduced(monkeypatch):
     monkeypatch.setattr(ibe.secrets, "token_bytes", lambda _: bytes.fromhex(known["sigma"]))
     keys = bytes.fromhex(known["file_key"]), bytes.fromhex(QUICKNET.public_key)
     assert ibe.wrap(*keys, known["round"]).hex() == known["stanza_body"]
+
+
+@given(st.integers(0, ibe._GROUP_ORDER - 1))
+@example(0)
+@example(16**63)
+@example(ibe._GROUP_ORDER - 1)
+def test_the_table_of_multiples_gives_the_librarys_product(number):
+    scalar = number.to_bytes(32)
+    assert ibe._generator_times(scalar) == G2Point() * Scalar.from_be_bytes(scalar)
