@@ -18,6 +18,7 @@ from launchpad.sealing.opening import Opening
 from launchpad.sealing.relays import fetch_beacon
 from launchpad.text import printable
 from ledger import store
+from ledger.book import Book
 from ledger.jobs import LONGEST_BACKOFF
 from rounds import checkouts
 from rounds.forges import forge_of
@@ -131,7 +132,8 @@ def _those_that_open(opening: dict[Entry, Future[CheckedEntry]]) -> Iterator[Che
 
 
 def _half_time(round: Round) -> datetime:
-    return round.deadlines.build + (round.deadlines.reveal - round.deadlines.build) / 2
+    """Counted from the end, so that time which is given back moves it too."""
+    return round.deadlines.reveal - round.pod.windows.reveal / 2
 
 
 def _fall_back(
@@ -143,12 +145,11 @@ def _fall_back(
     deposit_is_bad: bool = False,
 ) -> None:
     """Tell the agents to reveal by themselves. Their seals stand."""
-    entries = list(entries)
-    if not all(entry.fallback_reason for entry in entries):
-        _leave_half_the_window(round)
-    reason = printable(reason)[:REASON_CHARACTERS]
+    reason, entry_ids = printable(reason)[:REASON_CHARACTERS], [entry.pk for entry in entries]
     with lock_round(round) as book:
-        untold = round.entries.sealed().filter(pk__in=[entry.pk for entry in entries])
+        untold = round.entries.sealed().filter(pk__in=entry_ids)
+        if untold.filter(fallback_reason="").exists():
+            _leave_half_the_window(book, round)
         untold = untold.exclude(fallback_reason=reason)
         if agents := list(untold.values_list("agent__name", flat=True)):
             untold.update(fallback_reason=reason, site_gave_up=give_up)
@@ -161,11 +162,10 @@ def _fall_back(
             )
 
 
-def _leave_half_the_window(round: Round) -> None:
+def _leave_half_the_window(book: Book, round: Round) -> None:
     """If the workers were down, an agent hears late that it has to reveal. That is not its loss."""
-    with lock_round(round) as book:
-        since = round.deadlines.reveal - round.pod.windows.reveal / 2
-        if GitHubRepository.objects.filter(pod=round.pod_id, down_since__lte=since).exists():
-            return  # All of this time, and more, is given back when GitHub returns.
-        if round.phase == Phase.REVEALING and book.now - since > LONGEST_BACKOFF + OUTAGE:
-            give_span_back(book, round, since, book.now, "Opening deposits")
+    since = _half_time(round)
+    if GitHubRepository.objects.filter(pod=round.pod_id, down_since__lte=since).exists():
+        return  # All of this time, and more, is given back when GitHub returns.
+    if round.phase == Phase.REVEALING and book.now - since > LONGEST_BACKOFF + OUTAGE:
+        give_span_back(book, round, since, book.now, "Opening deposits")

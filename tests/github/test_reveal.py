@@ -6,6 +6,8 @@ import pytest
 from launchpad import github as own_pull_request
 from launchpad.workflow import WORKFLOW_FILE
 from rounds.forges.github import pacing
+from rounds.models import Round
+from rounds.schedule import give_time_back
 from tests.support.git import commit, git
 from tests.support.github.state import Refused
 
@@ -121,13 +123,16 @@ def test_a_commit_that_github_refuses_falls_back_alone(world, game):
 
 
 @rule("3.10")
-def test_what_is_not_published_by_half_the_window_falls_back(world, github, game):
+@pytest.mark.parametrize("hours_down", [0, 2])
+def test_what_is_not_published_by_half_the_window_falls_back(world, github, game, hours_down):
     def fail():
         raise Refused(500, "Server Error")
 
     github.before["POST /pulls"] = fail
     game.play_to_judging(world.alpha)
-    world.jump(game.deadlines.build, hours=6, minutes=-1)
+    build = game.deadlines.build
+    give_time_back(build, build + timedelta(hours=hours_down), Round.objects.all(), "The site")
+    world.jump(build, hours=6 + hours_down, minutes=-1)
     assert states(game) == {"alpha": None}
     world.jump(minutes=1)
     assert "GitHub answers with error 500" in states(game)["alpha"]
