@@ -68,17 +68,18 @@ def gate(
     save_logs(run, logs)
     tests = [test.status for check in run.transcript.checks for test in check.tests]
     reasons = sorted({REASONS.get(log.reason, log.reason) for log in run.logs if log.reason})
+    failure = explain_failure(run)
     show(
         {
             "result": run.transcript.result,
             "hash": run.transcript.hash,
             "transcript": run.transcript.as_json(),
             "reasons": [log.reason for log in run.logs],
-            "failure": explain_failure(run),
+            "failure": failure,
             "out": str(out),
             "logs": str(logs),
         },
-        *explain_failure(run),
+        *failure,
         f"{run.transcript.result.upper()}: {tests.count('passed')} of {len(tests)} tests passed"
         f" on {commit[:12]}{''.join(f'; {reason}' for reason in reasons)}.",
         f"Transcript: {out} (SHA-256 {run.transcript.hash})",
@@ -88,8 +89,10 @@ def gate(
 
 
 def _set_aside(worktree: Worktree, base: str, commit: str, checks: list[Check]) -> str:
-    changed = set(list_files(worktree, commit)) - set(list_files(worktree, base))
     names = [name for check in checks for name in check.from_base]
+    if not names:
+        return ""
+    changed = set(list_files(worktree, commit)) - set(list_files(worktree, base))
     paths = sorted(file.path for file in taken_from_base(list(changed), names))
     return ", ".join(paths[:PATHS_SHOWN])
 
