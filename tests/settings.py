@@ -25,5 +25,6 @@ WHITENOISE_AUTOREFRESH = True  # Or each new test client would list every static
 DRAND_RELAYS = []  # No test may reach the real ones.
 GITHUB_URL = GITHUB_API_URL = "http://127.0.0.1:1"
 
+DATABASES["default"]["CONN_MAX_AGE"] = 0  # A live server's threads would keep theirs open.
 if not socket_folder:
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}

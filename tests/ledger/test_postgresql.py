@@ -10,7 +10,8 @@ from ledger.postgresql import base
 
 
 @pytest.fixture(autouse=True)
-def _new_connection(postgresql):
+def _new_lasting_connection(postgresql, monkeypatch):
+    monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", None)
     connection.close()
 
 
