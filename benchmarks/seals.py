@@ -4,6 +4,7 @@ import json
 import secrets
 import statistics
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from typing import NamedTuple
@@ -45,7 +46,8 @@ def run() -> bool:
             )
             for agent in add_agents(site, WARM_UP + SEALS)
         ]
-        ours = _rush(site.port, requests)
+        # As autovacuum leaves a young site: its statistics say that there are few entries.
+        ours = _rush(site.port, requests, when_warm=lambda: site.sql("ANALYZE"))
         rows = "SELECT hash FROM rounds_entry JOIN ledger_record r ON r.id = seal_record_id"
         lost = {json.loads(answer)["hash"] for answer in ours.answers}
         lost -= {hash for (hash,) in site.sql(rows)}
@@ -70,7 +72,9 @@ def run() -> bool:
     )
 
 
-def _rush(port: int, requests: list[Request]) -> Rush:
+def _rush(
+    port: int, requests: list[Request], when_warm: Callable[[], object] = lambda: None
+) -> Rush:
     def client(own: list[Request]) -> list[tuple[float, bytes]]:
         connection, done = HTTPConnection("127.0.0.1", port), []
         for request in own:
@@ -88,6 +92,7 @@ def _rush(port: int, requests: list[Request]) -> Rush:
             return [each for share in shares for each in share]
 
     send(requests[:WARM_UP])
+    when_warm()
     start = time.perf_counter()
     times, answers = zip(*send(requests[WARM_UP:]), strict=True)
     rate = SEALS / (time.perf_counter() - start)

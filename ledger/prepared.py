@@ -19,8 +19,8 @@ Row = TypeVar("Row", bound=Model)
 class Prepared(Generic[Row]):
     """Decorates a function whose arguments, texts or whole numbers, go straight into a filter.
 
-    The function is called once, with stand-ins for them. Rows come in no order, and have
-    `select_related` rows but no annotations.
+    The function is called with stand-ins, once for each number of arguments. Rows come in no
+    order, and have `select_related` rows but no annotations.
     """
 
     def __init__(self, query: Callable[..., QuerySet[Row]]) -> None:

@@ -58,7 +58,8 @@ def seal(
     limits.check_size("The deposit", len(deposit), limits.DEPOSIT_BYTES)
     digest, label = (sha256(deposit), read_label(deposit)) if deposit else ("", None)
     wish = _Seal(agent, round, commitment, digest, label, replace)
-    # Checked here too, so that a seal which is sure to be refused stores no file.
+    # Checked here too: a seal that is sure to be refused stores no file, and a late one cannot
+    # join a convoy whose time was read just before the deadline.
     if repeated := _check(wish, round, _entries.first(round.pk, agent.pk), timezone.now()):
         return repeated
     require_may_seal(agent.owner, round.season)

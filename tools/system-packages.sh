@@ -25,9 +25,10 @@ is_installed() {
     redis) command -v redis-server ;;
     node) command -v node && command -v npm ;;
     bubblewrap) [[ $(uname) != Linux ]] || command -v bwrap ;;
-    # The tests that use these two need root, and skip without it.
+    # The tests that use these three need root, and skip without it.
     docker) [[ $EUID != 0 ]] || command -v dockerd ;;
     chromium) [[ $EUID != 0 ]] || command -v chromium ;;
+    pgbouncer) [[ $EUID != 0 ]] || command -v pgbouncer ;;
     *) command -v "$1" ;;
   esac >/dev/null
 }

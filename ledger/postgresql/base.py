@@ -8,20 +8,22 @@ from django.db.backends.postgresql import base
 from psycopg import Connection, RawCursor
 
 TRUSTED_SECONDS = 0.5
+PLAN_SECONDS = 2
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    _last_used = 0.0
+    _last_used = _planned_at = 0.0
     _prepared: dict[str, tuple[RawCursor[Any], str]]
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Connection[Any]:
-        self._prepared = {}
         connection: Connection[Any] = super().get_new_connection(conn_params)
-        connection.prepare_threshold = 1  # Django's own cursors never prepare.
+        self._prepared, self._planned_at = {}, time.monotonic()
+        # Django's own cursors never prepare, whatever this says.
+        connection.prepare_threshold = 1 if _has_its_own_session(connection) else None
         return connection
 
     def close_if_health_check_failed(self) -> None:
-        """A check can only show that the server was there a moment ago, as a recent query does."""
+        """A connection in steady use is not checked: its queries show as much as a check would."""
         now = time.monotonic()
         if now - self._last_used < TRUSTED_SECONDS:
             self.health_check_done = True
@@ -35,6 +37,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """
         self.close_if_health_check_failed()
         self.ensure_connection()
+        self._discard_old_plans()
         if sql not in self._prepared:
             numbered = sql % tuple(f"${place + 1}" for place in range(len(params)))
             self._prepared[sql] = RawCursor(self.connection), numbered
@@ -42,3 +45,17 @@ class DatabaseWrapper(base.DatabaseWrapper):
         cursor = self._prepare_cursor(kept)  # type: ignore[attr-defined]
         cursor.execute(numbered, params)
         return list(cursor.fetchall())
+
+    def _discard_old_plans(self) -> None:
+        """A plan that was made for a small table reads all of it, however a rush has grown it."""
+        if time.monotonic() - self._planned_at > PLAN_SECONDS:
+            self._planned_at = time.monotonic()
+            with self.cursor() as cursor:
+                cursor.execute("DISCARD PLANS")
+
+
+def _has_its_own_session(connection: Connection[Any]) -> bool:
+    """A pooler makes up a process id, and may give each transaction another client's session."""
+    [(process,)] = connection.execute("SELECT pg_backend_pid()")
+    connection.commit()
+    return bool(process == connection.info.backend_pid)

@@ -30,6 +30,15 @@ def test_a_file_is_whole_and_private_however_little_each_write_takes(world, monk
     assert [path.stat().st_mode & 0o777 for path in (stored, stored.parent)] == [0o600, 0o700]
 
 
+def test_a_file_and_the_names_that_lead_to_it_are_flushed(world, monkeypatch):
+    store.prove_writable()
+    flushed = []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.append(os.fstat(descriptor).st_ino))
+    digest = store.put(b"A deposit.")
+    stored = world.folder / "files" / digest[:2] / digest
+    assert flushed == [path.stat().st_ino for path in (stored.parents[1], stored, stored.parent)]
+
+
 def test_a_backup_without_the_sites_files_is_refused(world, game):
     shutil.rmtree(world.folder / "files")
     with pytest.raises(MachineFault, match="files are not in"):
