@@ -4,14 +4,21 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations
 from psycopg import Connection, RawCursor
 
 TRUSTED_SECONDS = 0.5
 PLAN_SECONDS = 2
 
 
+class DatabaseOperations(operations.DatabaseOperations):
+    def last_executed_query(self, cursor: Any, sql: str, params: Any) -> str:
+        """For the query log. A cursor keeps no text of a statement that it has prepared."""
+        return super().last_executed_query(cursor, sql, params) or sql
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
     _last_used = _planned_at = 0.0
     _prepared: dict[str, tuple[RawCursor[Any], str]]
 
@@ -50,8 +57,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """A plan that was made for a small table reads all of it, however a rush has grown it."""
         if time.monotonic() - self._planned_at > PLAN_SECONDS:
             self._planned_at = time.monotonic()
-            with self.cursor() as cursor:
-                cursor.execute("DISCARD PLANS")
+            with self.wrap_database_errors:  # Like a health check, it is no query of the caller's.
+                self.connection.execute("DISCARD PLANS")
 
 
 def _has_its_own_session(connection: Connection[Any]) -> bool:

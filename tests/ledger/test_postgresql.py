@@ -8,6 +8,7 @@ from contextlib import closing
 import psycopg
 import pytest
 from django.db import DatabaseError, close_old_connections, connection, transaction
+from django.test.utils import CaptureQueriesContext
 
 from ledger.book import open_book
 from ledger.models import Chain
@@ -71,6 +72,14 @@ def test_only_plain_statements_are_prepared_and_each_just_once():
         cursor.execute("SELECT statement FROM pg_prepared_statements")
         verbs = sorted(statement.split()[0] for (statement,) in cursor.fetchall())
     assert verbs == ["INSERT", "SELECT", "UPDATE"]
+
+
+def test_the_query_log_has_each_statement_and_none_of_the_upkeep(monkeypatch):
+    monkeypatch.setattr(base, "PLAN_SECONDS", 0)
+    with CaptureQueriesContext(connection) as queries:
+        for number in range(4):
+            connection.run_prepared("SELECT %s + 1", [number])
+    assert [query["sql"] for query in queries] == ["SELECT $1 + 1"] * 4
 
 
 def test_a_plan_made_for_a_small_table_does_not_outlast_its_growth(monkeypatch):

@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from launchpad.canonical import sha256
-from tests.support.deployment import deployment, eventually
+from tests.support.deployment import PATIENCE_SECONDS, deployment, eventually
 from tests.support.machine import ROOT, free_port, program
 from tests.support.remote import RemoteWorld
 
@@ -55,7 +55,9 @@ def start_proxy(site):
     site.environment["HOTPOD_URL"] = url
     eventually(lambda: list(site.folder.glob("caddy/certificates/*/*/*.json")), "a certificate")
     trust = ssl.create_default_context(cafile=site.folder / "caddy/pki/authorities/local/root.crt")
-    return httpx.Client(base_url=url, verify=trust, trust_env=False, follow_redirects=True)
+    return httpx.Client(
+        base_url=url, verify=trust, trust_env=False, follow_redirects=True, timeout=PATIENCE_SECONDS
+    )
 
 
 @pytest.fixture(scope="module")
