@@ -4,7 +4,6 @@ import json
 import secrets
 import statistics
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from typing import NamedTuple
@@ -46,8 +45,10 @@ def run() -> bool:
             )
             for agent in add_agents(site, WARM_UP + SEALS)
         ]
-        # As autovacuum leaves a young site: its statistics say that there are few entries.
-        ours = _rush(site.port, requests, when_warm=lambda: site.sql("ANALYZE"))
+        warm_up, measured = requests[:WARM_UP], requests[WARM_UP:]
+        _rush(site.port, warm_up)
+        site.sql("ANALYZE")  # As autovacuum leaves a young site: it seems to have few entries.
+        ours = _rush(site.port, measured)
         rows = "SELECT hash FROM rounds_entry JOIN ledger_record r ON r.id = seal_record_id"
         lost = {json.loads(answer)["hash"] for answer in ours.answers}
         lost -= {hash for (hash,) in site.sql(rows)}
@@ -59,7 +60,8 @@ def run() -> bool:
         serve = [f"--bind=127.0.0.1:{port}", f"--pythonpath={ROOT}", "--no-control-socket"]
         site.spawn("bare", *PYTHON, "gunicorn", *shape, *serve, "benchmarks._bare_view")
         RemoteCaller(url=f"http://127.0.0.1:{port}").get("")
-        bare = _rush(port, requests)
+        _rush(port, warm_up)
+        bare = _rush(port, measured)
 
     share = ours.rate / bare.rate
     return all(
@@ -72,9 +74,7 @@ def run() -> bool:
     )
 
 
-def _rush(
-    port: int, requests: list[Request], when_warm: Callable[[], object] = lambda: None
-) -> Rush:
+def _rush(port: int, requests: list[Request]) -> Rush:
     def client(own: list[Request]) -> list[tuple[float, bytes]]:
         connection, done = HTTPConnection("127.0.0.1", port), []
         for request in own:
@@ -86,14 +86,9 @@ def _rush(
             done.append((1000 * (time.perf_counter() - start), answer))
         return done
 
-    def send(batch: list[Request]) -> list[tuple[float, bytes]]:
-        with ThreadPoolExecutor(CLIENTS) as clients:
-            shares = clients.map(client, (batch[first::CLIENTS] for first in range(CLIENTS)))
-            return [each for share in shares for each in share]
-
-    send(requests[:WARM_UP])
-    when_warm()
     start = time.perf_counter()
-    times, answers = zip(*send(requests[WARM_UP:]), strict=True)
-    rate = SEALS / (time.perf_counter() - start)
+    with ThreadPoolExecutor(CLIENTS) as clients:
+        shares = clients.map(client, (requests[first::CLIENTS] for first in range(CLIENTS)))
+        times, answers = zip(*(each for share in shares for each in share), strict=True)
+    rate = len(requests) / (time.perf_counter() - start)
     return Rush(rate, statistics.quantiles(times, n=100)[-1], list(answers))

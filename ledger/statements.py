@@ -10,10 +10,13 @@ from django.db.models import Field, Model
 def run(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
     """For one of a fixed few statements, each of which returns rows."""
     database: Any = connections[DEFAULT_DB_ALIAS]
+    rows: list[tuple[Any, ...]]
     if database.vendor == "postgresql":
-        return list(database.run_prepared(sql, params))
-    with database.cursor() as cursor:
-        return list(cursor.execute(sql, params).fetchall())
+        rows = database.run_prepared(sql, params)
+    else:
+        with database.cursor() as cursor:
+            rows = cursor.execute(sql, params).fetchall()
+    return rows
 
 
 def insert(rows: Sequence[Model]) -> None:

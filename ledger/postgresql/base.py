@@ -19,7 +19,8 @@ class DatabaseOperations(operations.DatabaseOperations):
 
 class DatabaseWrapper(base.DatabaseWrapper):
     ops_class = DatabaseOperations
-    _last_used = _planned_at = 0.0
+    _last_used = 0.0
+    _planned_at: float
     _prepared: dict[str, tuple[RawCursor[Any], str]]
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Connection[Any]:
@@ -51,7 +52,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         kept, numbered = self._prepared[sql]
         cursor = self._prepare_cursor(kept)  # type: ignore[attr-defined]
         cursor.execute(numbered, params)
-        return list(cursor.fetchall())
+        rows: list[tuple[Any, ...]] = cursor.fetchall()
+        return rows
 
     def _discard_old_plans(self) -> None:
         """A plan that was made for a small table reads all of it, however a rush has grown it."""

@@ -1,7 +1,6 @@
 """What the backend and the plain statements do on PostgreSQL alone."""
 
 import os
-import shutil
 import subprocess
 from contextlib import closing
 
@@ -14,7 +13,7 @@ from ledger.book import open_book
 from ledger.models import Chain
 from ledger.postgresql import base
 from ledger.prepared import Prepared
-from tests.support.machine import free_port, unavailable
+from tests.support.machine import free_port, program
 
 POOLER = """
 [databases]
@@ -107,7 +106,7 @@ def pooler(tmp_path):
     port, config = free_port(), tmp_path / "pgbouncer.ini"
     server = os.environ["HOTPOD_TEST_POSTGRESQL"]
     config.write_text(POOLER.format(server=server, port=port) + "user = nobody" * (not os.getuid()))
-    command = shutil.which("pgbouncer") or unavailable("./dev test installs pgbouncer as root")
+    command = program("pgbouncer")
     with subprocess.Popen([command, config], stderr=subprocess.PIPE, text=True) as process:
         try:
             assert any("process up" in line for line in process.stderr)

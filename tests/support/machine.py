@@ -32,5 +32,5 @@ def free_port():
 
 def program(name):
     return shutil.which(name) or unavailable(
-        f"{name} is missing; ./dev test installs it with micromamba"
+        f"{name} is missing; ./dev test installs it, given micromamba and root"
     )
