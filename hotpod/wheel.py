@@ -18,7 +18,7 @@ import launchpad
 from launchpad.canonical import sha256
 
 NEEDS = {
-    *("cryptography", "docker", "httpx", "markdown-it-py", "pip", "platformdirs"),
+    *("cryptography", "docker", "httpx", "markdown-it-py", "packaging", "pip", "platformdirs"),
     *("py-arkworks-bls12381", "pydantic", "rfc8785", "rich", "typer"),
 }
 VERSION = metadata.version("hotpod")

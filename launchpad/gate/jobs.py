@@ -1,6 +1,6 @@
 """Runs one command in a fresh sandbox, within its limits, and brings back the files it leaves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from tempfile import TemporaryFile
@@ -26,6 +26,7 @@ class Job:
     keep_from: str = "/out"
     keep: str = "report.json artifacts"
     keep_bytes: int = 64 * limits.MIB
+    on_output: Callable[[bytes], None] = lambda _: None  # Gets all that the log would cut.
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ def _listen(sandbox: Sandbox, job: Job, log: LogBuffer, answer: IO[bytes]) -> st
         for stream, chunk in sandbox.output():
             if stream == STDERR:
                 log.write(chunk)
+                job.on_output(chunk)
                 if log.seen > limits.OUTPUT_BYTES:
                     watchdog.stop_for("output_limit")
             elif answer.tell() > job.keep_bytes:

@@ -1,6 +1,6 @@
 """What the gate asks of a runner, and the layout that every runner gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -27,6 +27,7 @@ FOLDERS = [
     Folder("/work", 1024 * MIB, 0o777),
     Folder("/work/.launchpad", 512 * MIB, 0o755),  # A mount point cannot be renamed away.
     Folder("/tools", 1024 * MIB, 0o755),
+    Folder("/deps", 1024 * MIB, 0o777),  # An adopted suite's environment and build caches.
     Folder("/launchpad", 1 * MIB, 0o755),
     Folder("/tmp", 512 * MIB, 0o1777),
     Folder("/out", 16 * MIB, 0o700),
@@ -68,6 +69,11 @@ class Runner(Protocol):
 
     def require(self, program: str) -> None:
         """Raises MachineFault if the runner lacks `program` only on this machine."""
+
+    def lending(self, toolchains: Mapping[str, str]) -> "Runner":
+        """Return this runner with these programs, each in the version that is named, if any.
+
+        Raises MachineFault if one is missing only on this machine."""
 
     def toolchain(self) -> str:
         """Changes whenever the same lockfile could install differently."""

@@ -35,9 +35,11 @@ class Delivery:
     archive: Path | bytes
     folder: str
     as_entry: bool = False
+    keep_times: bool = False  # Build tools compare them, to know what is up to date.
 
     def pieces(self) -> Iterator[bytes]:
-        place = f"{self.folder} {AS_ENTRY if self.as_entry else ''}"
+        times = "kept" if self.keep_times else "now"
+        place = f"{self.folder} {times} {AS_ENTRY if self.as_entry else ''}"
         if isinstance(self.archive, bytes):
             yield f"{len(self.archive)} {place}\n".encode() + self.archive
             return

@@ -5,7 +5,7 @@
 # No `exec`: --die-with-parent follows the parent's thread, which in a check may end early.
 /machine/bin/bwrap --unshare-user --unshare-pid --unshare-ipc --new-session --die-with-parent \
   --ro-bind / / --dev-bind /dev /dev --proc /proc --bind /tmp /tmp --bind /work /work \
-  --ro-bind /work/.launchpad /work/.launchpad --tmpfs /out --remount-ro /out \
+  --bind /deps /deps --ro-bind /work/.launchpad /work/.launchpad --tmpfs /out --remount-ro /out \
   --setenv PYTHONPATH "/work/.python-packages${PYTHONPATH:+:$PYTHONPATH}" \
   -- /bin/sh -c 'exec "$@"' as-entry "$@"
 exit

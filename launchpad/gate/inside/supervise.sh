@@ -3,7 +3,7 @@
 #   supervise.sh collect FOLDER PATHS COMMAND...   the command's output is the log
 #   supervise.sh attach COMMAND...                 the command has the caller's streams
 #
-# Standard input brings archives, each after a line "SIZE FOLDER [WRAPPER]", then a line "run".
+# Standard input brings archives, each after a line "SIZE FOLDER TIMES [WRAPPER]", then "run".
 # It then stays open for as long as the caller lives.
 # Standard output says "ready" (all before it is the machine's doing), then "started". With
 # `collect`, it goes on with a line "exit CODE [LIMIT...]" and an archive of PATHS.
@@ -12,8 +12,9 @@
 [ "$PPID" = 1 ] || exit 1
 
 unpack() {
-  head -c "$size" | $wrapper tar -x -f - -C "$folder" \
-    --ignore-zeros --touch --no-same-owner --no-same-permissions >&2
+  [ "$times" = kept ] && touch= || touch=--touch
+  head -c "$size" | $wrapper tar -x -f - -C "$folder" $touch \
+    --ignore-zeros --no-same-owner --no-same-permissions >&2
 }
 
 end_with_the_caller() {
@@ -30,15 +31,15 @@ name_the_limits_reached() {
   for events in /sys/fs/cgroup/pids.events /sys/fs/cgroup/pids/pids.events; do
     [ -r $events ] && read -r _ count <$events && [ "$count" != 0 ] && echo process_limit
   done
-  for free in $(stat -f -c %a /work /tmp /out /dev/shm); do
+  for free in $(stat -f -c %a /work /deps /tmp /out /dev/shm); do
     [ "$free" = 0 ] && echo disk_limit
   done
 }
 
 umask 022
-read -r size folder wrapper && unpack && /launchpad/bin/as-entry true || exit 1
+read -r size folder times wrapper && unpack && /launchpad/bin/as-entry true || exit 1
 echo ready
-while read -r size folder wrapper || exit 1; [ "$size" != run ]; do
+while read -r size folder times wrapper || exit 1; [ "$size" != run ]; do
   unpack || exit 1
 done
 cd /work || exit 1

@@ -2,9 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from typing import Any
+from typing import Any, Self
 
 from docker.errors import APIError, NotFound
 from docker.types import LogConfig, Ulimit
@@ -61,6 +61,9 @@ class ContainerRunner:
 
     def require(self, program: str) -> None:
         """What an image lacks, it lacks on every machine."""
+
+    def lending(self, toolchains: Mapping[str, str]) -> Self:
+        return self
 
     def toolchain(self) -> str:
         return self._image_id

@@ -4,13 +4,14 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from launchpad.errors import MachineFault
 from launchpad.gate.archives import PROGRAM, Member
 from launchpad.gate.runners.local_process import NOBODY, LocalSandbox
 from launchpad.gate.runners.machine import Machine, find_browsers, find_machine, mounts
+from launchpad.gate.runners.toolchains import Toolchain, find_toolchain
 from launchpad.gate.sandbox import (
     ENTRY_ID,
     FOLDERS,
@@ -33,6 +34,9 @@ ETC = {
 class LocalRunner:
     name = LOCAL
 
+    def __init__(self, lent: Sequence[Toolchain] = ()) -> None:
+        self._lent = lent
+
     def require(self, program: str) -> None:
         if program in ("node", "npm", "npx") and program not in find_machine().programs:
             raise MachineFault(
@@ -41,8 +45,11 @@ class LocalRunner:
                 remedy="Install Node.js with npm, and put it on PATH.",
             )
 
+    def lending(self, toolchains: Mapping[str, str]) -> "LocalRunner":
+        return LocalRunner([find_toolchain(*wanted) for wanted in toolchains.items()])
+
     def toolchain(self) -> str:
-        programs = find_machine().programs.values()
+        programs = find_machine(self._lent).programs.values()
         return " ".join(f"{path}@{path.stat().st_mtime_ns}" for path in programs)
 
     def kit(self) -> list[Member]:
@@ -53,7 +60,7 @@ class LocalRunner:
     def start(
         self, command: list[str], environment: dict[str, str], *, network: bool
     ) -> Iterator[Sandbox]:
-        machine = find_machine()
+        machine = find_machine(self._lent)
         if "bwrap" not in machine.programs:
             raise MachineFault("no_sandbox", "The local runner needs bubblewrap.")
         if browsers := find_browsers():

@@ -4,9 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from launchpad.gate.runners.toolchains import Toolchain
 
 SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"]
 SETTINGS = [
@@ -29,24 +32,28 @@ class Machine:
     programs: dict[str, Path]
 
 
-def find_machine() -> Machine:
+def find_machine(lent: Iterable[Toolchain] = ()) -> Machine:
     python = Path(sys.executable).resolve()
     programs = {"python3": python, "python": python}
     if not python.is_relative_to(Path(sys.base_prefix).resolve()):  # A venv made of copies.
         programs = dict.fromkeys(programs, Path(sys.base_prefix, "bin", "python3").resolve())
     paths = [programs["python3"], Path(sys.base_prefix, "lib").resolve()]
+    paths.append(Path(sys.base_prefix, "include").resolve())  # To build extensions.
     if bwrap := shutil.which("bwrap"):
         programs["bwrap"] = Path(bwrap).resolve()
         paths.append(programs["bwrap"])
     if (shim := shutil.which("node")) and (node := _real_node(shim)):
         programs["node"] = node
-        paths.append(node)
+        paths += [node, node.parents[1] / "include" / "node"]
         npm = node.with_name("npm").resolve().parents[1]  # A link to npm/bin/npm-cli.js
         if (npm / "bin" / "npm-cli.js").is_file():
             programs |= {name: npm / "bin" / f"{name}-cli.js" for name in ("npm", "npx")}
             paths.append(npm)
     if browsers := find_browsers():
         paths.append(browsers)
+    for toolchain in lent:
+        programs |= toolchain.programs
+        paths += toolchain.paths
     outside = [path for path in paths if not any(map(path.is_relative_to, SYSTEM))]
     return Machine(outside, programs)
 
