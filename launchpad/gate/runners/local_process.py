@@ -94,8 +94,10 @@ class LocalSandbox(LocalProcess):
     def watch(self) -> str:
         """An ordinary user has no control group, so its memory is sampled."""
         used = {b"RssAnon": 0, b"Threads": 0}
+        own = self._proc / "root/proc"
         with suppress(OSError):
-            for process in (self._proc / "root/proc").iterdir():
+            # Until bubblewrap has changed root, this is the whole machine's /proc.
+            for process in [] if own.samefile("/proc") else own.iterdir():
                 with suppress(OSError):
                     status = (process / "status").read_bytes() if process.name.isdigit() else b""
                     for what, amount in _USAGE.findall(status):
