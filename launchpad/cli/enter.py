@@ -6,17 +6,18 @@ import typer
 from launchpad.cli.account import send_disclosure
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
+from launchpad.earlier_runs import note_run, runs_like
 from launchpad.entrant import Entrant
 from launchpad.errors import NotFound, Refusal
 from launchpad.gate.run import explain_failure, run_gate
 from launchpad.gate.runners import open_runner
 from launchpad.gate.transcript import Transcript
+from launchpad.gate.verdict import some_names
 from launchpad.git.worktree import Worktree
 from launchpad.protocol.answers import MeView
 from launchpad.protocol.rounds import RoundView
 from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import Phase, RevealMode
-from launchpad.sealing.opening import Opening
 from launchpad.times import stamp
 
 
@@ -26,6 +27,9 @@ def enter(
     replace: Annotated[bool, typer.Option("--replace", help="Replace your earlier seal.")] = False,
     allow_failing: Annotated[
         bool, typer.Option("--allow-failing", help="Seal although the gate fails.")
+    ] = False,
+    allow_flaky: Annotated[
+        bool, typer.Option("--allow-flaky", help="Attest a pass although this tree has failed too.")
     ] = False,
     deposit: Annotated[
         bool, typer.Option(help="Without one, you have to reveal by yourself.")
@@ -49,7 +53,17 @@ def enter(
     opening = entrant.saved_opening(commit)
     if opening is None or transcript or not (opening.header.transcript.passed or allow_failing):
         _refuse_early(entrant, worktree, commit, me, replace=replace)
-        opening = _gate_and_salt(entrant, worktree, commit, transcript, allow_failing=allow_failing)
+        attested = _attested(entrant, worktree, commit, transcript, allow_failing=allow_failing)
+        if not allow_flaky and (luck := _luck(worktree, attested)):
+            raise Refusal(
+                "gate_flaky",
+                f"{luck} Nothing was sealed.",
+                remedy="Fix what makes it vary and commit, or seal it as it is with --allow-flaky.",
+                rule="4.14",
+            )
+        opening = entrant.make_opening(worktree, commit, attested)
+    if luck := _luck(worktree, opening.header.transcript):
+        tell(f"warning: {luck}")
     assert view.brief
     assert view.opening
     deposit = deposit and view.brief.reveal_mode == RevealMode.PLATFORM
@@ -104,9 +118,9 @@ def _require_open(view: RoundView) -> None:
         raise Refusal("not_open", f"The round is {view.phase.label}.", remedy=view.next, rule="3.4")
 
 
-def _gate_and_salt(
+def _attested(
     entrant: Entrant, worktree: Worktree, commit: str, attested: Path | None, *, allow_failing: bool
-) -> Opening:
+) -> Transcript:
     terms = entrant.round.terms
     failure: list[str] = []
     if attested:
@@ -122,6 +136,7 @@ def _gate_and_salt(
             commit=commit,
             runner=runner,
         )
+        note_run(worktree, run)
         transcript, failure = run.transcript, explain_failure(run)
         for line in failure:
             tell(line)
@@ -129,11 +144,24 @@ def _gate_and_salt(
         raise Refusal(
             "gate_failed",
             "The gate fails, so this entry could not win. Nothing was sealed.",
-            remedy="Mend it and commit, or seal it as it is with --allow-failing.",
+            remedy="Fix it and commit, or seal it as it is with --allow-failing.",
             rule="4.1",
             failure=failure,
         )
-    return entrant.make_opening(worktree, commit, transcript)
+    return transcript
+
+
+def _luck(worktree: Worktree, transcript: Transcript) -> str:
+    """Say why this pass may have been luck, if the same tree has also failed."""
+    runs = list(runs_like(worktree, transcript))
+    failed = [run for run in runs if run.failures]
+    if not (transcript.passed and failed):
+        return ""
+    names = some_names({name for run in failed for name in run.failures})
+    return (
+        f"This tree passed, but failed {len(failed)} of its {len(runs)} runs here, in {names}."
+        " If it fails for the judges, the pass counts as a false claim."
+    )
 
 
 def reveal(

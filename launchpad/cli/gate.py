@@ -9,6 +9,7 @@ from typer import Option
 
 from launchpad import limits
 from launchpad.cli.output import show, tell
+from launchpad.earlier_runs import note_run
 from launchpad.errors import WrongUsage
 from launchpad.gate.checks import Check, read_checks
 from launchpad.gate.logs import REASONS
@@ -59,6 +60,7 @@ def gate(
 
     opened = open_runner(runner or _pods_runner(worktree, base))
     run = run_gate(worktree, project=project, round=round, base=base, commit=commit, runner=opened)
+    note_run(worktree, run)
 
     own_folder = Path(worktree.text("rev-parse", "--absolute-git-dir"), "launchpad-gate")
     shutil.rmtree(own_folder, ignore_errors=True)

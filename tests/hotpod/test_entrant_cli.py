@@ -17,6 +17,7 @@ from rounds import deposits
 from rounds.models import Entry, Round
 from tests.support.api import Caller
 from tests.support.git import commit, git
+from tests.support.pods import CHECK, checks
 
 rule = pytest.mark.rule
 RIGHT = {"answer.txt": "right\n"}
@@ -127,6 +128,31 @@ def test_enter_refuses_what_is_not_ready(cli, world, game, work):
     )
     world.jump(game.deadlines.build, clock=False)
     assert refusal("--replace").json["server_time"] == "2030-03-03T12:00:00Z"
+
+
+@rule("4.14")
+def test_enter_does_not_attest_a_lucky_pass_unless_told_to(cli, world, tmp_path):
+    game = world.launch("luck", checks(1, CHECK.replace("cat answer.txt", "sh answer.sh")))
+    cli(world.alpha, "start", "luck")
+    work = tmp_path / "luck-round-1"
+
+    def until(wanted, *command):
+        tries = (cli(world.alpha, *command, "--json", cwd=work) for _ in range(60))
+        return next(ended for ended in tries if wanted in ended.out)
+
+    commit(work, {"answer.sh": "grep -q ^[0-7] /proc/sys/kernel/random/uuid && echo right"})
+    until('"fail"', "gate")
+    git(work, "commit", "--amend", "--message", "The same tree")
+    refused = until("gate_flaky", "enter")
+    assert (refused.code, game.entries) == (1, {})
+    assert "runs here, in 'answers'" in refused.out
+    until('"pass"', "gate", "--out=../lucky.json")
+    assert until("gate_flaky", "enter", "--transcript=../lucky.json").code == 1
+    assert "warning: This tree passed, but" in until("receipt", "enter", "--allow-flaky").err
+
+    commit(work, {"answer.sh": "echo right"})
+    fixed = cli(world.alpha, "enter", "--replace", cwd=work)
+    assert (fixed.code, "warning" in fixed.err) == (0, False)
 
 
 def test_an_oversized_entry_is_refused_before_it_is_sent(cli, world, game, work, monkeypatch):
