@@ -2,13 +2,15 @@
 
 from django.utils.text import slugify
 
-from accounts.models import Account
+from accounts.models import Account, Switches
 from accounts.standing import require_not_suspended
 from launchpad.errors import Invalid, Refusal
-from launchpad.gate.transcript import DEFAULT_IMAGE, LOCAL
+from launchpad.gate.runners.publishing import notes_on_publishing
+from launchpad.gate.transcript import DEFAULT_IMAGE
 from launchpad.git.bundles import read_bundle
 from launchpad.names import LONGEST, clean_name
 from launchpad.podfile import POD_FILE, PodFile
+from launchpad.rulebook.phases import Phase
 from ledger.book import open_book
 from rounds import checkouts
 from rounds.branches import BranchMoved, adopt_branch, read_pod_file_at
@@ -22,7 +24,7 @@ def launch_pod(
     bundle: bytes,
     *,
     slug: str = "",
-    local_runner: bool = False,
+    runner: str | None = None,
     described: PodFile | None = None,
     github: GitHubRepository | None = None,
 ) -> tuple[Pod, list[str]]:
@@ -35,7 +37,7 @@ def launch_pod(
         assert pod_file
         slug = slug or slugify(pod_file.title.replace("_", " "))[:LONGEST].strip("-")
         pod = Pod(slug=clean_name(slug, "a pod"), creator=creator)
-        pod.runner = _first_runner(pod_file, local_runner)
+        pod.runner = _first_runner(pod_file, runner)
         branch = checkouts.store_branch(repo, head)
 
     with open_book(pod.chain_name) as book:
@@ -60,7 +62,14 @@ def launch_pod(
             github=github.github_id if github else None,
             terms=terms_of(pod),
         )
-    return pod, notes
+    if described:
+        notes = []  # They are about a file that the launch did not go by.
+    if runner and not pod_file.runner:
+        notes.append(
+            f"The pod file names no runner, so `launchpad pod check` would use another."
+            f" Write `runner: {runner}` in {POD_FILE}."
+        )
+    return pod, notes + _notes_on_image(pod)
 
 
 def fetch_from_github(creator: Account, name: str) -> tuple[GitHubRepository, bytes]:
@@ -85,14 +94,24 @@ def push(creator: Account, pod: Pod, bundle: bytes) -> list[str]:
         if not repo.is_ancestor(pod.head, head):
             raise BranchMoved(pod)
         read_pod_file_at(repo, head, required=not pod.described_on_site)  # Refuses a broken one.
-        return adopt_branch(pod, repo, head, creator.actor)
+        old_runner = pod.runner
+        notes = adopt_branch(pod, repo, head, creator.actor)
+    if pod.runner != old_runner:
+        briefed = pod.rounds.unfinished().exclude(phase=Phase.PLANNED).exclude(runner=pod.runner)
+        notes += [f"Round {each.number} keeps its brief's runner (rule 2.3)." for each in briefed]
+        notes += _notes_on_image(pod)
+    return notes
 
 
-def _first_runner(pod_file: PodFile, local_runner: bool) -> str:
-    if local_runner and pod_file.runner not in (None, LOCAL):
+def _notes_on_image(pod: Pod) -> list[str]:
+    return notes_on_publishing(pod.runner, ask_registry=Switches.current().house_engine)
+
+
+def _first_runner(pod_file: PodFile, asked: str | None) -> str:
+    if asked and pod_file.runner not in (None, asked):
         raise Invalid(
             "two_runners",
-            f"{POD_FILE} names the runner {pod_file.runner}, and the launch asks for local.",
-            remedy="Keep one of them.",
+            f"{POD_FILE} names the runner {pod_file.runner}, and the launch asks for {asked}.",
+            remedy=f"Launch without a runner, or write `runner: {asked}` there and commit.",
         )
-    return LOCAL if local_runner else DEFAULT_IMAGE
+    return asked or DEFAULT_IMAGE

@@ -8,6 +8,7 @@ from accounts.models import Switches
 from launchpad.errors import MachineFault, Refusal
 from launchpad.gate.checks import harness_digest, read_checks
 from launchpad.gate.runners import open_runner
+from launchpad.gate.runners.publishing import notes_on_publishing
 from launchpad.gate.trial import try_checks
 from launchpad.git.repo import Repo
 from launchpad.rulebook.phases import Phase
@@ -49,5 +50,6 @@ def _run_checks(repo: Repo, head: str, round: Round) -> tuple[list[str], str]:
         runner = open_runner(round.runner)
         trial = try_checks(repo, base=head, round=round.number, runner=runner, repeats=1)
     except MachineFault as fault:
-        return [], f"The site could not try these checks. {fault.message}"
+        advice = notes_on_publishing(round.runner) if fault.code == "no_image" else []
+        return [], " ".join(["The site could not try these checks.", fault.message, *advice])
     return trial.blocking, "" if trial.blocking else "\n".join(trial.problems)

@@ -34,7 +34,7 @@ class Pods(Endpoint):
         if query.github:
             github, bundle = fetch_from_github(self.account, query.github)
         pod, notes = launch_pod(
-            self.account, bundle, slug=query.slug, local_runner=bool(query.runner), github=github
+            self.account, bundle, slug=query.slug, runner=query.runner, github=github
         )
         return answer(PodChange(pod=pod_view(find_pod(pod.slug)), notes=notes), 201)
 
@@ -50,10 +50,10 @@ class DescribedPods(Endpoint):
         bundle, github = form.bundle, None
         if form.github:
             github, bundle = fetch_from_github(self.account, form.github)
-        pod, _ = launch_pod(
+        pod, more = launch_pod(
             self.account, bundle, slug=form.slug, described=described, github=github
         )
-        return answer(PodChange(pod=pod_view(find_pod(pod.slug)), notes=notes), 201)
+        return answer(PodChange(pod=pod_view(find_pod(pod.slug)), notes=notes + more), 201)
 
 
 class OnePod(Endpoint):

@@ -15,6 +15,7 @@ from launchpad.gate.checks import Check, read_checks
 from launchpad.gate.logs import REASONS
 from launchpad.gate.run import explain_failure, run_gate
 from launchpad.gate.runners import open_runner
+from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
 from launchpad.gate.saving import save_logs
 from launchpad.gate.staging import taken_from_base
 from launchpad.gate.transcript import DEFAULT_IMAGE
@@ -29,7 +30,7 @@ def gate(
     base: Annotated[str | None, Option(metavar="SHA", help="The round's base commit.")] = None,
     project: Annotated[str | None, Option(metavar="SLUG", help="The pod.")] = None,
     round: Annotated[int | None, Option(metavar="N", min=1, help="The round.")] = None,
-    runner: Annotated[str | None, Option(help="`local`, or an image by digest.")] = None,
+    runner: Annotated[str | None, Option(help=RUNNER_HELP)] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Where the transcript goes.")] = None,
     logs: Annotated[Path | None, Option(metavar="DIR", help="Where logs and artifacts go.")] = None,
 ) -> int:
@@ -58,7 +59,7 @@ def gate(
     if unused := _set_aside(worktree, base, commit, checks):
         tell(f"note: The checks take these from the base. Judges still read yours: {unused}")
 
-    opened = open_runner(runner or _pods_runner(worktree, base))
+    opened = open_runner(pin_runner(runner or _pods_runner(worktree, base), worktree.path))
     run = run_gate(worktree, project=project, round=round, base=base, commit=commit, runner=opened)
     note_run(worktree, run)
 

@@ -1,5 +1,7 @@
 """`launchpad pod check`"""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +12,8 @@ from launchpad.cli.output import show, tell
 from launchpad.errors import Invalid, MachineFault, WrongUsage
 from launchpad.gate.pod_folder import read_checks_folder
 from launchpad.gate.runners import Runner, open_runner
+from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
+from launchpad.gate.runners.publishing import notes_from_name, notes_on_publishing
 from launchpad.gate.transcript import DEFAULT_IMAGE
 from launchpad.gate.trial import Trial, try_checks
 from launchpad.git.worktree import Worktree
@@ -26,7 +30,7 @@ def check(
     round: Annotated[
         int | None, Option(metavar="N", min=1, help="By default, the last that has checks.")
     ] = None,
-    runner: Annotated[str | None, Option(help="In place of the pod's own.")] = None,
+    runner: Annotated[str | None, Option(help=f"In place of the pod's own: {RUNNER_HELP}")] = None,
 ) -> int:
     """HEAD stands for the round's base. Each check must write a report with the names that it
     declares, earlier rounds' checks must pass, and two runs must agree."""
@@ -38,10 +42,12 @@ def check(
     summary["problems"] += checks.problems
     summary["notes"] += checks.notes
     if reading.pod and not summary["problems"] and not no_run:
-        runner = runner or reading.pod.runner or DEFAULT_IMAGE
-        trial = _try(folder, round or max(checks.rounds), runner, reference)
+        own = reading.pod.runner or DEFAULT_IMAGE
+        trial = _try(folder, round or max(checks.rounds), own, runner, reference)
         summary["problems"] += trial.problems
         summary["notes"] += trial.notes
+    elif reading.pod:
+        summary["notes"] += notes_from_name(reading.pod.runner)
     show(summary, *_describe(summary, reading.pod))
     return 1 if summary["problems"] else 0
 
@@ -56,18 +62,33 @@ def pod_file_in(folder: Path) -> bytes:
     return (folder / POD_FILE).read_bytes()
 
 
-def _try(folder: Path, round: int, runner: str, reference: str | None) -> Trial:
+def _try(folder: Path, round: int, own: str, wanted: str | None, reference: str | None) -> Trial:
     worktree = Worktree.at_top_of(folder)
     if worktree.uncommitted():
         tell("warning: The checks run on HEAD, without the work that is not committed.")
+    with suggesting_local():
+        runner = pin_runner(wanted or own, worktree.path)
     tell(f"Trying the checks up to round {round} in the runner {runner}.")
     opened = open_or_suggest_local(runner)
-    return try_checks(worktree, base="HEAD", round=round, runner=opened, reference=reference)
+    trial = try_checks(worktree, base="HEAD", round=round, runner=opened, reference=reference)
+    if runner != own:
+        trial.notes.append(
+            f"The checks ran in another runner than the pod file's, {own}."
+            f" To make it the pod's, write `runner: {runner}` in {POD_FILE}."
+        )
+    trial.notes += notes_on_publishing(runner)
+    return trial
 
 
 def open_or_suggest_local(runner: str) -> Runner:
-    try:
+    with suggesting_local():
         return open_runner(runner)
+
+
+@contextmanager
+def suggesting_local() -> Iterator[None]:
+    try:
+        yield
     except MachineFault as fault:
         if fault.code == "no_engine":
             fault.remedy += " Or, on Linux, do without one: add `--runner local`."

@@ -1,6 +1,5 @@
 """Exchanging commits with the site's built-in forge."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +11,7 @@ from launchpad.cli.output import show
 from launchpad.cli.target import connect, place_of, remember_pod
 from launchpad.client import Client, pod_path
 from launchpad.errors import Refusal, WrongUsage
+from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
 from launchpad.git.bundles import make_bundle, read_bundle
 from launchpad.git.worktree import Worktree
 from launchpad.protocol.answers import PodChange, PodView
@@ -22,17 +22,13 @@ PodOption = Annotated[
 ]
 
 
-class Runner(StrEnum):
-    LOCAL = "local"
-
-
 def launch(
     folder: FolderArgument = Path(),
     slug: Annotated[
         str, typer.Option(help="The pod's name in addresses. By default, from its title.")
     ] = "",
     runner: Annotated[
-        Runner | None, typer.Option(help="Run checks in bubblewrap, not a container.")
+        str | None, typer.Option(help=f"If the pod file names none: {RUNNER_HELP}")
     ] = None,
     github: Annotated[
         str, typer.Option(metavar="OWNER/NAME", help="The pod lives in this repository.")
@@ -41,7 +37,9 @@ def launch(
     """HEAD becomes the default branch on the site, public with all its history. With --github,
     the site follows that repository instead, and you push to it with git."""
     client = connect(place_of(folder))
-    query = {"slug": slug} | ({"runner": runner.value} if runner else {})
+    query = {"slug": slug}
+    if runner:
+        query["runner"] = pin_runner(runner, folder if github else Worktree.containing(folder).path)
     if github:
         change = client.call(PodChange, "POST", "pods", b"", github=github, **query)
     else:

@@ -13,7 +13,7 @@ TITLE_CHARACTERS = 200
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,._' \u2019])[0-9]{3}(?:\1[0-9]{3}){0,9}")
 _DECIMAL = re.compile(r"[0-9]{1,20}|[0-9]{0,20}[.,][0-9]{1,20}")
 _MINUTES = "minutes?|mins?"
-_IMAGE = re.compile(r"[a-z0-9][A-Za-z0-9._:/-]{0,254}@sha256:[0-9a-f]{64}")
+_IMAGE = re.compile(r"([a-z0-9][A-Za-z0-9._:/-]{0,254}@)?sha256:[0-9a-f]{64}")
 
 
 def keyword(text: str) -> str:
@@ -91,7 +91,8 @@ def parse_runner(text: str) -> str:
     if not _IMAGE.fullmatch(text):
         raise ValueError(
             "is neither `local` nor an image by digest (NAME@sha256: and 64 hex digits). "
-            "A tag can move, so it does not pin the runner."
+            "A tag can move, so it does not pin the runner. "
+            "Take it out: `launchpad pod check --runner TAG` then says what to write."
         )
     return text
 

@@ -1,6 +1,6 @@
 """What clients send."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import (
     AwareDatetime,
@@ -15,7 +15,7 @@ from pydantic import (
 from launchpad import limits
 from launchpad.documents import Document, Sha256, Words
 from launchpad.gate.logs import CheckLog
-from launchpad.gate.transcript import Transcript
+from launchpad.gate.transcript import RUNNER_PATTERN, Transcript
 
 Line = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00\r\n]*$")
@@ -40,7 +40,9 @@ class JudgeRegistration(Document):
 
 class LaunchQuery(Document):
     slug: str = Field("", description="By default, made from the title.")
-    runner: Literal["local"] | None = None
+    runner: Annotated[str, StringConstraints(pattern=RUNNER_PATTERN)] | None = Field(
+        None, description="`local`, or an image by digest. The pod file must not name another."
+    )
     github: str = Field("", description="OWNER/NAME, to launch from GitHub with no body.")
 
 

@@ -138,3 +138,40 @@ def test_an_announcement_is_public_until_it_is_withheld(world, game):
     assert world.stranger.get(path).ok()["items"] == [announced]
     withhold(world.admin, "Abuse.", "an announcement", [announced["hash"]])
     assert world.stranger.get(path).ok()["items"] == []
+
+
+IMAGE_ID = f"sha256:{'0' * 64}"
+
+
+def launch_with(world, slug, in_file, **query):
+    repo = make_repo(world.folder / slug, pod_file(runner=in_file) | checks(1))
+    return world.creator.post("pods", make_bundle(repo, repo.resolve("HEAD")), slug=slug, **query)
+
+
+def test_a_launch_cannot_disagree_with_the_pod_file_on_the_runner(world):
+    assert (
+        IMAGE_ID
+        in launch_with(world, "a", "local", runner=IMAGE_ID).refused("two_runners")["remedy"]
+    )
+    launch_with(world, "b", None, runner="golang:1.24").refused("invalid_document")
+    assert launch_with(world, "c", "local", runner="local").ok()["notes"] == []
+    assert (
+        f"`runner: {IMAGE_ID}`" in launch_with(world, "d", None, runner=IMAGE_ID).ok()["notes"][0]
+    )
+    world.run_clock()
+    assert world.stranger.get("pods/d/rounds/1").ok()["brief"]["runner"] == IMAGE_ID
+
+
+@pytest.mark.parametrize(
+    ("runner", "cause"),
+    [
+        (IMAGE_ID, "names no registry"),
+        (f"localhost:5000/runner@{IMAGE_ID}", "on loopback"),
+        (f"example.invalid/runner@{IMAGE_ID}", "could not be asked"),
+    ],
+)
+def test_a_launch_and_a_push_say_how_to_publish_an_image(world, game, runner, cause):
+    [note] = launch_with(world, "other", runner).ok()["notes"]
+    assert (cause in note, f"`docker tag {runner} NAME`" in note) == (True, True)
+    kept = "Round 1 keeps its brief's runner (rule 2.3)."
+    assert game.push(pod_file(runner=runner)).ok()["notes"] == [kept, note]

@@ -16,7 +16,9 @@ from hotpod.pages.creator.pod_text import read_forms
 from hotpod.pages.creator.previews import first_awards, first_schedule, weights_in
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import form_target, signed_in_account
+from hotpod.templatetags.prose import with_code
 from launchpad import limits
+from launchpad.gate.runners.publishing import notes_from_name
 from launchpad.podfile import PodFile
 
 
@@ -49,8 +51,12 @@ def describe_pod(request: HttpRequest) -> HttpResponse:
     if described and "launch" in request.POST:
         creator, fields = signed_in_account(request), form.cleaned_data
         with as_form_error(form):
-            pod = repository.launch_from(creator, fields["source"], fields["slug"], described)
+            pod, notes = repository.launch_from(
+                creator, fields["source"], fields["slug"], described
+            )
             messages.success(request, f"{pod.title} is launched.")
+            for note in notes:
+                messages.warning(request, with_code(note))
             return redirect(f"{pod.get_absolute_url()}/manage")
     return _describe(request, form, rounds, described)
 
@@ -91,4 +97,5 @@ def _preview(form: PodForm, rounds: Any, described: PodFile | None) -> dict[str,
     if described:
         context["schedule"] = list(first_schedule(described, timezone.now()))
         context["awards"] = first_awards(described)
+        context["runner_notes"] = notes_from_name(described.runner)
     return context

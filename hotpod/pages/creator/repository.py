@@ -59,14 +59,16 @@ def _pod_file_in(bundle: bytes) -> PodFile | None:
         return read_pod_file_at(repo, read_bundle(repo, bundle), required=False)[0]
 
 
-def launch_from(account: Account, source: str, slug: str, described: PodFile) -> Pod:
-    """GitHub is asked again, since the browser could send any source."""
+def launch_from(
+    account: Account, source: str, slug: str, described: PodFile
+) -> tuple[Pod, list[str]]:
+    """Return the pod and its notes. GitHub is asked again, as a form could name any source."""
     if source.startswith(ON_GITHUB):
         github, bundle = fetch_from_github(account, source.removeprefix(ON_GITHUB))
-        return launch_pod(account, bundle, slug=slug, described=described, github=github)[0]
-    pod, _ = launch_pod(account, _upload_of(account, source), slug=slug, described=described)
+        return launch_pod(account, bundle, slug=slug, described=described, github=github)
+    launched = launch_pod(account, _upload_of(account, source), slug=slug, described=described)
     default_storage.delete(_path(account))
-    return pod
+    return launched
 
 
 def _upload_of(account: Account, source: str) -> bytes:

@@ -113,3 +113,10 @@ def test_a_file_that_is_no_bundle_is_refused(world, client):
     client.force_login(world.creator.account)
     page = client.post("/launch", {"bundle": SimpleUploadedFile("pod.zip", b"PK")}).text
     assert "The git bundle cannot be read" in page
+
+
+def test_the_form_says_how_to_publish_an_image_before_and_after_the_launch(client, upload):
+    image = f"sha256:{'0' * 64}"
+    sent, command = upload(pod_file(runner=image)), f"<code>docker tag {image} NAME</code>"
+    assert command in client.post("/launch/preview", sent).text
+    assert command in client.post("/launch/describe", sent, follow=True).text

@@ -81,7 +81,7 @@ def test_the_runner_is_the_bases_and_else_the_default_image(launchpad, pod, loca
     [
         (["--round", 2], 1, "round-2/check.json"),
         (["--base", "nowhere"], 1, "no commit nowhere"),
-        (["--runner", "node:24"], 1, "digest"),
+        (["--runner", "node@24"], 1, "64 hex digits"),
         (["--project", "p" * 2000], 2, "--project"),
         (["--out", "absent/transcript.json"], 2, "--out"),
         (["--repo", "absent"], 2, "not in a git repository"),

@@ -102,8 +102,8 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(page, int):
             self.send_error(page)
             return
-        content, kind = page if isinstance(page, tuple) else (page, "text/html")
-        self.send_response(200)
+        content, kind, *status = page if isinstance(page, tuple) else (page, "text/html")
+        self.send_response(*status or [200])
         self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()

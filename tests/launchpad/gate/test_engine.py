@@ -90,6 +90,9 @@ def publish_image(registry, layer):
     }
     registry.pages["/v2/"] = b"{}"
     published = publish("manifests", json.dumps(manifest).encode(), "distribution.manifest.v2+json")
+    registry.pages["/v2/bare/manifests/latest"] = registry.pages[
+        f"/v2/bare/manifests/{published['digest']}"
+    ]
     return f"127.0.0.1:{registry.port}/bare@{published['digest']}"
 
 
