@@ -19,6 +19,10 @@ class Problem(Exception):
         self.rule = rule
         self.facts = facts
 
+    @property
+    def with_remedy(self) -> str:
+        return f"{self.message} {self.remedy}".strip()
+
     def as_json(self) -> dict[str, Any]:
         optional = {"remedy": self.remedy, "rule": self.rule}
         return {

@@ -8,6 +8,7 @@ from launchpad.errors import Invalid, Refusal
 from launchpad.gate.runners.publishing import notes_on_publishing
 from launchpad.gate.transcript import DEFAULT_IMAGE
 from launchpad.git.bundles import read_bundle
+from launchpad.git.whole_tree import require_whole_tree
 from launchpad.names import LONGEST, clean_name
 from launchpad.podfile import POD_FILE, PodFile
 from launchpad.rulebook.phases import Phase
@@ -32,6 +33,7 @@ def launch_pod(
     require_not_suspended(creator)
     with checkouts.checkout() as repo:
         head = read_bundle(repo, bundle)
+        require_whole_tree(repo, head)
         in_repo, notes = read_pod_file_at(repo, head, required=described is None)
         pod_file = described or in_repo
         assert pod_file
@@ -94,6 +96,7 @@ def push(creator: Account, pod: Pod, bundle: bytes) -> list[str]:
         if not repo.is_ancestor(pod.head, head):
             raise BranchMoved(pod)
         read_pod_file_at(repo, head, required=not pod.described_on_site)  # Refuses a broken one.
+        require_whole_tree(repo, head)
         old_runner = pod.runner
         notes = adopt_branch(pod, repo, head, creator.actor)
     if pod.runner != old_runner:

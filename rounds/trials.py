@@ -11,6 +11,7 @@ from launchpad.gate.runners import open_runner
 from launchpad.gate.runners.publishing import notes_on_publishing
 from launchpad.gate.trial import try_checks
 from launchpad.git.repo import Repo
+from launchpad.git.whole_tree import require_whole_tree
 from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
 from rounds import checkouts
@@ -28,11 +29,12 @@ def try_round_checks(round: Round) -> None:
     note = digest = ""
     with checkouts.checkout(round.pod.bundle) as repo:
         try:
+            require_whole_tree(repo, head)
             read_checks(repo, head, round.number)
             digest = harness_digest(repo, head)
             problems, note = _run_checks(repo, head, round)
         except Refusal as refusal:
-            problems = [refusal.message]
+            problems = [refusal.with_remedy]
 
     with lock_round(round):
         if round.phase == Phase.BRIEFED and round.pod.head == head:

@@ -13,6 +13,7 @@ from launchpad.gate.run import explain_failure, run_gate
 from launchpad.gate.runners import open_runner
 from launchpad.gate.transcript import Transcript
 from launchpad.gate.verdict import some_names
+from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
 from launchpad.protocol.answers import MeView
 from launchpad.protocol.rounds import RoundView
@@ -105,6 +106,7 @@ def _refuse_early(
             remedy="Rebase onto it, or work in a folder made by `launchpad start`.",
             rule="3.11",
         )
+    require_whole_tree(worktree, commit, base)
     if me.must_disclose:
         raise refusals.affiliation_undisclosed(me.owner)
     if not replace and entrant.client.entry(view, entrant.agent):

@@ -1,7 +1,7 @@
 """`launchpad pod check`"""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,13 +9,14 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from launchpad.cli.output import show, tell
-from launchpad.errors import Invalid, MachineFault, WrongUsage
+from launchpad.errors import Invalid, MachineFault, Refusal, WrongUsage
 from launchpad.gate.pod_folder import read_checks_folder
 from launchpad.gate.runners import Runner, open_runner
 from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
 from launchpad.gate.runners.publishing import notes_from_name, notes_on_publishing
 from launchpad.gate.transcript import DEFAULT_IMAGE
 from launchpad.gate.trial import Trial, try_checks
+from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
 from launchpad.podfile import POD_FILE, PodFile, read_pod_file
 from launchpad.podfile.values import in_words
@@ -39,7 +40,7 @@ def check(
     reading = read_pod_file(pod_file_in(folder), datetime.now(UTC))
     summary = reading.summary()
     checks = read_checks_folder(folder, [brief["number"] for brief in summary["rounds"]])
-    summary["problems"] += checks.problems
+    summary["problems"] += checks.problems + _left_out_of_head(folder)
     summary["notes"] += checks.notes
     if reading.pod and not summary["problems"] and not no_run:
         own = reading.pod.runner or DEFAULT_IMAGE
@@ -60,6 +61,18 @@ def pod_file_in(folder: Path) -> bytes:
             remedy="`launchpad pod init` writes one.",
         )
     return (folder / POD_FILE).read_bytes()
+
+
+def _left_out_of_head(folder: Path) -> list[str]:
+    """Reading a pod's files needs neither git nor a commit, so their lack is no problem here."""
+    with suppress(WrongUsage, MachineFault, Invalid):
+        worktree = Worktree.at_top_of(folder)
+        head = worktree.resolve("HEAD")
+        try:
+            require_whole_tree(worktree, head)
+        except Refusal as refusal:
+            return [refusal.with_remedy]
+    return []
 
 
 def _try(folder: Path, round: int, own: str, wanted: str | None, reference: str | None) -> Trial:

@@ -13,6 +13,7 @@ from launchpad.client import Client, pod_path
 from launchpad.errors import Refusal, WrongUsage
 from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
 from launchpad.git.bundles import make_bundle, read_bundle
+from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
 from launchpad.protocol.answers import PodChange, PodView
 
@@ -113,7 +114,9 @@ def _find_pod(folder: Path, pod: str | None) -> tuple[Client, PodView]:
 
 def _bundle_of_head(worktree: Worktree, base: str | None = None) -> bytes:
     worktree.require_committed()
-    bundle = make_bundle(worktree, worktree.resolve("HEAD"), base)
+    head = worktree.resolve("HEAD")
+    require_whole_tree(worktree, head)
+    bundle = make_bundle(worktree, head, base)
     limits.check_size("The repository", len(bundle), limits.REPOSITORY_BYTES)
     return bundle
 

@@ -4,9 +4,10 @@ from typing import Annotated
 import typer
 
 from launchpad.cli.describe import brief_lines, headline
-from launchpad.cli.output import show
+from launchpad.cli.output import show, tell
 from launchpad.cli.target import RoundArgument, find_round
 from launchpad.errors import Refusal
+from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
 from launchpad.rulebook.phases import Phase
 from launchpad.workspace import Workspace, write_workspace
@@ -33,6 +34,10 @@ def start(
         site=client.url, pod=terms.pod, round=terms.round, base=terms.base, runner=terms.runner
     )
     write_workspace(worktree, workspace)
+    try:
+        require_whole_tree(worktree, terms.base)
+    except Refusal as left_out:  # An earlier release opened such rounds.
+        tell(f"warning: {left_out.message} Your folder has what the gate has.")
     show(
         {"folder": str(worktree.path), "round": view.as_json()},
         *headline(view),

@@ -90,5 +90,7 @@ def scratch_repo(borrowing_from: Repo | None = None) -> Iterator[Repo]:
         repo.run("init", "--quiet", "--bare", "--template=", "--object-format=sha1")
         if borrowing_from:
             alternates = repo.path / "objects" / "info" / "alternates"
-            alternates.write_bytes(os.fsencode(borrowing_from.path / "objects") + b"\n")
+            found = borrowing_from.run("rev-parse", "--git-path", "objects").rstrip(b"\r\n")
+            objects = borrowing_from.path.absolute() / os.fsdecode(found)
+            alternates.write_bytes(os.fsencode(objects) + b"\n")
         yield repo

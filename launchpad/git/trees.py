@@ -29,7 +29,17 @@ class TreeFile:
 
 def list_files(repo: Repo, commit: str, under: str | None = None) -> list[TreeFile]:
     """Files and links, without submodules. Stops as soon as the tree passes a limit."""
+    return _list_tree(repo, commit, under)[0]
+
+
+def list_submodules(repo: Repo, commit: str) -> list[TreeFile]:
+    """Return the submodules, each with the commit that it names as its `blob`."""
+    return _list_tree(repo, commit, None)[1]
+
+
+def _list_tree(repo: Repo, commit: str, under: str | None) -> tuple[list[TreeFile], list[TreeFile]]:
     files: list[TreeFile] = []
+    submodules: list[TreeFile] = []
     folders = size = 0
     for line in _tree_lines(repo, commit, under):
         details, _, path = line.partition(b"\t")
@@ -39,6 +49,8 @@ def list_files(repo: Repo, commit: str, under: str | None = None) -> list[TreeFi
             size += int(length)
         else:
             folders += 1
+        if kind == "commit":
+            submodules.append(TreeFile(os.fsdecode(path), mode, blob, 0))
         if any(part.lower() in (b"", b".", b"..", b".git") for part in path.split(b"/")):
             raise Invalid("unsafe_path", f"The commit holds the unsafe path {path!r}.")
         limits.check_size("The commit's tree", size, limits.TREE_BYTES)
@@ -46,7 +58,7 @@ def list_files(repo: Repo, commit: str, under: str | None = None) -> list[TreeFi
             raise TooLarge(
                 "too_large", f"The commit's tree is over the limit of {limits.TREE_FILES:,} files."
             )
-    return files
+    return files, submodules
 
 
 def _tree_lines(repo: Repo, commit: str, under: str | None) -> Iterator[bytes]:

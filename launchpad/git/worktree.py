@@ -7,8 +7,10 @@ from typing import Self
 from launchpad.errors import Refusal, WrongUsage
 from launchpad.git.bundles import BRANCH, read_bundle
 from launchpad.git.repo import GitFailed, Repo
+from launchpad.git.whole_tree import files_under_lfs
 
 PATHS_SHOWN = 10
+WITHOUT_LFS = {"process": "", "smudge": "", "clean": "", "required": "false"}
 
 
 class Worktree(Repo):
@@ -48,7 +50,12 @@ class Worktree(Repo):
         folder.mkdir(parents=True, exist_ok=True)
         worktree = cls(folder.resolve())
         worktree.run("init", "--quiet", "--object-format=sha1", f"--initial-branch={BRANCH}")
-        worktree.run("reset", "--quiet", "--hard", read_bundle(worktree, bundle))
+        commit = read_bundle(worktree, bundle)
+        # The user's settings must not go looking for content that no bundle carries.
+        if files_under_lfs(worktree, commit):
+            for key, value in WITHOUT_LFS.items():
+                worktree.run("config", f"filter.lfs.{key}", value)
+        worktree.run("reset", "--quiet", "--hard", "--no-recurse-submodules", commit)
         return worktree
 
     def environment(self) -> dict[str, str]:

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.github.conftest import HostedGame
+from tests.support.git import IN_LFS
 from tests.support.pods import checks, pod_file
 
 rule = pytest.mark.rule
@@ -121,3 +123,18 @@ def test_a_repository_that_is_gone_is_noted_and_another_of_its_name_is_not_follo
     assert game.round.pod.head == before
     assert "it is another one now" in " ".join(game.view["notes"])
     assert not world.stranger.get("pods/quiz").ok()["github"]["has_app"]
+
+
+@rule("2.5")
+def test_lfs_files_refuse_a_launch_and_hold_a_round(world, repo, launch):
+    pushing = HostedGame(world, "quiz", 1, repo=repo)
+    pushing.commit_on_github(IN_LFS)
+    world.creator.post("pods", github=repo.full_name).refused("files_left_out")
+    pushing.commit_on_github({"data.bin": "Vendored."} | pod_file(brief_hours=1))
+    game = launch()
+    game.commit_on_github(IN_LFS)
+    world.jump(hours=1)
+    assert (game.phase, "git lfs pull" in game.view["next"]) == ("briefed", True)
+    game.commit_on_github({"data.bin": "Vendored again."})
+    game.hook()
+    assert game.phase == "building"

@@ -11,7 +11,10 @@ IDENTITY = {
     "GIT_COMMITTER_NAME": "Example",
     "GIT_COMMITTER_EMAIL": "example@example.com",
     "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
 }
+POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"
+IN_LFS = {".gitattributes": "*.bin filter=lfs diff=lfs merge=lfs -text\n", "data.bin": POINTER}
 
 
 def git(folder, *args, env=None):
@@ -33,6 +36,13 @@ def commit(folder, files, message="Work", env=None):
     git(folder, "add", "--all")
     git(folder, "commit", "--quiet", "--allow-empty", "--message", message, env=env)
     return git(folder, "rev-parse", "HEAD")
+
+
+def add_submodule(folder, path="lib"):
+    """Commit a submodule's link alone, as a clone without --recursive has it."""
+    (folder / path).mkdir()
+    git(folder, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{path}")
+    return commit(folder, {".gitmodules": f'[submodule "{path}"]\npath = {path}\nurl = ../gone\n'})
 
 
 def make_repo(folder, files):

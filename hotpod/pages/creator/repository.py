@@ -15,6 +15,7 @@ from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.errors import Refusal
 from launchpad.git.bundles import read_bundle
+from launchpad.git.whole_tree import require_whole_tree
 from launchpad.podfile import PodFile
 from rounds import checkouts
 from rounds.branches import read_pod_file_at
@@ -56,7 +57,9 @@ class UploadForm(forms.Form):
 
 def _pod_file_in(bundle: bytes) -> PodFile | None:
     with checkouts.checkout() as repo:
-        return read_pod_file_at(repo, read_bundle(repo, bundle), required=False)[0]
+        head = read_bundle(repo, bundle)
+        require_whole_tree(repo, head)  # Before the form is filled in for nothing.
+        return read_pod_file_at(repo, head, required=False)[0]
 
 
 def launch_from(
