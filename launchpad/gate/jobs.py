@@ -10,7 +10,7 @@ from launchpad import limits
 from launchpad.errors import MachineFault
 from launchpad.gate.logs import LogBuffer
 from launchpad.gate.sandbox import STDERR, Runner, Sandbox
-from launchpad.gate.supervisor import READY, STARTED, Delivery, did_not_start, supervised
+from launchpad.gate.supervisor import LATE, READY, STARTED, Delivery, did_not_start, supervised
 from launchpad.gate.watchdog import Watchdog
 
 END_OF_ARCHIVE = bytes(1024)
@@ -39,7 +39,7 @@ class Ending:
 
 @contextmanager
 def run_job(runner: Runner, job: Job) -> Iterator[Ending]:
-    args = ["collect", job.keep_from, job.keep, *job.command]
+    args = ["collect", job.keep_from, job.keep, f"{job.seconds:f}", *job.command]
     log = LogBuffer()
     with TemporaryFile() as answer:
         with supervised(
@@ -47,18 +47,21 @@ def run_job(runner: Runner, job: Job) -> Iterator[Ending]:
         ) as sandbox:
             stopped_for = _listen(sandbox, job, log, answer)
             finished = sandbox.wait() == 0 and not stopped_for
-            memory = "memory_limit" if sandbox.ran_out_of_memory() else ""
+            limit = sandbox.limit_reached()
         if finished:
             _require_whole(answer)
         answer.seek(0)
         if answer.readline() != READY:
             raise did_not_start(runner, log.text())
         started = bool(answer.readline())
-        if finished:
-            _, exit_code, *reached = answer.readline().decode().split()
-            yield Ending(log.text(), int(exit_code), memory or next(iter(reached), ""), answer)
+        last = answer.readline(200)
+        if last == LATE:
+            yield Ending(log.text(), None, "time_limit", answer)
+        elif finished:
+            _, exit_code, *reached = last.decode().split()
+            yield Ending(log.text(), int(exit_code), limit or next(iter(reached), ""), answer)
         else:
-            reason = stopped_for or memory or ("killed" if started else "bad_tree")
+            reason = stopped_for or limit or ("killed" if started else "bad_tree")
             yield Ending(log.text(), None, reason, answer)
 
 

@@ -63,7 +63,7 @@ def run_product(
             stack.enter_context(forward_port(sandbox, port, on_listening or (lambda _: None)))
         _show(output)
         exit_code = sandbox.wait()
-        if reason := watchdog.reason or ("memory_limit" if sandbox.ran_out_of_memory() else ""):
+        if reason := watchdog.reason or sandbox.limit_reached():
             raise Refusal(reason, f"The product was stopped: {REASONS[reason]}.")
         return exit_code
 

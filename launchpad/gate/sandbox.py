@@ -54,11 +54,8 @@ class Sandbox(Process, Protocol):
     def wait(self) -> int:
         """Its exit code. Raises MachineFault if something outside ended it."""
 
-    def watch(self) -> str:
-        """Called often while it runs: the limit that it must be killed for, or ""."""
-
-    def ran_out_of_memory(self) -> bool:
-        """Whether the kernel killed one of its processes. Called after `wait`."""
+    def limit_reached(self) -> str:
+        """Name the limit that it or one of its processes was killed for. Called after `wait`."""
 
     def join_network(self, command: list[str]) -> AbstractContextManager[Process]:
         """Run one of our own commands where it can reach the sandbox's loopback."""
@@ -82,6 +79,8 @@ class Runner(Protocol):
         """Its own files for /launchpad, with bin/as-entry among them."""
 
     def start(
-        self, command: list[str], environment: dict[str, str], *, network: bool
+        self, command: list[str], environment: dict[str, str], *, network: bool, files: int = 0
     ) -> AbstractContextManager[Sandbox]:
-        """Run `command` as the child of process 1. Nothing of it outlives the context."""
+        """Run `command` as the child of process 1. Nothing of it outlives the context.
+
+        It has `files` more bytes of memory, to hold the files that it will be given."""

@@ -1,7 +1,7 @@
 """This side of the conversation with inside/supervise.sh."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,7 @@ from launchpad.limits import MIB
 AS_ENTRY = "/launchpad/bin/as-entry"
 READY = b"ready\n"
 STARTED = READY + b"started\n"
+LATE = b"late\n"
 
 ENVIRONMENT = {
     "LAUNCHPAD_SANDBOXED": "1",
@@ -37,13 +38,16 @@ class Delivery:
     as_entry: bool = False
     keep_times: bool = False  # Build tools compare them, to know what is up to date.
 
+    @property
+    def size(self) -> int:
+        return len(self.archive) if isinstance(self.archive, bytes) else self.archive.stat().st_size
+
     def pieces(self) -> Iterator[bytes]:
         times = "kept" if self.keep_times else "now"
-        place = f"{self.folder} {times} {AS_ENTRY if self.as_entry else ''}"
+        yield f"{self.size} {self.folder} {times} {AS_ENTRY if self.as_entry else ''}\n".encode()
         if isinstance(self.archive, bytes):
-            yield f"{len(self.archive)} {place}\n".encode() + self.archive
+            yield self.archive
             return
-        yield f"{self.archive.stat().st_size} {place}\n".encode()
         with self.archive.open("rb") as file:
             yield from iter(lambda: file.read(MIB), b"")
 
@@ -53,7 +57,7 @@ def supervised(
     runner: Runner,
     args: list[str],
     environment: dict[str, str],
-    deliveries: Iterable[Delivery],
+    deliveries: Sequence[Delivery],
     *,
     network: bool = False,
     typed: Iterable[bytes] = (),
@@ -61,7 +65,8 @@ def supervised(
     """Start the supervisor, and feed it the files and then `typed`, the command's input."""
     kit = archive_of([*runner.kit(), Member("preload.cjs", inside_file("preload.cjs"))])
     command = ["sh", "-c", inside_file("supervise.sh").decode(), "supervise", *args]
-    with runner.start(command, ENVIRONMENT | environment, network=network) as sandbox:
+    files = sum(delivery.size for delivery in deliveries)
+    with runner.start(command, ENVIRONMENT | environment, network=network, files=files) as sandbox:
         pieces = _conversation([Delivery(kit, "/launchpad"), *deliveries], typed)
         threading.Thread(target=_feed, args=(sandbox, pieces), daemon=True).start()
         yield sandbox

@@ -1,4 +1,4 @@
-"""Ends a sandbox that reaches a limit which the kernel does not hold it to."""
+"""Ends a sandbox that runs out of time or prints too much."""
 
 import threading
 import time
@@ -37,6 +37,5 @@ class Watchdog:
 
     def _watch(self) -> None:
         while not self._dismissed.wait(WATCH_SECONDS):
-            late = time.monotonic() > self._deadline
-            if reason := "time_limit" if late else self._sandbox.watch():
-                self.stop_for(reason)
+            if time.monotonic() > self._deadline:
+                self.stop_for("time_limit")

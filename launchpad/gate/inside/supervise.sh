@@ -1,12 +1,12 @@
 # The first program in every sandbox: unpacks the files, runs one command, and reports.
 #
-#   supervise.sh collect FOLDER PATHS COMMAND...   the command's output is the log
-#   supervise.sh attach COMMAND...                 the command has the caller's streams
+#   supervise.sh collect FOLDER PATHS SECONDS COMMAND...   the command's output is the log
+#   supervise.sh attach COMMAND...                         the command has the caller's streams
 #
 # Standard input brings archives, each after a line "SIZE FOLDER TIMES [WRAPPER]", then "run".
 # It then stays open for as long as the caller lives.
 # Standard output says "ready" (all before it is the machine's doing), then "started". With
-# `collect`, it goes on with a line "exit CODE [LIMIT...]" and an archive of PATHS.
+# `collect`, it goes on with a line "exit CODE [LIMIT...]" and an archive of PATHS, or with "late".
 
 # `kill -1` below is safe only in a process space of our own.
 [ "$PPID" = 1 ] || exit 1
@@ -55,8 +55,10 @@ if [ "$1" = attach ]; then
   exit
 fi
 
-folder=$2 paths=$3
-shift 3
+folder=$2 paths=$3 seconds=$4
+shift 4
+# The caller keeps the time too, but it may be stopped.
+{ sleep "$seconds" && echo late && kill -9 -1; } 2>/dev/null 3<&- &
 end_with_the_caller <&3 >/dev/null 2>&1 &
 PATH=$tools:$PATH "$@" >&2 3<&-
 code=$?

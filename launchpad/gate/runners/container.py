@@ -73,7 +73,7 @@ class ContainerRunner:
 
     @contextmanager
     def start(
-        self, command: list[str], environment: dict[str, str], *, network: bool
+        self, command: list[str], environment: dict[str, str], *, network: bool, files: int = 0
     ) -> Iterator[Sandbox]:
         with engine_faults():
             container = self._api.create_container(
@@ -87,7 +87,7 @@ class ContainerRunner:
                 stdin_open=True,
                 labels=[LABEL],
                 healthcheck={"test": ["NONE"]},
-                host_config=self._host_config(network),
+                host_config=self._host_config(network, MEMORY_BYTES + files),
                 use_config_proxy=False,  # A proxy's address can hold a password.
             )["Id"]
         try:
@@ -99,15 +99,15 @@ class ContainerRunner:
             with engine_faults(), suppress(NotFound):
                 self._api.remove_container(container, force=True, v=True)
 
-    def _host_config(self, network: bool) -> Any:
+    def _host_config(self, network: bool, memory: int) -> Any:
         return self._api.create_host_config(
             network_mode=os.environ.get("LAUNCHPAD_INSTALL_NETWORK") if network else "none",
             read_only=True,
             tmpfs={path: f"exec,size={size},mode={mode:o}" for path, size, mode in FOLDERS},
             shm_size=SHARED_MEMORY_BYTES,
             nano_cpus=self._cpus * 10**9,
-            mem_limit=MEMORY_BYTES,
-            memswap_limit=MEMORY_BYTES,
+            mem_limit=memory,
+            memswap_limit=memory,
             pids_limit=PROCESSES,
             ulimits=[Ulimit(name="core", soft=0, hard=0)],
             cap_drop=["ALL"],

@@ -62,16 +62,14 @@ class ContainerSandbox(Attachment):
     def wait(self) -> int:
         with engine_faults():
             code = int(self._api.wait(self._container)["StatusCode"])
-        if code == KILLED and not self._killed_here and not self.ran_out_of_memory():
+        if code == KILLED and not self._killed_here and not self.limit_reached():
             raise MachineFault("sandbox_stopped", "Something outside stopped the container.")
         return code
 
-    def watch(self) -> str:
-        return ""  # The kernel holds it to its limits.
-
-    def ran_out_of_memory(self) -> bool:
+    def limit_reached(self) -> str:
         with engine_faults():
-            return bool(self._api.inspect_container(self._container)["State"]["OOMKilled"])
+            state = self._api.inspect_container(self._container)["State"]
+        return "memory_limit" if state["OOMKilled"] else ""
 
     @contextmanager
     def join_network(self, command: list[str]) -> Iterator[Process]:

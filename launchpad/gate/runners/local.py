@@ -9,12 +9,14 @@ from contextlib import contextmanager
 
 from launchpad.errors import MachineFault
 from launchpad.gate.archives import PROGRAM, Member
+from launchpad.gate.runners.control_group import joining, memory_group
 from launchpad.gate.runners.local_process import NOBODY, LocalSandbox
 from launchpad.gate.runners.machine import Machine, find_browsers, find_machine, mounts
 from launchpad.gate.runners.toolchains import Toolchain, find_toolchain
 from launchpad.gate.sandbox import (
     ENTRY_ID,
     FOLDERS,
+    MEMORY_BYTES,
     PROCESSES,
     SHARED_MEMORY_BYTES,
     Sandbox,
@@ -58,37 +60,45 @@ class LocalRunner:
 
     @contextmanager
     def start(
-        self, command: list[str], environment: dict[str, str], *, network: bool
+        self, command: list[str], environment: dict[str, str], *, network: bool, files: int = 0
     ) -> Iterator[Sandbox]:
         machine = find_machine(self._lent)
         if "bwrap" not in machine.programs:
             raise MachineFault("no_sandbox", "The local runner needs bubblewrap.")
         if browsers := find_browsers():
             environment = environment | {"PLAYWRIGHT_BROWSERS_PATH": str(browsers)}
-        reading, writing = os.pipe()
-        line = [
-            *(_leave_root(machine, network) if os.geteuid() == 0 else []),
-            *_bubblewrap(machine, network),
-            *["--info-fd", str(writing), "--", "prlimit", f"--nproc={PROCESSES}", "--core=0"],
-            *command,
-        ]
-        with os.fdopen(reading, "rb") as info:
-            with os.fdopen(writing, "wb"):
-                process = subprocess.Popen(
-                    line,
-                    env={"PATH": PATH, "LANG": "C.UTF-8"} | environment,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.PIPE,
-                    bufsize=0,
-                    pass_fds=[writing],
-                )
-            # Its end of the pipe may stay open, so read to the end of the document.
-            lines = iter(info.readline, b"")
-            said = b"".join(iter(lambda: next(lines, b"}\n"), b"}\n")).strip()
-        first_pid = json.loads(said + b"}")["child-pid"] if said else None
-        with LocalSandbox(process, first_pid) as sandbox:
-            yield sandbox
+        environment = {"PATH": PATH, "LANG": "C.UTF-8"} | environment
+        with memory_group(MEMORY_BYTES + files) as group:
+            line = [
+                *(joining(group) if group else []),
+                *(_leave_root(machine, network) if os.geteuid() == 0 else []),
+                *_bubblewrap(machine, network),
+            ]
+            command = ["prlimit", f"--nproc={PROCESSES}", "--core=0", *command]
+            with LocalSandbox(*_launch(line, command, environment), group) as sandbox:
+                yield sandbox
+
+
+def _launch(
+    bubblewrap: list[str], command: list[str], environment: dict[str, str]
+) -> tuple[subprocess.Popen[bytes], int | None]:
+    """Start bubblewrap, and return it with the id of the sandbox's first process."""
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as info:
+        with os.fdopen(writing, "wb"):
+            process = subprocess.Popen(
+                [*bubblewrap, "--info-fd", str(writing), "--", *command],
+                env=environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                bufsize=0,
+                pass_fds=[writing],
+            )
+        # Its end of the pipe may stay open, so read to the end of the document.
+        lines = iter(info.readline, b"")
+        said = b"".join(iter(lambda: next(lines, b"}\n"), b"}\n")).strip()
+    return process, json.loads(said + b"}")["child-pid"] if said else None
 
 
 def _bubblewrap(machine: Machine, network: bool) -> list[str]:

@@ -1,23 +1,22 @@
 """A running bubblewrap sandbox, as seen from outside it."""
 
 import os
-import re
 import selectors
 import signal
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 from launchpad.errors import MachineFault
+from launchpad.gate.runners import warden
 from launchpad.gate.sandbox import MEMORY_BYTES, PROCESSES, STDERR, STDOUT, Process
 from launchpad.limits import KIB
 
 NOBODY = 65534
 NS_GET_USERNS = 0xB701
-
-_USAGE = re.compile(rb"^(RssAnon|Threads):\s+(\d+)", re.MULTILINE)
 
 
 class LocalProcess:
@@ -60,13 +59,18 @@ class LocalProcess:
 
 
 class LocalSandbox(LocalProcess):
-    def __init__(self, process: subprocess.Popen[bytes], first_pid: int | None) -> None:
+    def __init__(
+        self, process: subprocess.Popen[bytes], first_pid: int | None, group: Path | None
+    ) -> None:
         super().__init__(process)
+        self._group, self._limit = str(group or ""), ""
+        self._warden: subprocess.Popen[bytes] | None = None
         self._proc = Path(f"/proc/{first_pid}")
         self._first: int | None = None  # A handle on process 1, which takes all others with it.
         if first_pid:
             with suppress(ProcessLookupError):
                 self._first = os.pidfd_open(first_pid)
+                self._warden = _start_warden(first_pid, self._first, self._group)
         if os.geteuid() == 0:  # So that a check can open /dev/stderr.
             for pipe in self._outputs.values():
                 os.fchown(pipe.fileno(), NOBODY, NOBODY)
@@ -79,6 +83,7 @@ class LocalSandbox(LocalProcess):
                 waiting.register(first, selectors.EVENT_READ)
                 waiting.select()
             os.close(first)
+        self._dismiss_warden()
 
     def kill(self) -> None:
         if self._first is not None:
@@ -87,27 +92,29 @@ class LocalSandbox(LocalProcess):
 
     def wait(self) -> int:
         code = self._process.wait()
+        self._limit = self._dismiss_warden() or self._limit or warden.kernels_verdict(self._group)
+        if self._limit == warden.MACHINE_FULL:
+            raise MachineFault(
+                "sandbox_stopped",
+                "This machine ran out of memory before the sandbox reached its limit.",
+                remedy="Free some memory, or run fewer entries at once.",
+            )
+        if self._limit:  # Even if it ended by itself before the warden looked.
+            return 128 + signal.SIGKILL
         if code < 0:  # Nothing inside can signal bubblewrap itself.
             raise MachineFault("sandbox_stopped", f"Signal {-code} stopped the sandbox.")
         return code
 
-    def watch(self) -> str:
-        """An ordinary user has no control group, so its memory is sampled."""
-        used = {b"RssAnon": 0, b"Threads": 0}
-        own = self._proc / "root/proc"
-        with suppress(OSError):
-            # Until bubblewrap has changed root, this is the whole machine's /proc.
-            for process in [] if own.samefile("/proc") else own.iterdir():
-                with suppress(OSError):
-                    status = (process / "status").read_bytes() if process.name.isdigit() else b""
-                    for what, amount in _USAGE.findall(status):
-                        used[what] += int(amount)
-        if used[b"RssAnon"] * KIB > MEMORY_BYTES:
-            return "memory_limit"
-        return "process_limit" if used[b"Threads"] >= PROCESSES else ""
+    def limit_reached(self) -> str:
+        return self._limit
 
-    def ran_out_of_memory(self) -> bool:
-        return False
+    def _dismiss_warden(self) -> str:
+        """End the warden, and return the limit that it killed the sandbox for, if any."""
+        process, self._warden = self._warden, None
+        if not process:
+            return ""
+        os.killpg(process.pid, signal.SIGKILL)
+        return process.communicate()[0].decode().strip()
 
     @contextmanager
     def join_network(self, command: list[str]) -> Iterator[Process]:
@@ -132,3 +139,19 @@ class LocalSandbox(LocalProcess):
                 os.close(owner)
         with LocalProcess(process) as joined:
             yield joined
+
+
+def _start_warden(first_pid: int, handle: int, group: str) -> subprocess.Popen[bytes]:
+    facts = [first_pid, handle, MEMORY_BYTES, PROCESSES, group]
+    return subprocess.Popen(
+        [
+            # It would first look after this long, so a short run is spared Python's start.
+            *["/bin/sh", "-c", f'sleep {warden.WATCH_SECONDS}; exec "$@"', "warden"],
+            *[sys.executable, "-I", "-S", warden.__file__, *map(str, facts)],
+        ],
+        env=os.environ | {"PATH": os.defpath},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        pass_fds=[handle],
+        start_new_session=True,
+    )

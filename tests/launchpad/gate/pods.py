@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -59,6 +60,14 @@ def processes_with(marker):
     for path in Path("/proc").glob("[0-9]*/cmdline"):
         with suppress(OSError):
             found += [path.parent] if marker.encode() in path.read_bytes() else []
+    return found
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
     return found
 
 

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,7 +12,7 @@ from launchpad import limits
 from launchpad.errors import MachineFault
 from launchpad.gate.runners.container_process import Attachment, ContainerSandbox
 from launchpad.gate.sandbox import STDOUT
-from tests.launchpad.gate.pods import PASS, ROUND_1, check, ending, processes_with
+from tests.launchpad.gate.pods import PASS, ROUND_1, check, ending, processes_with, wait_until
 from tests.support import docker
 from tests.support.git import git
 from tests.support.machine import ROOT
@@ -117,14 +116,6 @@ def test_a_tree_that_cannot_be_unpacked_is_the_entrys_fault(pod, runner):
     git(made.repo.path, "update-index", "--add", "--cacheinfo", f"100644,{blob},{'n' * 300}")
     git(made.repo.path, "commit", "--message", "A name too long")
     assert ending(made.run(runner)) == ("error", "bad_tree")
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 def test_a_gate_that_is_killed_leaves_nothing_running(pod, runner, tmp_path):
