@@ -8,6 +8,7 @@ from launchpad.errors import Invalid, Refusal
 from launchpad.git.repo import Repo
 from launchpad.git.trees import read_file
 from launchpad.podfile import POD_FILE, PodFile, require_pod_file
+from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
 from ledger.book import SITE, Book
 from rounds import checkouts
@@ -61,6 +62,8 @@ def adopt_branch(pod: Pod, repo: Repo, head: str, actor: str = SITE) -> list[str
             notes += follow_pod_file(book, pod, pod_file)
         pod.file_problem = file_problem
         checkouts.set_default_branch(pod, branch)
+        # Even a push of the same commit has a held round tried again: the fault may have passed.
+        pod.rounds.filter(phase=Phase.BRIEFED).exclude(check_problems=[]).update(tried_commit="")
         for round in awaiting_merge(pod).filter(pk__in=merged):
             record_merge(book, round, Merge.MERGED, actor=actor)
     return notes

@@ -23,11 +23,15 @@ def last_settled_before(round: Round) -> Round | None:
 
 def waits_for(round: Round, now: datetime) -> list[str]:
     """Of a briefed round."""
+    return opening.waits_for(readiness_of(round), now)
+
+
+def readiness_of(round: Round) -> opening.Readiness:
     pod, previous = round.pod, last_settled_before(round)
     unfinished = Round.objects.before(round).unfinished().last()
     unmerged = previous and previous.merge in (Merge.PENDING, Merge.NEEDS_CREATOR)
     assert round.brief.published_at
-    readiness = opening.Readiness(
+    return opening.Readiness(
         brief_window_ends=round.brief.published_at + pod.brief_window,
         pod_opens_at=pod.opens_at,
         unfinished_round=unfinished.number if unfinished else None,
@@ -35,7 +39,6 @@ def waits_for(round: Round, now: datetime) -> list[str]:
         has_checks=round.has_checks,
         check_problems=round.check_problems if round.tried_commit == pod.head else None,
     )
-    return opening.waits_for(readiness, now)
 
 
 def points_left_by(ended: Iterable[Round]) -> int:

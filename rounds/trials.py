@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db.models import F
 
 from accounts.models import Switches
+from launchpad import limits
 from launchpad.errors import MachineFault, Refusal
 from launchpad.gate.checks import harness_digest, read_checks
 from launchpad.gate.runners import open_runner
@@ -15,22 +16,28 @@ from launchpad.git.whole_tree import require_whole_tree
 from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
 from rounds import checkouts
+from rounds.branches import read_pod_file_at
 from rounds.locking import lock_round
-from rounds.models import Round
+from rounds.models import Pod, Round
+from rounds.opening import readiness_of
 
 
 def due_a_trial(now: datetime) -> list[Round]:
     untried = Round.objects.filter(phase=Phase.BRIEFED).exclude(tried_commit=F("pod__head"))
-    return [round for round in untried.select_related("pod") if round.has_checks]
+    return [
+        round
+        for round in untried.select_related("pod", "brief")
+        if round.has_checks and readiness_of(round).has_its_base(now)
+    ]
 
 
 def try_round_checks(round: Round) -> None:
+    """Hold the round for whatever `launchpad pod check` would report as a problem."""
     head = round.pod.head
     note = digest = ""
     with checkouts.checkout(round.pod.bundle) as repo:
         try:
-            require_whole_tree(repo, head)
-            read_checks(repo, head, round.number)
+            _require_sound_files(repo, round.pod)
             digest = harness_digest(repo, head)
             problems, note = _run_checks(repo, head, round)
         except Refusal as refusal:
@@ -44,14 +51,26 @@ def try_round_checks(round: Round) -> None:
             round.save()
 
 
+def _require_sound_files(repo: Repo, pod: Pod) -> None:
+    require_whole_tree(repo, pod.head)
+    read_pod_file_at(repo, pod.head, required=not pod.described_on_site)
+    numbers = (number for number in pod.rounds_with_checks if number <= limits.ROUNDS_PER_POD)
+    read_checks(repo, pod.head, max(numbers, default=1))
+
+
 def _run_checks(repo: Repo, head: str, round: Round) -> tuple[list[str], str]:
     """A site that cannot run them is no reason to hold the round: its judges have machines."""
     if not Switches.current().house_engine:
         return [], "The site did not try these checks, as it runs none itself."
     try:
         runner = open_runner(round.runner)
-        trial = try_checks(repo, base=head, round=round.number, runner=runner, repeats=1)
+        trial = try_checks(repo, base=head, round=round.number, runner=runner)
     except MachineFault as fault:
         advice = notes_on_publishing(round.runner) if fault.code == "no_image" else []
         return [], " ".join(["The site could not try these checks.", fault.message, *advice])
-    return trial.blocking, "" if trial.blocking else "\n".join(trial.problems)
+    if trial.problems and round.runner != round.pod.runner:
+        return trial.problems, (
+            f"Round {round.number} keeps its brief's runner. If its checks need the pod's new one,"
+            " cancel it, which rolls its prize on, and move its brief and checks to the next round."
+        )
+    return trial.problems, ""

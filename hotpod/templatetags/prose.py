@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from django import template
-from django.utils.html import escape, format_html
+from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
@@ -54,4 +54,4 @@ def _html(text: str, top_heading: int) -> str | None:
 @register.filter
 def with_code(sentence: str) -> SafeString:
     """Plain text, with what stands between backticks set as code."""
-    return mark_safe(_CODE.sub(r"<code>\1</code>", escape(sentence)))
+    return mark_safe(_CODE.sub(r"<code>\1</code>", conditional_escape(sentence)))

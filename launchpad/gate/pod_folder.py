@@ -28,9 +28,10 @@ def read_checks_folder(folder: Path, declared: Collection[int]) -> FolderReading
             parse_check(file.read_bytes(), round)
             reading.rounds.append(round)
         except Invalid as refusal:
-            reading.problems.append(f"{refusal.message} {refusal.remedy}".strip())
+            reading.problems.append(refusal.with_remedy)
     for round in sorted(set(declared) - found):
-        findings = reading.problems if round == 1 else reading.notes
+        # Round 1's may have been removed since, as when it had no winner.
+        findings = reading.problems if round == 1 and not found else reading.notes
         findings.append(f"{check_path(round)} is missing. Round {round} cannot open without it.")
     for round in sorted(found - set(declared)):
         reading.notes.append(f"Round {round} has checks, but the pod file has no such round.")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from launchpad.errors import Invalid
-from launchpad.gate.checks import Check, read_checks
+from launchpad.gate.checks import CHECKS_FOLDER, Check, read_checks
 from launchpad.gate.logs import CheckLog
 from launchpad.gate.run import GateRun, explain_check, run_gate
 from launchpad.gate.runners import Runner
@@ -11,15 +11,17 @@ from launchpad.gate.transcript import CheckResult
 from launchpad.gate.verdict import name_difference, some_names
 from launchpad.git.repo import Repo
 
-# A suite may collect no test on a base that lacks the work, and still write its report.
-WROTE_A_REPORT = {"no_tests", "tests_failed", "wrong_tests", "exit_code"}
+RUNS = 2
+REPORT_EVERY_TEST = (
+    "Make it report every test, as failed where the work is missing: a test should import what"
+    " does not exist yet inside its own body."
+)
 
 
 @dataclass
 class Trial:
-    problems: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # Each keeps the round from opening.
     notes: list[str] = field(default_factory=list)
-    blocking: list[str] = field(default_factory=list)  # The problems that keep a round shut.
 
 
 def try_checks(
@@ -29,27 +31,26 @@ def try_checks(
     round: int,
     runner: Runner,
     reference: str | None = None,
-    repeats: int = 2,
 ) -> Trial:
     base = repo.resolve(base)
     reference = reference and repo.resolve(reference)
     try:
         checks = read_checks(repo, base, round)
     except Invalid as refusal:
-        return Trial(problems=[refusal.message], blocking=[refusal.message])
+        return Trial(problems=[refusal.with_remedy])
     trial = Trial()
 
     def run_repeatedly(commit: str, where: str) -> GateRun:
         first, *others = (
             run_gate(repo, project="trial", round=round, base=base, commit=commit, runner=runner)
-            for _ in range(repeats)
+            for _ in range(RUNS)
         )
         trial.problems += _disagreements(first, others, where)
         return first
 
     run = run_repeatedly(base, "the base")
     for check, result, log in zip(checks, run.transcript.checks, run.logs, strict=True):
-        _examine_on_base(trial, check, result, log, earlier=check.round < round)
+        _examine_on_base(trial, check, result, log, round)
     if not reference:
         trial.notes.append("Nothing has shown that the checks can be passed: try --reference REF.")
         return trial
@@ -63,22 +64,28 @@ def try_checks(
 
 
 def _examine_on_base(
-    trial: Trial, check: Check, result: CheckResult, log: CheckLog, *, earlier: bool
+    trial: Trial, check: Check, result: CheckResult, log: CheckLog, round: int
 ) -> None:
-    subject = f"Round {check.round}'s check"
+    subject, earlier = f"Round {check.round}'s check", check.round < round
     if not result.tests:
-        trial.problems.append(_told(f"{subject} reports no test on the base", result, log))
-        if log.reason not in WROTE_A_REPORT:
-            trial.blocking.append(trial.problems[-1])
+        lead = f"{subject} reports no test on the base"
+        remedy = f"Fix the cause that is named here. {REPORT_EVERY_TEST}"
+        trial.problems.append(_told(lead, result, log, remedy))
     elif difference := name_difference(check, result.tests):
         trial.problems.append(
-            f"{subject} does not report the names it declares: {difference}. Mend `tests` in its"
-            f" check.json. For an adopted suite, `launchpad pod init --round {check.round}` does."
+            f"{subject} does not report the names it declares: {difference}. If the names have"
+            " changed, correct `tests` in its check.json. For an adopted suite,"
+            f" `launchpad pod init --round {check.round}` does. {REPORT_EVERY_TEST}"
         )
     elif earlier and result.status != "passed":
-        lead = f"{subject} fails on the base, so every entry would have to mend that too"
-        early = f"If round {check.round} is still to be played, try --round {check.round}."
-        trial.problems.append(f"{_told(lead, result, log)}\n{early}")
+        lead = f"{subject} fails on the base, so every entry would have to fix that too"
+        remedy = (
+            "Commit work that passes it. Or, as when that round had no winner, remove it with"
+            f" `git rm -r {CHECKS_FOLDER}/round-{check.round}`. For an adopted suite, commit that,"
+            f" and `launchpad pod init --round {round}` gives its tests to round {round}."
+            f" If round {check.round} is still to be played, try --round {check.round}."
+        )
+        trial.problems.append(_told(lead, result, log, remedy))
     elif not earlier and result.status == "passed":
         trial.notes.append(f"{subject} passes on the base, so an entry that does nothing passes.")
     if not earlier and not check.tests:
@@ -93,10 +100,11 @@ def _disagreements(first: GateRun, others: list[GateRun], where: str) -> list[st
             what = some_names(names) or f"{one.status}, then {other.status}"
             problems.append(
                 f"Round {one.round}'s check gave different results on {where}: {what}."
-                " An honest entry could be taken for a false claim."
+                " An honest entry could be taken for a false claim. Make the result depend on"
+                " nothing but the code, or take those tests out of the check."
             )
     return problems
 
 
-def _told(lead: str, result: CheckResult, log: CheckLog) -> str:
-    return f"{lead}. " + "\n".join(explain_check(result, log))
+def _told(lead: str, result: CheckResult, log: CheckLog, remedy: str = "") -> str:
+    return "\n".join([f"{lead}. {remedy}".rstrip(), *explain_check(result, log)])

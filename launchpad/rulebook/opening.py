@@ -17,6 +17,13 @@ class Readiness:
     has_checks: bool
     check_problems: list[str] | None  # None until the checks on the default branch were tried.
 
+    def awaits_merge(self, now: datetime) -> bool:
+        return bool(self.winner_unmerged_since and now < self.winner_unmerged_since + MERGE_WAIT)
+
+    def has_its_base(self, now: datetime) -> bool:
+        """Return whether no earlier work is still to come. Until then, earlier checks may fail."""
+        return not (self.unfinished_round or self.awaits_merge(now))
+
 
 def waits_for(round: Readiness, now: datetime) -> list[str]:
     """Phrases that follow "waits for". The round opens when there is none."""
@@ -27,12 +34,13 @@ def waits_for(round: Readiness, now: datetime) -> list[str]:
         reasons.append(f"the pod's opening time, {stamp(round.pod_opens_at)}")
     if round.unfinished_round:
         reasons.append(f"round {round.unfinished_round} to settle")
-    if round.winner_unmerged_since and now < (until := round.winner_unmerged_since + MERGE_WAIT):
-        reasons.append(f"the last winner to be merged or declined, until {stamp(until)}")
+    if round.winner_unmerged_since and round.awaits_merge(now):
+        until = stamp(round.winner_unmerged_since + MERGE_WAIT)
+        reasons.append(f"the last winner to be merged or declined, until {until}")
     if not round.has_checks:
         reasons.append("its checks to be pushed to the default branch")
-    elif round.check_problems is None:
+    elif round.check_problems:
+        reasons += [f"a push that fixes this: {problem}" for problem in round.check_problems]
+    elif round.check_problems is None and round.has_its_base(now):
         reasons.append("the site's trial run of the round's checks")
-    else:
-        reasons += [f"a mended check: {problem}" for problem in round.check_problems]
     return reasons

@@ -126,7 +126,7 @@ def test_a_repository_that_is_gone_is_noted_and_another_of_its_name_is_not_follo
 
 
 @rule("2.5")
-def test_lfs_files_refuse_a_launch_and_hold_a_round(world, repo, launch):
+def test_lfs_files_refuse_a_launch_and_like_a_broken_pod_file_hold_a_round(world, repo, launch):
     pushing = HostedGame(world, "quiz", 1, repo=repo)
     pushing.commit_on_github(IN_LFS)
     world.creator.post("pods", github=repo.full_name).refused("files_left_out")
@@ -135,6 +135,9 @@ def test_lfs_files_refuse_a_launch_and_hold_a_round(world, repo, launch):
     game.commit_on_github(IN_LFS)
     world.jump(hours=1)
     assert (game.phase, "git lfs pull" in game.view["next"]) == ("briefed", True)
-    game.commit_on_github({"data.bin": "Vendored again."})
+    game.commit_on_github({"data.bin": "Vendored again."} | pod_file(payout="all"))
+    game.hook()
+    assert (game.phase, "payout" in game.view["next"]) == ("briefed", True)
+    game.commit_on_github(pod_file(brief_hours=1))
     game.hook()
     assert game.phase == "building"

@@ -2,7 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from tests.support.pods import checks
+from rounds.models import Round
+from tests.launchpad.gate.pods import PASS, check
+from tests.support.pods import CHECK, checks, pod_file
 
 rule = pytest.mark.rule
 
@@ -50,14 +52,54 @@ def test_a_broken_check_file_holds_the_round(world):
 
 
 @rule("2.5")
-@pytest.mark.parametrize("script", ["echo no report", "no-such-program"])
-def test_a_check_that_writes_no_report_holds_the_round_until_it_is_mended(world, script):
+@pytest.mark.parametrize(
+    "files",
+    [
+        checks(1, "echo no report"),
+        checks(1, "no-such-program"),
+        checks(1, "echo '{\"tests\": []}' >$LAUNCHPAD_GATE_OUT"),
+        checks(1) | check(PASS, tests=["another name"]),
+        checks(1, CHECK.replace("answers", "'$(cat /proc/sys/kernel/random/uuid)'")),
+        checks(1) | check("", round=2),
+    ],
+)
+def test_whatever_pod_check_reports_holds_the_round_until_it_is_fixed(world, launchpad, files):
     world.start_house_engine()
-    game = world.launch(files=checks(1, script))
-    assert game.phase == "briefed"
-    assert game.view["next"].startswith("It waits for a mended check: ")
-    game.push(checks(1)).ok()
+    game = world.launch(files=files)
+    [problem] = launchpad("pod", "check", "quiz", "--json").json["problems"]
+    assert game.view["next"].startswith(f"It waits for a push that fixes this: {problem[:50]}")
+    game.push(checks(1) | checks(2)).ok()
     assert game.phase == "building"
+
+
+@rule("2.5")
+def test_the_check_of_a_round_with_no_winner_holds_the_next_until_it_is_removed(world, launchpad):
+    game = world.launch(files=checks(1) | checks(2))
+    world.start_house_engine()
+    game.next.act("publish").ok()
+    assert game.next.view["next"] == "It waits for round 1 to settle."
+    game.pass_deadline("reveal")
+    assert "`git rm -r .launchpad/checks/round-1`" in game.next.view["next"]
+    game.push(dict.fromkeys(checks(1))).ok()
+    assert (game.next.phase, launchpad("pod", "check", "quiz").code) == ("building", 0)
+
+
+@rule("2.5")
+def test_a_push_of_the_same_commit_has_a_held_round_tried_again(world, cli):
+    game = world.launch(brief_hours=1)
+    Round.objects.update(check_problems=["It ran out of time on a busy machine."])
+    world.jump(hours=1)
+    assert game.phase == "briefed"
+    assert cli(world.creator, "pod", "push", "quiz", "--pod", "quiz").code == 0
+    world.run_clock()
+    assert game.phase == "building"
+
+
+def test_a_held_round_says_that_a_new_runner_cannot_help_it(world):
+    world.start_house_engine()
+    game = world.launch(files=checks(1, "no-such-program"))
+    game.push(pod_file(runner=f"sha256:{'0' * 64}")).ok()
+    assert "cancel it" in game.view["notes"][0]
 
 
 def test_a_site_that_cannot_run_the_checks_opens_the_round_and_says_so(

@@ -13,7 +13,7 @@ def trial(made, runner, round=1, **options):
 def test_a_sound_check_with_a_reference_has_nothing_to_report(pod, local):
     made = pod(SOUND)
     found = trial(made, local, reference=made.enter({"solved": ""}))
-    assert (found.problems, found.notes, found.blocking) == ([], [], [])
+    assert (found.problems, found.notes) == ([], [])
 
 
 @pytest.mark.parametrize(
@@ -26,10 +26,9 @@ def test_a_sound_check_with_a_reference_has_nothing_to_report(pod, local):
         (SOUND | {"requirements.txt": "unpinned"}, "In the base: requirements.txt"),
     ],
 )
-def test_a_check_that_cannot_start_or_report_blocks_the_round(pod, local, files, cause):
-    found = trial(pod(files), local, repeats=1)
-    assert found.blocking == found.problems
-    assert cause in found.blocking[0]
+def test_a_check_that_cannot_start_or_report_is_a_problem(pod, local, files, cause):
+    (problem,) = trial(pod(files), local).problems
+    assert cause in problem
 
 
 @pytest.mark.parametrize(
@@ -40,11 +39,10 @@ def test_a_check_that_cannot_start_or_report_blocks_the_round(pod, local, files,
         (check("echo { >/out/report.json", 2), "unreadable"),
     ],
 )
-def test_other_problems_do_not(pod, local, files, cause):
-    found = trial(pod(files), local, round=2, repeats=1)
+def test_so_is_one_that_reports_wrongly(pod, local, files, cause):
+    found = trial(pod(files), local, round=2)
     (problem,) = found.problems
     assert cause in problem
-    assert found.blocking == []
 
 
 def test_runs_must_agree(pod, local):
