@@ -84,6 +84,9 @@ def _try(folder: Path, round: int, own: str, wanted: str | None, reference: str 
     tell(f"Trying the checks up to round {round} in the runner {runner}.")
     opened = open_or_suggest_local(runner)
     trial = try_checks(worktree, base="HEAD", round=round, runner=opened, reference=reference)
+    if runner != own and runner == wanted:  # A stand-in for this run, not the pod's next runner.
+        tell(f"warning: The checks ran in {runner}, and the pod's own runner is {own}.")
+        return trial
     if runner != own:
         trial.notes.append(
             f"The checks ran in another runner than the pod file's, {own}."
