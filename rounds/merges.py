@@ -9,7 +9,7 @@ from accounts.models import Account
 from launchpad.documents import require_reason
 from launchpad.errors import Refusal
 from launchpad.gate.checks import read_checks
-from launchpad.gate.staging import taken_from_base
+from launchpad.gate.protection import taken_from_base
 from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo
 from launchpad.git.trees import list_files

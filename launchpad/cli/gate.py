@@ -11,15 +11,15 @@ from launchpad import limits
 from launchpad.cli.output import show, tell
 from launchpad.earlier_runs import note_run
 from launchpad.errors import WrongUsage
-from launchpad.gate.checks import Check, read_checks
+from launchpad.gate.checks import read_checks
 from launchpad.gate.logs import REASONS
+from launchpad.gate.protection import changed_tests
 from launchpad.gate.run import explain_failure, run_gate
 from launchpad.gate.runners import open_runner
 from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
 from launchpad.gate.saving import save_logs
-from launchpad.gate.staging import taken_from_base
 from launchpad.gate.transcript import DEFAULT_IMAGE
-from launchpad.git.trees import list_files, read_file
+from launchpad.git.trees import read_file
 from launchpad.git.worktree import PATHS_SHOWN, Worktree
 from launchpad.podfile import POD_FILE, require_pod_file
 from launchpad.workspace import read_workspace
@@ -56,8 +56,9 @@ def gate(
     if uncommitted := worktree.uncommitted():
         paths = ", ".join(uncommitted[:PATHS_SHOWN])
         tell(f"warning: The gate runs HEAD, and does not see this uncommitted work: {paths}")
-    if unused := _set_aside(worktree, base, commit, checks):
-        tell(f"note: The checks take these from the base. Judges still read yours: {unused}")
+    if unused := changed_tests(worktree, base, commit, checks):
+        paths = ", ".join(unused[:PATHS_SHOWN])
+        tell(f"note: The checks take these tests and settings from the base: {paths}")
 
     opened = open_runner(pin_runner(runner or _pods_runner(worktree, base), worktree.path))
     run = run_gate(worktree, project=project, round=round, base=base, commit=commit, runner=opened)
@@ -89,15 +90,6 @@ def gate(
         f"Logs and artifacts: {logs}",
     )
     return 0 if run.transcript.passed else 1
-
-
-def _set_aside(worktree: Worktree, base: str, commit: str, checks: list[Check]) -> str:
-    names = [name for check in checks for name in check.from_base]
-    if not names:
-        return ""
-    changed = set(list_files(worktree, commit)) - set(list_files(worktree, base))
-    paths = sorted(file.path for file in taken_from_base(list(changed), names))
-    return ", ".join(paths[:PATHS_SHOWN])
 
 
 def _pods_runner(worktree: Worktree, base: str) -> str:

@@ -1,7 +1,9 @@
 """The `launchpad` command: a table of what it can do."""
 
+import logging
 import sys
 
+from launchpad import progress
 from launchpad.cli.output import wants_json
 from launchpad.cli.running import Commands, LazyGroup, run_command_line
 
@@ -96,4 +98,6 @@ def run(args: list[str]) -> int:
 
 
 def main() -> None:
+    progress.log.addHandler(logging.StreamHandler())
+    progress.log.setLevel(logging.INFO)
     sys.exit(run(sys.argv[1:]))

@@ -1,6 +1,7 @@
 """`launchpad pod init`"""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,108 +11,199 @@ from typer import Argument, Option
 from launchpad import limits
 from launchpad.cli.output import show, tell
 from launchpad.cli.pod_actions import workflow_for
-from launchpad.cli.pod_check import open_or_suggest_local, pod_file_in
+from launchpad.cli.pod_check import open_or_suggest_local, pod_file_in, suggesting_local
 from launchpad.errors import Problem, Refusal, WrongUsage
-from launchpad.gate.checks import POD_FOLDER, check_path
-from launchpad.gate.transcript import DEFAULT_IMAGE, runner_spec
-from launchpad.gate.verdict import some_names
+from launchpad.gate.checks import POD_FOLDER, Check
+from launchpad.gate.environments.project import Project
+from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
+from launchpad.gate.suite.spec import Suite
+from launchpad.gate.transcript import DEFAULT_IMAGE
+from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
 from launchpad.podfile import POD_FILE, require_pod_file
-from launchpad.starters.adopting import suites_in, tests_in_suite
-from launchpad.starters.kinds import INITIALS_TESTS, NODE, PYTHON, Starter
-from launchpad.starters.rounds import round_check
+from launchpad.starters.adopting import adopt
+from launchpad.starters.new_pod import INITIALS_TESTS, NODE, PYTHON, adopted_pod_file
+from launchpad.starters.required import Required
+from launchpad.starters.rounds import checks_in, model_for, round_files
+from launchpad.starters.stacks import fitting_image, plans_for
+from launchpad.starters.stacks.plan import Plan
 from launchpad.workflow import WORKFLOW_FILE
 
-Language = Literal["python", "node"]
+Language = Literal["python", "node", "go", "rust"]
+NAMES_SHOWN = 20
+# What a forge offers to put in a new repository. A folder with no more is not a project yet.
+_FIRST_FILES = (".git", "readme", "license", "licence", "copying", ".ds_store")
 
 
 def init(
     folder: Annotated[Path, Argument(metavar="DIR", file_okay=False)] = Path(),
     language: Annotated[
-        Language | None, Option(help="By default the project's own, or else python.")
+        Language | None, Option(help="By default, each that the project has tests in.")
     ] = None,
-    runner: Annotated[str | None, Option(help="`local`, or an image by digest.")] = None,
+    runner: Annotated[str | None, Option(help=RUNNER_HELP)] = None,
+    test: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COMMAND", help="A test command, in place of the project's own. Repeatable."
+        ),
+    ] = None,
+    since: Annotated[
+        str | None,
+        Option(metavar="REF", help="Require the tests added after it, not only by HEAD."),
+    ] = None,
+    reference: Annotated[
+        str | None, Option(metavar="REF", help="Require the tests that pass with this solution.")
+    ] = None,
     round: Annotated[
         int | None,
         Option(
             metavar="N",
             min=1,
             max=limits.ROUNDS_PER_POD,
-            help="In an adopted suite, give round N the tests that no other round has.",
+            help="In a pod, give round N the tests that no other round has.",
         ),
     ] = None,
 ) -> None:
-    """In a project with a pytest or vitest suite, it runs the suite and pins its tests' names.
-    So first commit failing tests for what the round asks, and do the same for each later round,
-    with --round. A new or empty folder becomes a git repository, with the pod committed."""
-    runner_spec(runner or DEFAULT_IMAGE)
+    """In a project, it makes a check of the project's own tests. It requires those that pass, and
+    those that the last commit added, so first commit failing tests for what the round asks.
+    A new or empty folder becomes a git repository, with a small example pod committed."""
+    if since and reference:
+        raise WrongUsage(
+            "wrong_usage", "Give --since or --reference. Each decides what is required."
+        )
+    if not all(command.strip() for command in test or []):
+        raise WrongUsage("wrong_usage", "A --test command is empty.")
+    if not round and (folder / POD_FOLDER).exists():
+        raise Refusal(
+            "already_there",
+            f"{folder / POD_FOLDER} is already there, and nothing is overwritten.",
+            remedy="To pin a round's new tests, add `--round N`.",
+        )
+    names = [path.name.lower() for path in folder.iterdir()] if folder.exists() else []
+    if not (round or test) and all(name.startswith(_FIRST_FILES) for name in names):
+        return _start_example(folder, language, runner, is_new=not names)
+
+    worktree = _committed(folder)
+    checks = checks_in(folder)
+    model = model_for(checks, round or 1)
     if round:
-        _pin_round(folder, round, runner)
-    else:
-        _start_pod(folder, language, runner)
+        runner = runner or require_pod_file(pod_file_in(folder), datetime.now(UTC))[0].runner
+    plans = _plans(Project(worktree, worktree.resolve("HEAD")), language, test or [], model)
+    with suggesting_local():
+        wanted = runner or (None if round else fitting_image(plans[0]))
+        runner = wanted and pin_runner(wanted, worktree.path)
+    opened = open_or_suggest_local(runner or DEFAULT_IMAGE)
+    suites = [Suite(plan.environment, plan.steps, plan.from_base) for plan in plans]
+    adoption = adopt(worktree, suites, opened, since=since, reference=reference, tell=tell)
+    required, files = round_files(checks, round or 1, adoption)
+    files |= adoption.locks
+    if not round:
+        files = {POD_FILE: adopted_pod_file(_title(folder), runner)} | files
+    changed = _write(folder, files)
+    frameworks = {step.framework: None for step in adoption.suite.steps if step.framework}
+    show(
+        {
+            "kind": ", ".join(frameworks) or "command",
+            "files": changed,
+            "steps": [step.as_json() for step in adoption.suite.steps],
+            "tests": sorted(required.asked | required.passing),
+            "asked": sorted(required.asked),
+            "left_out": required.left_out,
+            "notes": adoption.notes,
+            "committed": False,
+        },
+        f"Round {round or 1}'s check runs:",
+        *(f"  {step.run}" for step in adoption.suite.steps),
+        *_summary(required, round or 1),
+        *(f"note: {note}" for note in adoption.notes),
+        *_listed("Wrote:", [str(folder / path) for path in changed]),
+        f"Next: write the brief in {POD_FILE}, commit, and run `launchpad pod check {folder}`.",
+    )
+    return None
 
 
-def _start_pod(folder: Path, language: Language | None, runner: str | None) -> None:
-    _require_absent(folder, [POD_FOLDER], "To pin a round's new tests, add `--round N`.")
-    is_new = not folder.exists() or not any(folder.iterdir())
-    starter = _choose(folder, language)
-    tests, advice = INITIALS_TESTS, []
-    if not starter.program:
-        passes = _run_suite(folder, starter, starter.pod_files("Trial", None, []), runner)
-        tests = list(passes)
-        advice = [_what_is_left(1, tests, passes)]
-    files = starter.pod_files(" ".join(folder.resolve().name.split()) or "Pod", runner, tests)
-    files |= _workflow(folder, runner, is_new)
-    _require_absent(folder, list(files), "Choose another folder, or move it away.")
+def _committed(folder: Path) -> Worktree:
+    worktree = Worktree.at_top_of(folder)
+    try:
+        worktree.require_committed()
+    except Refusal as refusal:
+        refusal.remedy = "The suite is run on HEAD. Commit that work, or list it in .gitignore."
+        raise
+    require_whole_tree(worktree, worktree.resolve("HEAD"))
+    return worktree
+
+
+def _plans(
+    project: Project, language: str | None, tests: list[str], model: Check | None
+) -> list[Plan]:
+    """A later round goes on from the check before it, with its creator's edits."""
+    if model and model.suite and not (tests or language):
+        return [Plan(model.suite.environment, model.suite.steps, model.from_base)]
+    kept = model.from_base if model else ()
+    return [
+        replace(plan, from_base=tuple(dict.fromkeys((*plan.from_base, *kept))))
+        for plan in plans_for(project, language, tests)
+    ]
+
+
+def _summary(required: Required, round: int) -> list[str]:
+    lines = [f"It requires {len(required.passing):,} tests and steps that pass now."]
+    lines += _listed("Entries must also make these pass:", sorted(required.asked))
+    left_out = [f"{name} ({why})" for name, why in sorted(required.left_out.items())]
+    lines += _listed("These are left out:", left_out)
+    if not required.asked:
+        lines.append(
+            "The last commit added no failing test, so an entry that does nothing would pass."
+            f" Commit tests for what you will ask, then run `launchpad pod init --round {round}`."
+        )
+    return lines
+
+
+def _listed(heading: str, items: list[str]) -> list[str]:
+    more = len(items) - NAMES_SHOWN
+    shown = items[:NAMES_SHOWN] + [f"and {more:,} more, which check.json lists"] * (more > 0)
+    return [heading, *(f"  {item}" for item in shown)] if items else []
+
+
+def _start_example(folder: Path, language: str | None, runner: str | None, is_new: bool) -> None:
+    if not (starter := {"python": PYTHON, "node": NODE}.get(language or "python")):
+        raise WrongUsage("wrong_usage", "The example pod is in python or in node.")
+    with suggesting_local():
+        runner = runner and pin_runner(runner, folder)
+    files = starter.pod_files(_title(folder), runner) | _workflow(folder, runner, is_new)
     _write(folder, files)
     committed = is_new and _commit(Worktree(folder))
     show(
-        {"kind": starter.name, "files": list(files), "tests": tests, "committed": committed},
-        f"Wrote a {starter.name} pod, whose check has {len(tests)} tests:",
+        {
+            "kind": starter.name,
+            "files": list(files),
+            "tests": INITIALS_TESTS,
+            "committed": committed,
+        },
+        f"Wrote a {starter.name} pod, whose check has {len(INITIALS_TESTS)} tests:",
         *(f"  {folder / path}" for path in files),
-        *advice,
         f"Next: write your brief in {POD_FILE}, commit, and run `launchpad pod check {folder}`.",
     )
 
 
-def _pin_round(folder: Path, round: int, runner: str | None) -> None:
-    check = round_check(folder, round)
-    passes = _run_suite(folder, check.suite, check.files(1, []), runner or _own_runner(folder))
-    tests = check.own(list(passes))
-    files = check.files(round, tests)
-    if not (folder / check_path(round)).exists():
-        _require_absent(folder, list(files), "Move it away.")
-    _write(folder, files)
-    show(
-        {"kind": check.suite.name, "files": list(files), "tests": tests, "committed": False},
-        f"Round {round}'s check has {len(tests)} tests:",
-        *(f"  {folder / path}" for path in files),
-        _what_is_left(round, tests, passes),
-        f"Next: see that {POD_FILE} has its brief, commit, and run `launchpad pod check {folder}`.",
-    )
+def _title(folder: Path) -> str:
+    return " ".join(folder.resolve().name.split()) or "Pod"
 
 
-def _own_runner(folder: Path) -> str | None:
-    return require_pod_file(pod_file_in(folder), datetime.now(UTC))[0].runner
-
-
-def _what_is_left(round: int, tests: list[str], passes: dict[str, bool]) -> str:
-    if failing := {name for name in tests if not passes[name]}:
-        return f"Entries must make these pass: {some_names(failing)}."
-    return (
-        "All pass already, so an entry that does nothing would pass. Commit tests for what you"
-        f" will ask, then run `launchpad pod init --round {round}`."
-    )
-
-
-def _write(folder: Path, files: dict[str, str]) -> None:
+def _write(folder: Path, files: dict[str, str]) -> list[str]:
+    """Return the paths whose content is new."""
+    changed = []
     for path, text in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(text.encode())
+        target = folder / path
+        if not target.is_file() or target.read_bytes() != text.encode():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(text.encode())
+            changed.append(path)
+    return changed
 
 
 def _workflow(folder: Path, runner: str | None, is_new: bool) -> dict[str, str]:
-    """It needs a site to name. In an existing project it would run on every pull request."""
+    """It needs a site to name. In an existing repository it would run on every pull request."""
     if is_new:
         with suppress(Problem):
             return {WORKFLOW_FILE: workflow_for(folder, runner)}
@@ -119,46 +211,6 @@ def _workflow(folder: Path, runner: str | None, is_new: bool) -> dict[str, str]:
         "No workflow was written. For a pod on GitHub, set a site and run `launchpad pod workflow`."
     )
     return {}
-
-
-def _require_absent(folder: Path, paths: list[str], remedy: str) -> None:
-    if taken := next((path for path in paths if (folder / path).exists()), None):
-        raise Refusal(
-            "already_there",
-            f"{folder / taken} is already there, and nothing is overwritten.",
-            remedy=remedy,
-        )
-
-
-def _choose(folder: Path, language: Language | None) -> Starter:
-    plain = {"python": PYTHON, "node": NODE}
-    suites = [
-        suite
-        for suite in suites_in(folder)
-        if not language or suite.interpreter == plain[language].interpreter
-    ]
-    if len(suites) > 1:
-        raise WrongUsage(
-            "wrong_usage",
-            "This project has both a pytest and a vitest suite.",
-            remedy="Choose one with --language python or --language node.",
-        )
-    own = "node" if (folder / "package.json").exists() else "python"
-    return suites[0] if suites else plain[language or own]
-
-
-def _run_suite(
-    folder: Path, suite: Starter, first_check: dict[str, str], runner: str | None
-) -> dict[str, bool]:
-    worktree = Worktree.at_top_of(folder)
-    try:
-        worktree.require_committed()
-    except Refusal as refusal:
-        refusal.remedy = "The suite is run on HEAD. Commit that work, or list it in .gitignore."
-        raise
-    opened = open_or_suggest_local(runner or DEFAULT_IMAGE)
-    tell(f"Running the {suite.name} suite in the runner {opened.name}, to learn its tests' names.")
-    return tests_in_suite(worktree, suite, first_check, opened)
 
 
 def _commit(worktree: Worktree) -> bool:

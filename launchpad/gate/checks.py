@@ -4,15 +4,17 @@ import hashlib
 import os
 import re
 from collections import Counter
-from dataclasses import dataclass
-from typing import Annotated
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from launchpad import limits
 from launchpad.documents import Document
 from launchpad.errors import Invalid
-from launchpad.gate.transcript import WITHOUT_NUL, Name
+from launchpad.gate.suite.spec import Command, Environment, Step, Suite
+from launchpad.gate.transcript import Name
 from launchpad.git.repo import Repo
 from launchpad.git.trees import TreeFile, list_files, read_files
 
@@ -26,25 +28,32 @@ _CHECK_FILE = re.compile(rf"{re.escape(CHECKS_FOLDER)}/round-([1-9][0-9]*)/check
 class Check:
     round: int
     name: str
-    run: str
+    run: str  # Empty for an adopted suite.
     timeout_seconds: float
     tests: list[str] | None
     from_base: tuple[str, ...]
+    suite: Suite | None = None
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    asked: frozenset[str] = frozenset()  # Those of a suite's tests that the base need not pass.
 
 
 class CheckFile(Document):
-    run: Annotated[str, Field(max_length=10_000), WITHOUT_NUL]
+    run: Command | None = None
+    steps: tuple[Step, ...] = Field((), max_length=limits.STEPS_PER_CHECK)
+    environment: Environment = Environment()
     name: Name | None = None
     timeout: float = Field(limits.CHECK_SECONDS, alias="timeoutSeconds", gt=0, strict=True)
     tests: Annotated[list[Name], Field(min_length=1, max_length=limits.TESTS_PER_CHECK)] | None = (
         None
     )
-    from_base: tuple[Name, ...] = Field((), alias="fromBase", max_length=100)
+    from_base: tuple[Name, ...] = Field((), alias="fromBase", max_length=1000)
+    left_out: dict[Name, Name] = Field({}, alias="leftOut")
+    unguarded: tuple[Name, ...] = ()
 
     @field_validator("run")
     @classmethod
-    def _is_a_command(cls, run: str) -> str:
-        if not run.strip():
+    def _is_a_command(cls, run: str | None) -> str | None:
+        if run is not None and not run.strip():
             raise ValueError("the command is empty")
         return run
 
@@ -58,13 +67,35 @@ class CheckFile(Document):
     @field_validator("from_base")
     @classmethod
     def _holds_names(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        if paths := [name for name in names if "/" in name]:
-            raise ValueError(f"{paths[0]!r} must be a file's or a folder's name, not a path")
-        return names
+        if paths := [name for name in names if "/" in name and not name.startswith("/")]:
+            raise ValueError(
+                f"{paths[0]!r} must be a file's or a folder's name, or a path that starts with /"
+            )
+        return tuple(name.rstrip("/") for name in names)
+
+    @model_validator(mode="after")
+    def _has_one_way_to_run(self) -> Self:
+        if (self.run is None) == (not self.steps):
+            raise ValueError("run: give one of `run` and `steps`")
+        if self.run and self.model_fields_set & {"environment", "left_out", "unguarded"}:
+            raise ValueError("`environment`, `leftOut` and `unguarded` go with `steps`, not `run`")
+        if len({step.name for step in self.steps}) < len(self.steps):
+            raise ValueError("steps: two have the same name")
+        return self
+
+
+class PassingFile(Document):
+    """The tests of an adopted suite that passed on the base. They are too many for check.json."""
+
+    tests: list[Name] = Field(max_length=limits.TESTS_PER_CHECK)
 
 
 def check_path(round: int) -> str:
     return f"{CHECKS_FOLDER}/round-{round}/check.json"
+
+
+def passing_path(round: int) -> str:
+    return f"{CHECKS_FOLDER}/round-{round}/passing.json"
 
 
 def round_of(path: str) -> int | None:
@@ -73,35 +104,53 @@ def round_of(path: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def parse_check(content: bytes, round: int) -> Check:
+def parse_check(content: bytes, round: int, passing: bytes | None = None) -> Check:
+    """`passing` is the content of the round's passing.json, if it has one."""
     file = CheckFile.parse(content, check_path(round))
-    timeout = min(file.timeout, limits.CHECK_SECONDS)
+    name, timeout = file.name or f"round-{round}", min(file.timeout, limits.CHECK_SECONDS)
+    if file.run:
+        return Check(round, name, file.run, timeout, file.tests, file.from_base)
+    passed = PassingFile.parse(passing, passing_path(round)).tests if passing else []
+    tests = [test for test in {*(file.tests or []), *passed} if test not in file.left_out]
+    if not 0 < len(tests) <= limits.TESTS_PER_CHECK:
+        raise Invalid(
+            "invalid_document",
+            f"{check_path(round)} requires {len(tests):,} tests, with those in passing.json."
+            f" It needs from 1 to {limits.TESTS_PER_CHECK:,}.",
+            remedy=f"Run `launchpad pod init --round {round}`.",
+        )
+    suite = Suite(file.environment, file.steps, file.from_base, file.unguarded)
+    asked = frozenset(file.tests or [])
     return Check(
-        round, file.name or f"round-{round}", file.run, timeout, file.tests, file.from_base
+        round, name, "", timeout, sorted(tests), file.from_base, suite, file.left_out, asked
     )
 
 
-def _check_files(repo: Repo, commit: str) -> dict[int, TreeFile]:
-    files = list_files(repo, commit, CHECKS_FOLDER)
-    return {round: file for file in files if (round := round_of(file.path))}
+def _check_files(repo: Repo, commit: str) -> dict[str, TreeFile]:
+    return {file.path: file for file in list_files(repo, commit, CHECKS_FOLDER)}
 
 
 def rounds_with_checks(repo: Repo, commit: str) -> list[int]:
-    return sorted(_check_files(repo, commit))
+    return sorted(filter(None, map(round_of, _check_files(repo, commit))))
 
 
 def read_checks(repo: Repo, commit: str, round: int) -> list[Check]:
     """The checks that an entry to `round` must pass: its own, after those of earlier rounds."""
     files = _check_files(repo, commit)
-    if round not in files or round > limits.ROUNDS_PER_POD:
+    if check_path(round) not in files or round > limits.ROUNDS_PER_POD:
         raise Invalid(
             "no_checks",
             f"Round {round} has no checks: {check_path(round)} is not in commit {commit[:12]}.",
             remedy="Write that file and commit it.",
         )
-    rounds = sorted(number for number in files if number <= round)
-    contents = [content for _, content in read_files(repo, (files[number] for number in rounds))]
-    return [parse_check(*pair) for pair in zip(contents, rounds, strict=True)]
+    rounds = [number for number in range(1, round + 1) if check_path(number) in files]
+    paths = [path(number) for number in rounds for path in (check_path, passing_path)]
+    read = read_files(repo, (files[path] for path in paths if path in files))
+    contents = {file.path: content for file, content in read}
+    return [
+        parse_check(contents[check_path(number)], number, contents.get(passing_path(number)))
+        for number in rounds
+    ]
 
 
 def harness_digest(repo: Repo, commit: str) -> str:

@@ -5,7 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from launchpad.errors import Invalid
-from launchpad.gate.checks import CHECKS_FOLDER, check_path, parse_check, round_of
+from launchpad.gate.checks import (
+    CHECKS_FOLDER,
+    Check,
+    check_path,
+    parse_check,
+    passing_path,
+    round_of,
+)
 
 
 @dataclass
@@ -25,7 +32,7 @@ def read_checks_folder(folder: Path, declared: Collection[int]) -> FolderReading
             continue
         found.add(round)
         try:
-            parse_check(file.read_bytes(), round)
+            read_check_in(folder, round)
             reading.rounds.append(round)
         except Invalid as refusal:
             reading.problems.append(refusal.with_remedy)
@@ -37,3 +44,9 @@ def read_checks_folder(folder: Path, declared: Collection[int]) -> FolderReading
         reading.notes.append(f"Round {round} has checks, but the pod file has no such round.")
     reading.rounds.sort()
     return reading
+
+
+def read_check_in(folder: Path, round: int) -> Check:
+    passing = folder / passing_path(round)
+    content = (folder / check_path(round)).read_bytes()
+    return parse_check(content, round, passing.read_bytes() if passing.is_file() else None)

@@ -10,11 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from launchpad.errors import Invalid, Refusal, WrongUsage
+from launchpad.gate.checks import read_checks, rounds_with_checks
+from launchpad.gate.environments.setup import set_up
 from launchpad.gate.forwarding import forward_port
 from launchpad.gate.logs import REASONS, LogBuffer
 from launchpad.gate.runners import Runner, local_sandbox_fault
 from launchpad.gate.sandbox import STDERR, STDOUT, Sandbox
 from launchpad.gate.staging import Stage
+from launchpad.gate.suite.spec import Suite
 from launchpad.gate.supervisor import AS_ENTRY, READY, STARTED, did_not_start, supervised
 from launchpad.gate.transcript import LOCAL
 from launchpad.gate.watchdog import Watchdog
@@ -29,9 +32,9 @@ OWN_PROGRAMS = (
 )
 
 
-def as_product(command: list[str]) -> list[str]:
+def as_product(command: list[str], script: str = OWN_PROGRAMS) -> list[str]:
     """The supervisor's arguments to run `command` as the entry, with the caller's streams."""
-    return ["attach", AS_ENTRY, "/bin/sh", "-c", OWN_PROGRAMS, "product", *command]
+    return ["attach", AS_ENTRY, "/bin/sh", "-c", script, "product", *command]
 
 
 def run_product(
@@ -50,11 +53,22 @@ def run_product(
     if runner.name == LOCAL and (fault := local_sandbox_fault()):
         raise fault
     runner.require(command[0])
-    args = as_product(command)
     environment = ENVIRONMENT | ({"PORT": str(port)} if port else {})
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="launchpad-gate-")))
-        files = Stage(repo, repo.resolve(base), repo.resolve(commit), runner, folder).deliveries()
+        base, commit = repo.resolve(base), repo.resolve(commit)
+        if suite := _latest_suite(repo, base):
+            setup = set_up(repo, base, commit, runner, suite, folder)
+            runner, files = (
+                setup.runner,
+                setup.deliveries(setup.sides.as_committed(setup.sides.entry)),
+            )
+            args = as_product(command, f'{setup.prelude}exec "$@"')
+        else:
+            args, files = (
+                as_product(command),
+                Stage(repo, base, commit, runner, folder).deliveries(),
+            )
         sandbox = stack.enter_context(supervised(runner, args, environment, files, typed=_typed()))
         watchdog = stack.enter_context(Watchdog(sandbox))
         output = _once_started(runner, sandbox)
@@ -66,6 +80,12 @@ def run_product(
         if reason := watchdog.reason or sandbox.limit_reached():
             raise Refusal(reason, f"The product was stopped: {REASONS[reason]}.")
         return exit_code
+
+
+def _latest_suite(repo: Repo, base: str) -> Suite | None:
+    rounds = rounds_with_checks(repo, base)
+    checks = read_checks(repo, base, rounds[-1]) if rounds else []
+    return next((check.suite for check in reversed(checks) if check.suite), None)
 
 
 def _typed() -> Iterator[bytes]:

@@ -27,7 +27,7 @@ def read_report(content: bytes) -> list[TestResult]:
     """Its tests in the transcript's order. An unreadable report has none."""
     try:
         text = content.decode("utf-8-sig", errors="replace").lstrip()
-        found = list(_junit_tests(text) if text.startswith("<") else _json_tests(json.loads(text)))
+        found = list(junit_tests(text) if text.startswith("<") else _json_tests(json.loads(text)))
         if len(found) > limits.TESTS_PER_CHECK:
             return []
         tests = [
@@ -52,7 +52,7 @@ def _json_tests(report: Any) -> Iterator[tuple[str, Any]]:
                 yield test.get("fullName") or test["title"], test.get("status")
 
 
-def _junit_tests(text: str) -> Iterator[tuple[str, str]]:
+def junit_tests(text: str) -> Iterator[tuple[str, TestStatus]]:
     if "<!DOCTYPE" in text:
         raise ValueError("entities could expand without bound")
     for case in ElementTree.fromstring(text).iter("testcase"):

@@ -2,17 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from launchpad import limits
 from launchpad.errors import Refusal
 from launchpad.gate.checks import CHECKS_FOLDER, Check, harness_digest, harness_touched, read_checks
+from launchpad.gate.environments.setup import set_up
 from launchpad.gate.logs import REASONS, CheckLog
 from launchpad.gate.runners import Runner, local_sandbox_fault, trusted_trees
 from launchpad.gate.sandboxed import run_sandboxed
 from launchpad.gate.staging import Stage
+from launchpad.gate.suite.running import SuiteRun, run_suite
+from launchpad.gate.suite.spec import Suite
+from launchpad.gate.suite.verdict import files_of, outcome_for
 from launchpad.gate.transcript import LOCAL, CheckResult, Transcript, result_of, runner_spec
 from launchpad.gate.turns import TURNS
 from launchpad.gate.unsandboxed import run_unsandboxed
@@ -22,6 +27,8 @@ from launchpad.git.repo import Repo
 TESTS_SHOWN = 20
 LOG_LINES_SHOWN = 30
 LOG_CHARACTERS_SHOWN = 4000
+
+_Ran = TypeVar("_Ran", Outcome, SuiteRun)
 
 
 @dataclass(frozen=True)
@@ -67,14 +74,34 @@ def _run_checks(
         return [_run_one(partial(run_unsandboxed, repo, base, commit, check)) for check in checks]
     try:
         with TemporaryDirectory(prefix="launchpad-gate-") as folder:
-            stage = Stage(repo, base, commit, runner, Path(folder))
-            return [_run_one(partial(run_sandboxed, runner, stage, check)) for check in checks]
+            stage = cache(partial(Stage, repo, base, commit, runner, Path(folder)))
+            runs = _run_suites(repo, base, commit, runner, checks, Path(folder))
+            return [
+                outcome_for(check, runs[check.suite])
+                if check.suite
+                else _run_one(partial(run_sandboxed, runner, stage(), check))
+                for check in checks
+            ]
     except Refusal as refusal:
         log = f"{refusal.message}\n{refusal.remedy}".strip()
         return [Outcome(log, reason=refusal.code)] * len(checks)
 
 
-def _run_one(run: Callable[[], Outcome]) -> Outcome:
+def _run_suites(
+    repo: Repo, base: str, commit: str, runner: Runner, checks: list[Check], folder: Path
+) -> dict[Suite, SuiteRun]:
+    """Run each adopted suite once, however many rounds require tests of it."""
+    runs = {}
+    for suite in dict.fromkeys(check.suite for check in checks if check.suite):
+        own = [check for check in checks if check.suite == suite]
+        guarded = files_of(name for check in own for name in check.tests or [])
+        seconds = max(check.timeout_seconds for check in own)
+        setup = set_up(repo, base, commit, runner, suite, folder)
+        runs[suite] = _run_one(partial(run_suite, setup, setup.sides.as_tested, guarded, seconds))
+    return runs
+
+
+def _run_one(run: Callable[[], _Ran]) -> _Ran:
     with TURNS.together():
         outcome = run()
     if outcome.reason == "time_limit":  # Perhaps only because the machine was busy.

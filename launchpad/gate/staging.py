@@ -1,13 +1,13 @@
 """The files that a sandbox gets: the entry's tree, the base's checks, and their dependencies."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from launchpad.errors import Invalid, Refusal
 from launchpad.gate.archives import LINK, Member, committed, write_archive
 from launchpad.gate.checks import POD_FOLDER
 from launchpad.gate.dependencies import Manifests, Recipe, install, recipes
+from launchpad.gate.protection import work_files
 from launchpad.gate.sandbox import Runner
 from launchpad.gate.supervisor import Delivery
 from launchpad.git.repo import Repo
@@ -64,25 +64,3 @@ class Stage:
         wanted += [file for file in self._base if file.path.startswith(prefix)]
         for member in committed(self._repo, wanted):
             yield member._replace(path=member.path.removeprefix(prefix))
-
-
-def taken_from_base(files: list[TreeFile], from_base: Sequence[str]) -> list[TreeFile]:
-    return [
-        file
-        for file in files
-        if any(fnmatchcase(part, name) for name in from_base for part in file.path.split("/"))
-    ]
-
-
-def work_files(
-    base: list[TreeFile],
-    entry: list[TreeFile],
-    from_base: Sequence[str],
-    installed: Sequence[str] = (),
-) -> list[TreeFile]:
-    """The entry's files, but the base's wherever a file or folder has a name in `from_base`."""
-    files = [
-        *taken_from_base(base, from_base),
-        *(f for f in entry if not taken_from_base([f], from_base)),
-    ]
-    return [file for file in files if file.path.partition("/")[0] not in (POD_FOLDER, *installed)]

@@ -7,6 +7,8 @@ from launchpad.gate.checks import CHECKS_FOLDER, Check, read_checks
 from launchpad.gate.logs import CheckLog
 from launchpad.gate.run import GateRun, explain_check, run_gate
 from launchpad.gate.runners import Runner
+from launchpad.gate.suite.results import ANY_FILE, file_of
+from launchpad.gate.suite.verdict import UNTOUCHED, whole_file
 from launchpad.gate.transcript import CheckResult
 from launchpad.gate.verdict import name_difference, some_names
 from launchpad.git.repo import Repo
@@ -77,12 +79,18 @@ def _examine_on_base(
             " changed, correct `tests` in its check.json. For an adopted suite,"
             f" `launchpad pod init --round {check.round}` does. {REPORT_EVERY_TEST}"
         )
+    elif check.suite and _cannot_be_passed(check, result, earlier=earlier):
+        lead = f"{subject} fails on the base in ways that the round does not ask entries to fix"
+        remedy = f"Fix that, or run `launchpad pod init --round {round}` to learn the tests again."
+        trial.problems.append(_told(lead, result, log, remedy))
+    elif check.suite and earlier and result.status != "passed":
+        # A new test that imports what does not exist yet takes the old ones in its file with it.
+        trial.notes.append(f"{subject} fails on the base, so every entry must pass that too.")
     elif earlier and result.status != "passed":
         lead = f"{subject} fails on the base, so every entry would have to fix that too"
         remedy = (
             "Commit work that passes it. Or, as when that round had no winner, remove it with"
-            f" `git rm -r {CHECKS_FOLDER}/round-{check.round}`. For an adopted suite, commit that,"
-            f" and `launchpad pod init --round {round}` gives its tests to round {round}."
+            f" `git rm -r {CHECKS_FOLDER}/round-{check.round}`."
             f" If round {check.round} is still to be played, try --round {check.round}."
         )
         trial.problems.append(_told(lead, result, log, remedy))
@@ -90,6 +98,13 @@ def _examine_on_base(
         trial.notes.append(f"{subject} passes on the base, so an entry that does nothing passes.")
     if not earlier and not check.tests:
         trial.notes.append(f"{subject} lists no `tests`, so a run that skips some still passes.")
+
+
+def _cannot_be_passed(check: Check, result: CheckResult, *, earlier: bool) -> bool:
+    failing = {test.name for test in result.tests if test.status != "passed"}
+    unloaded = {whole_file(name) for name in check.asked}
+    unasked = [name for name in failing - check.asked if not unloaded & {ANY_FILE, file_of(name)}]
+    return UNTOUCHED in failing or (bool(unasked) and not earlier)
 
 
 def _disagreements(first: GateRun, others: list[GateRun], where: str) -> list[str]:

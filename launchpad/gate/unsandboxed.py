@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 
 from launchpad.gate.checks import POD_FOLDER, Check
 from launchpad.gate.logs import LogBuffer
+from launchpad.gate.protection import work_files
 from launchpad.gate.sandboxed import check_environment
-from launchpad.gate.staging import work_files
 from launchpad.gate.verdict import Outcome
 from launchpad.git.repo import Repo
 from launchpad.git.trees import export_files, list_files

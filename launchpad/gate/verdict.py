@@ -52,7 +52,7 @@ def _fault(check: Check, outcome: Outcome, tests: list[TestResult]) -> str:
         return "tests_failed"
     if not passed:
         return "no_tests"
-    if check.tests and (len(passed) != len(tests) or sorted(passed) != sorted(check.tests)):
+    if check.tests and (len(passed) != len(tests) or name_difference(check, tests)):
         return "wrong_tests"
     return "exit_code" if outcome.exit_code else ""
 
@@ -63,7 +63,7 @@ def name_difference(check: Check, tests: list[TestResult]) -> str:
     reported = [test.name for test in tests]
     kinds = {
         "missing": set(check.tests) - set(reported),
-        "not declared": set(reported) - set(check.tests),
+        "not declared": set() if check.suite else set(reported) - set(check.tests),
         "more than once": {a for a, b in pairwise(reported) if a == b},
     }
     return "; ".join(f"{kind}: {some_names(names)}" for kind, names in kinds.items() if names)

@@ -1,67 +1,115 @@
-"""Finds a project's test suite, and learns its tests' names by running it."""
+"""Makes a round's check of a project's own tests. The repository is left as it was."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from launchpad import limits
 from launchpad.errors import Refusal
-from launchpad.gate.dependencies.wheels import PIN, REQUIREMENTS
-from launchpad.gate.run import explain_failure, run_gate
 from launchpad.gate.runners import Runner
+from launchpad.gate.suite.results import Results
+from launchpad.gate.suite.running import STEP, SuiteRun
+from launchpad.gate.suite.spec import Suite
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.worktree import Worktree
-from launchpad.starters.kinds import PYTEST, VITEST, Starter
+from launchpad.starters import learning
+from launchpad.starters.learning import LOG_SHOWN, Bench, passed
+from launchpad.starters.proof import tests_this_code
+from launchpad.starters.required import Required, from_history, from_reference
 
-UNLOADABLE = "cannot be loaded: "
-PYTEST_SIGNS = [
-    "conftest.py",
-    "pytest.ini",
-    "test_*.py",
-    "test*/**/test_*.py",
-    "test*/**/*_test.py",
-]
-NEEDS = {
-    PYTEST.name: "List pytest, its plugins and all that the tests import in requirements.txt."
-    f" {PIN} Commit both files.",
-    VITEST.name: "vitest must be in package.json, and package-lock.json must be committed.",
-}
-NOT_YET_WRITTEN = "A test must load before its feature exists: import what is new inside the test."
+OWN_COMMAND = "If another command runs the tests, give it with --test 'COMMAND'."
 
 
-def suites_in(folder: Path) -> list[Starter]:
-    def mentions(name: str, word: bytes) -> bool:
-        return (folder / name).is_file() and word in (folder / name).read_bytes()
-
-    found = []
-    if any(mentions(name, b"pytest") for name in ("pyproject.toml", *REQUIREMENTS)) or any(
-        any(folder.glob(sign)) for sign in PYTEST_SIGNS
-    ):
-        found.append(PYTEST)
-    if mentions("package.json", b'"vitest"'):
-        found.append(VITEST)
-    return found
+@dataclass(frozen=True)
+class Adoption:
+    suite: Suite
+    required: Required
+    locks: dict[str, str]
+    results: Results  # On the base.
+    notes: list[str] = field(default_factory=list)
 
 
-def tests_in_suite(
-    worktree: Worktree, suite: Starter, first_check: dict[str, str], runner: Runner
-) -> dict[str, bool]:
-    """Whether each passes, from a run on HEAD that leaves the repository as it was."""
+def adopt(
+    worktree: Worktree,
+    suites: Sequence[Suite],
+    runner: Runner,
+    *,
+    since: str | None = None,
+    reference: str | None = None,
+    tell: Callable[[str], None] = lambda _: None,
+) -> Adoption:
+    """Try `suites` on HEAD, and learn the best one's tests. `since` is by default HEAD's parent."""
+    head = worktree.resolve("HEAD")
+    since = worktree.resolve(since) if since else _parent(worktree, head)
+    reference = reference and worktree.resolve(reference)
     shared = worktree.path / worktree.text("rev-parse", "--git-common-dir")
-    with scratch_repo(borrowing_from=Repo(shared)) as scratch:
-        commit = _commit_with(scratch, worktree.tree_id(worktree.resolve("HEAD")), first_check)
-        run = run_gate(scratch, project="trial", round=1, base=commit, commit=commit, runner=runner)
-    tests = {test.name: test.status == "passed" for test in run.transcript.checks[0].tests}
-    if not tests or any(name.startswith(UNLOADABLE) for name in tests):
-        lead = f"The {suite.name} suite does not load in the runner, so nothing was written."
-        remedies = [NOT_YET_WRITTEN, NEEDS[suite.name]] if tests else [NEEDS[suite.name]]
+    with (
+        scratch_repo(borrowing_from=Repo(shared)) as scratch,
+        TemporaryDirectory(prefix="launchpad-gate-") as folder,
+    ):
+        bench = Bench(scratch, runner, Path(folder))
+        tell("Installing the project, and running its tests.")
+        suite = learning.choose(bench, suites, head, since)
+        tell("Running them again, to find flaky ones.")
+        now = learning.run_steadily(bench, suite, head)
+        if reference:
+            tell("Running them on the reference.")
+            tried = learning.run_steadily(bench, now.suite, head, reference)
+            suite, required = tried.suite, from_reference(now, tried)
+        else:
+            tried, before = now, SuiteRun()
+            if now.run.results.unloaded or passed(now.run.results) != now.run.results.tests.keys():
+                tell("Running them on the earlier commit, to see which are new.")
+                before = learning.run_before(bench, now.suite, since)
+            changed = worktree.text(
+                "diff", "--name-only", "--no-renames", "-z", since or head, head
+            )
+            suite = now.suite
+            required = from_history(now, before, changed.split("\0"))
+        _require_tests(required, tried.run)
+        tell("Breaking the source, to see that the tests notice.")
+        proven = tests_this_code(bench.set_up(suite, head, reference), tried.run)
+        notes = _notes_on(proven, required, has_reference=bool(reference))
+        return Adoption(suite, required, dict(bench.locks), now.run.results, notes)
+
+
+def _parent(worktree: Worktree, head: str) -> str | None:
+    """A first commit added all its tests. Of a shallow clone's, nothing is known to be new."""
+    if parent := worktree.text("rev-list", "--parents", "--max-count=1", head).split()[1:2]:
+        return parent[0]
+    return head if worktree.text("rev-parse", "--is-shallow-repository") == "true" else None
+
+
+def _require_tests(required: Required, run: SuiteRun) -> None:
+    names = required.asked | required.passing
+    expects_names = any(results.frameworks for results in run.by_step.values())
+    cannot_start = ": not found" in run.log and not required.passing
+    if cannot_start or not any(not name.startswith(STEP) or not expects_names for name in names):
         raise Refusal(
-            "suite_not_loaded", "\n".join([lead, *explain_failure(run)]), remedy="\n".join(remedies)
+            "suite_not_loaded",
+            f"No test passes in the runner, and none is new.\n{run.log[-LOG_SHOWN:].strip()}",
+            remedy=f"The runner has no network, and only the packages that the project"
+            f" declares. {OWN_COMMAND}",
         )
-    return tests
+    if len(names) > limits.TESTS_PER_CHECK:
+        raise Refusal(
+            "too_many_tests",
+            f"The suite has {len(names):,} tests, over the limit of {limits.TESTS_PER_CHECK:,}.",
+            remedy="Give a command that runs a part of it, with --test 'COMMAND'.",
+        )
 
 
-def _commit_with(repo: Repo, tree: str, files: dict[str, str]) -> str:
-    repo.run("read-tree", tree)
-    for path, text in files.items():
-        blob = repo.run("hash-object", "-w", "--stdin", stdin=text.encode()).decode().strip()
-        repo.run("update-index", "--add", "--cacheinfo", f"100644,{blob},{path}")
-    identity = ["-c", "user.name=launchpad", "-c", "user.email=launchpad@localhost"]
-    return repo.text(*identity, "commit-tree", "-m", "Trial", repo.text("write-tree"))
+def _notes_on(proven: bool | None, required: Required, *, has_reference: bool) -> list[str]:
+    if proven:
+        return []
+    if required.asked and not has_reference:
+        return [
+            "No test reaches the project's source yet, so nothing has shown that they test this"
+            " code. --reference REF shows it with a solution."
+        ]
+    raise Refusal(
+        "tests_other_code",
+        "The tests still pass with the project's source broken, so they do not test this code.",
+        remedy=f"See that they import it, and no other copy of it. {OWN_COMMAND}",
+    )

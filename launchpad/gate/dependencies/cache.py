@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,13 @@ from typing import IO
 import platformdirs
 
 UNUSED_SECONDS = 14 * 24 * 3600
+
+_locks: dict[str, threading.Lock] = {}
+
+
+def lock(key: str) -> threading.Lock:
+    """Return the lock that keeps two threads from making the same archive."""
+    return _locks.setdefault(key, threading.Lock())
 
 
 def cache_folder() -> Path:

@@ -41,7 +41,7 @@ def wheels_recipe(manifests: Manifests) -> Recipe | None:
         inside_file("install-wheels.sh").decode(),
         [Member("requirements.txt", "\n".join(lines).encode())],
         lambda log: bool(_INDEX_FAULT.search(log)),
-        _own_pip,
+        own_pip,
     )
 
 
@@ -56,7 +56,7 @@ def _pinned_lines(name: str, text: str) -> Iterator[str]:
         yield " ".join([requirement, *(f"--hash={each}" for each in hashes)])
 
 
-def _own_pip() -> Iterator[Member]:
+def own_pip() -> Iterator[Member]:
     """Many images have Python without pip."""
     folder = Path(str(files("pip")))
     for path in folder.rglob("*"):

@@ -45,6 +45,8 @@ def find_machine(lent: Iterable[Toolchain] = ()) -> Machine:
     if (shim := shutil.which("node")) and (node := _real_node(shim)):
         programs["node"] = node
         paths += [node, node.parents[1] / "include" / "node"]
+        if any(node.parents[1].glob("lib/libnode.so*")):  # As conda builds it.
+            paths.append(node.parents[1] / "lib")
         npm = node.with_name("npm").resolve().parents[1]  # A link to npm/bin/npm-cli.js
         if (npm / "bin" / "npm-cli.js").is_file():
             programs |= {name: npm / "bin" / f"{name}-cli.js" for name in ("npm", "npx")}

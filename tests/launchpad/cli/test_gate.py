@@ -8,7 +8,7 @@ import pytest
 
 from launchpad.gate.transcript import Transcript
 from launchpad.podfile import POD_FILE
-from launchpad.starters.kinds import PYTHON
+from launchpad.starters.new_pod import PYTHON
 from launchpad.workspace import Workspace, write_workspace
 from tests.launchpad.gate.pods import FAIL, PASS, check, container, local, own_machine, pod, runner
 
@@ -69,7 +69,7 @@ def test_it_says_which_of_the_entrys_files_the_checks_set_aside(launchpad, pod, 
 
 
 def test_the_runner_is_the_bases_and_else_the_default_image(launchpad, pod, local):
-    made = pod(check(PASS) | {POD_FILE: PYTHON.pod_files("Pod", "local", [])[POD_FILE]})
+    made = pod(check(PASS) | {POD_FILE: PYTHON.pod_files("Pod", "local")[POD_FILE]})
     made.enter({POD_FILE: None})
     assert launchpad("gate", *flags(made)).code == 0
     ended = launchpad("gate", *flags(pod(check(PASS))), "--json")

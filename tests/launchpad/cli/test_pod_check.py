@@ -2,11 +2,11 @@
 import pytest
 
 from launchpad.podfile import POD_FILE
-from launchpad.starters.kinds import PYTHON
+from launchpad.starters.new_pod import PYTHON
 from tests.launchpad.gate.pods import FAIL, PASS, ROUND_1, check, local, own_machine, pod
 from tests.support.machine import shared_data
 
-ONE_ROUND = PYTHON.pod_files("A pod", "local", [])[POD_FILE]
+ONE_ROUND = PYTHON.pod_files("A pod", "local")[POD_FILE]
 TWO_ROUNDS = f"{ONE_ROUND}\n# Round 2: More\n\nprize: 5\ncriteria:\n- Speed\n\nDo more.\n"
 
 

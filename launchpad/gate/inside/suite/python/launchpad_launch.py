@@ -1,0 +1,88 @@
+"""Runs `python -m pytest`, `python -m unittest` or a script, and reports unittest's results."""
+
+from __future__ import annotations
+
+import os
+import re
+import runpy
+import sys
+import unittest
+from pathlib import Path
+from typing import Any
+
+UNLOADED = "unittest.loader._FailedTest."
+STATUSES = {
+    "addSuccess": "passed",
+    "addUnexpectedSuccess": "passed",
+    "addFailure": "failed",
+    "addError": "failed",
+    "addSubTest": "failed",
+    "addExpectedFailure": "xfailed",
+    "addSkip": "skipped",
+}
+statuses: set[str] = set()
+
+
+def file_of(dotted: str) -> tuple[str, str]:
+    """Split a dotted name into its module's file under /work, and the rest."""
+    parts = dotted.split(".")
+    for end in range(len(parts), 0, -1):
+        loaded = getattr(sys.modules.get(".".join(parts[:end])), "__file__", None)
+        paths = [Path(folder, *parts[:end]).with_suffix(".py") for folder in sys.path]
+        for path in [Path(loaded)] if loaded else paths:
+            if str(path.resolve()).startswith("/work/") and path.is_file():
+                return os.path.relpath(path, "/work"), "::".join(parts[end:])
+    return "", dotted
+
+
+def report(test: Any, status: str) -> None:
+    from launchpad_record import record
+
+    name = getattr(test, "test_case", test).id()  # A subtest counts as its test.
+    fixture = re.fullmatch(r"\w+ \((.*)\)", name)  # As in "setUpClass (tests.Case)".
+    if name.startswith(UNLOADED) or (fixture and status == "failed"):
+        name, status = fixture[1] if fixture else name[len(UNLOADED) :], "unloaded"
+    file, rest = file_of(name)
+    statuses.add(status)
+    record(status, "::".join(filter(None, [file, rest])), file)
+
+
+def watch(method: str) -> None:
+    original = getattr(unittest.TextTestResult, method)
+
+    def watched(result: Any, *args: Any) -> Any:
+        from launchpad_record import record
+
+        if method not in STATUSES:
+            record("started" if method == "startTestRun" else "finished", "unittest")
+        elif method == "addSkip":
+            if sys.exc_info()[0]:  # A decorator's skip is the base's. A raised one may not be.
+                report(args[0], "skipped")
+        elif method != "addSubTest" or args[-1]:
+            report(args[0], STATUSES[method])
+        return original(result, *args)
+
+    setattr(unittest.TextTestResult, method, watched)
+
+
+def main() -> None:
+    is_module = sys.argv[1] == "-m"
+    del sys.argv[: 2 if is_module else 1]
+    if sys.argv[0] == "pytest":
+        import pytest  # noqa: F401 (Loaded before a file of the entry's could stand in for it.)
+    else:
+        for method in [*STATUSES, "startTestRun", "stopTestRun"]:
+            watch(method)
+    sys.path.insert(0, str(Path.cwd() if is_module else Path(sys.argv[0]).resolve().parent))
+    try:
+        if is_module:
+            runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
+        else:
+            runpy.run_path(sys.argv[0], run_name="__main__")
+    except SystemExit:
+        if not statuses:
+            raise
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""A pytest plugin that reports each test, and keeps out the plugins that the base lacks."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from importlib.metadata import distributions
+from typing import Any
+
+from launchpad_record import record
+
+TESTS_FAILED = 1
+
+record("started", "pytest")
+root = "."
+
+
+def pytest_addoption(pluginmanager: Any) -> None:
+    """This is the only hook that runs before the installed plugins are loaded."""
+    allowed = os.environ.get("LAUNCHPAD_PYTEST_PLUGINS", "").split()
+    for package in distributions():
+        for point in package.entry_points:
+            if point.group == "pytest11" and point.name not in allowed:
+                pluginmanager.set_blocked(point.name)
+
+
+def pytest_configure(config: Any) -> None:
+    global root
+    root = os.path.relpath(str(config.rootdir), "/work")
+    config.option.maxfail = 0
+    config.option.continue_on_collection_errors = True
+
+
+def _named(node: str) -> tuple[str, str]:
+    path, separator, rest = node.partition("::")
+    file = posixpath.normpath(posixpath.join(root, path)) if path else ""
+    return file + separator + rest, file
+
+
+def pytest_collectreport(report: Any) -> None:
+    if report.failed:
+        name, file = _named(report.nodeid)
+        record("unloaded", name, file if "." in posixpath.basename(file)[1:] else "")
+
+
+def pytest_runtest_logreport(report: Any) -> None:
+    if report.failed:
+        status = "passed" if str(report.longrepr).startswith("[XPASS(strict)]") else "failed"
+    elif report.passed:
+        status = "passed" if report.when == "call" else ""
+    elif hasattr(report, "wasxfail"):
+        status = "" if report.wasxfail.startswith("[NOTRUN]") else "xfailed"
+    else:  # A skip by a mark is the base's own choice. Any other could be the entry's.
+        marked = report.when == "setup" and {"skip", "skipif"} & set(report.keywords)
+        status = "" if marked else "skipped"
+    if status:
+        record(status, *_named(report.nodeid))
+
+
+def pytest_sessionfinish(session: Any) -> None:
+    if session.exitstatus in (0, TESTS_FAILED):
+        record("finished")
+        session.exitstatus = 0

@@ -1,0 +1,20 @@
+"""Sends results to the gate. Importing it keeps a test's own subprocesses from doing the same."""
+
+import os
+from json import dumps
+from os import O_WRONLY, close, write
+from os import open as open_file  # A test may replace any of these in its module.
+
+PIPE = os.environ.pop("LAUNCHPAD_RECORDS", "")
+STEP = os.environ.get("LAUNCHPAD_STEP")
+for setting in ("PYTEST_ADDOPTS", "PYTHONPATH"):
+    if os.environ.get(setting) in ("-plaunchpad_pytest", "/tools/suite/python"):
+        del os.environ[setting]
+
+
+def record(status: str, name: str = "", file: str = "") -> None:
+    if PIPE:
+        line = dumps({"step": STEP, "status": status, "name": name[:1000], "file": file})
+        pipe = open_file(PIPE, O_WRONLY)
+        write(pipe, f"{line}\n".encode())
+        close(pipe)

@@ -1,0 +1,81 @@
+#!/bin/sh
+# Stands first on PATH as node, python, go or cargo. Where that would start a test framework, it
+# adds our reporter, however deep in the project's scripts the call is.
+#
+# It then exits with 0 if failed tests are all that went wrong: their names decide, and the
+# project's next command must still run.
+suite=/tools/suite
+program=${0##*/}
+path=:$PATH:
+path=${path%%:$suite/bin:*}:${path#*:$suite/bin:}
+path=${path#:} path=${path%:}
+real=$(PATH=$path command -v "$program") || exit 127
+
+record() {
+  echo "{\"step\": \"$LAUNCHPAD_STEP\", \"status\": \"$1\", \"name\": \"$2\"}" >"$LAUNCHPAD_RECORDS"
+}
+
+framework=
+[ -z "$LAUNCHPAD_RECORDS" ] || case $program:$1:$2 in
+  go:test:*) framework=go ;;
+  cargo:test:* | cargo:t:*) framework=cargo ;;
+  python*:-m:pytest | python*:-m:unittest | python*:*manage.py:test | python*:[!-]*test*.py:*)
+    PATH=$path exec "$real" $suite/python/launchpad_launch.py "$@"
+    ;;
+  node:*)
+    for arg; do
+      case $arg in
+        --test) framework=node:test ;;
+        */vitest | */vitest.mjs) framework=vitest ;;
+        */jest | */jest.js) framework=jest ;;
+        */react-scripts | */react-scripts.js) [ "$2" != test ] || framework=jest ;;
+        */mocha | */_mocha | */mocha.js) framework=mocha ;;
+        */ava | */ava/cli.js | */ava/entrypoints/cli.*) PATH=$path exec "$real" "$@" --tap ;;
+        */c8 | */c8.js | */nyc | */nyc.js) framework=coverage ;;
+      esac
+      [ -z "$framework" ] || break
+    done
+    ;;
+esac
+[ -n "$framework" ] || exec "$real" "$@"
+
+# An entry's own tests do not run, so it could not meet a threshold of coverage. Stopping at the
+# first failure would hide the other results. Our reporter takes the place of the project's.
+skip=
+for arg; do
+  shift
+  [ -z "$skip" ] || { skip=; continue; }
+  case $framework:$arg in
+    coverage:--100 | coverage:--check-coverage | [jv]*est:--coverage | *:--bail | *:--bail=*) ;;
+    node:test:--test-reporter=* | node:test:--test-reporter-destination=* | mocha:--reporter=*) ;;
+    node:test:--test-reporter | node:test:--test-reporter-destination) skip=1 ;;
+    mocha:--reporter | mocha:-R) skip=1 ;;
+    mocha:-b | go:-failfast | cargo:--no-fail-fast | cargo:-q | cargo:--quiet) ;;
+    node:test:--test-coverage-lines* | node:test:--test-coverage-[bf]*) ;;
+    coverage:*/c8 | coverage:*/c8.js | coverage:*/nyc | coverage:*/nyc.js)
+      set -- "$@" "$arg" --check-coverage=false
+      ;;
+    *) set -- "$@" "$arg" ;;
+  esac
+done
+case $framework in
+  coverage) exec "$real" "$@" ;;
+  vitest) set -- "$@" --reporter=default --reporter=$suite/vitest.mjs --coverage.enabled=false --bail=0 ;;
+  jest) set -- "$@" --reporters=default --reporters=$suite/jest.cjs --coverage=false --no-bail ;;
+  mocha) set -- "$@" --reporter=$suite/mocha.cjs --no-bail ;;
+  node:test) set -- --test-reporter=$suite/node-test.mjs "$@" ;;
+  go) shift && set -- test -json -count=1 "$@" ;;
+  cargo) shift && set -- test --no-fail-fast "$@" ;;
+esac
+
+record started "$framework"
+export PATH="$path" LAUNCHPAD_EXPLAINED=/tmp/launchpad-$LAUNCHPAD_STEP-$$
+case $framework in
+  go | cargo)
+    { "$real" "$@" 2>&1; echo $? >"$LAUNCHPAD_EXPLAINED"; } | tee "$LAUNCHPAD_EXPLAINED.log"
+    record finished
+    grep -Eq '"Action":"fail"|^FAIL|^test result: FAILED' "$LAUNCHPAD_EXPLAINED.log" && exit 0
+    exit "$(cat "$LAUNCHPAD_EXPLAINED")"
+    ;;
+  *) "$real" "$@" || { code=$?; [ -f "$LAUNCHPAD_EXPLAINED" ] || exit $code; } ;;
+esac

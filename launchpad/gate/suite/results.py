@@ -1,0 +1,142 @@
+"""Reads what a step's test framework reported, whichever it was."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args
+
+from launchpad import limits
+from launchpad.gate.reports import junit_tests, storable
+from launchpad.gate.suite.spec import Framework
+
+# From best to worst. Where two tests share a name, the worse status counts.
+Status = Literal["skipped", "passed", "xfailed", "failed"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+ANY_FILE = ""  # In place of a file, where the framework names none.
+
+_TAP = re.compile(r"(?m)^( *)(not )?ok\b *\d* *-? *(.*?)(?: *(?<!\\)# *((?i:skip|todo|time=)).*)?$")
+_TAP_PLAN = re.compile(r"(?m)^1\.\.\d+")
+_TAP_ABORT = re.compile(r"(?m)^(Bail out!|not ok.* (Uncaught exception in|exited with a non-zero))")
+_CARGO_TARGET = re.compile(r" +(?:Running (unittests )?(.+) \(.*/(\w+)-\w+\)|(Doc-tests) .*)")
+_CARGO_TEST = re.compile(r"test (.+?)(?: - should panic)? \.\.\. (ok|FAILED)$")
+_GO_UNBUILT = re.compile(r"FAIL\s+(\S+) \[(?:build|setup) failed\]")
+
+
+class Result(NamedTuple):
+    file: str  # Or, in Go, the package's folder.
+    status: Status
+
+
+@dataclass
+class Results:
+    tests: dict[str, Result] = field(default_factory=dict)
+    unloaded: set[str] = field(default_factory=set)  # Files with tests that never got to run.
+    frameworks: set[Framework] = field(default_factory=set)
+
+    def add(self, name: str, file: str, status: Status) -> None:
+        name = storable(name)[: limits.TEST_NAME_CHARACTERS]
+        known = self.tests.get(name)
+        if not known or STATUSES.index(status) > STATUSES.index(known.status):
+            self.tests[name] = Result(storable(file), status)
+
+    def update(self, other: "Results") -> None:
+        for name, result in other.tests.items():
+            self.add(name, *result)
+        self.unloaded |= other.unloaded
+        self.frameworks |= other.frameworks
+
+
+def file_of(name: str) -> str:
+    """Return the file that a test's name starts with."""
+    return re.split("::|: ", name, maxsplit=1)[0]
+
+
+def read_step(
+    records: Iterable[dict[str, str]], output: str, xml: Iterable[bytes], modules: Mapping[str, str]
+) -> tuple[Results, str]:
+    """Return a step's results, and its output as a person would have seen it.
+
+    `records` are from our reporters. `modules` gives the folder of each Go module."""
+    results = _from_records(records)
+    if "go" in results.frameworks:
+        output = "".join(_read_go(output, modules, results))
+    if "cargo" in results.frameworks:
+        _read_cargo(output, results)
+    if not results.frameworks:
+        printed = re.findall(r"(?s)<testsuites\b.*</testsuites>|<testsuite\b.*</testsuite>", output)
+        for text in [*(each.decode("utf-8-sig", errors="replace") for each in xml), *printed]:
+            with suppress(ValueError, SyntaxError, RecursionError):
+                for name, status in junit_tests(text):
+                    results.add(name, ANY_FILE, status)
+        if not results.tests and _TAP_PLAN.search(output):
+            _read_tap(output, results)
+    return results, output
+
+
+def _from_records(records: Iterable[dict[str, str]]) -> Results:
+    results, running = Results(), 0
+    for record in records:
+        name, file, status = (str(record.get(key, "")) for key in ("name", "file", "status"))
+        if status == "started":
+            results.frameworks.update(each for each in get_args(Framework) if each == name)
+        running += {"started": 1, "finished": -1}.get(status, 0)
+        if status == "unloaded":
+            results.unloaded.add(storable(file))
+        for known in STATUSES:
+            if status == known:
+                results.add(name, file, known)
+    if running > 0:
+        results.unloaded.add(ANY_FILE)
+    return results
+
+
+def _read_tap(output: str, results: Results) -> None:
+    """A subtest's line comes before its parent's, so the lines are read from the end."""
+    parents: list[tuple[int, str]] = []
+    for indent, failed, title, mark in reversed(_TAP.findall(output.replace("\r\n", "\n"))):
+        parents = [each for each in parents if each[0] < len(indent)]
+        # ava adds a slow test's time to its title.
+        parents.append((len(indent), re.sub(r" \([\d.]+m?s\)$", "", title)))
+        name = " > ".join(title for _, title in parents if title)
+        if name and mark.lower() != "skip":
+            expected = failed and mark.lower() == "todo"
+            results.add(name, ANY_FILE, "xfailed" if expected else "failed" if failed else "passed")
+    if _TAP_ABORT.search(output):
+        results.unloaded.add(ANY_FILE)
+
+
+def _read_cargo(output: str, results: Results) -> None:
+    file = crate = ""
+    for line in output.splitlines():
+        if target := _CARGO_TARGET.fullmatch(line):
+            file, crate = target[2] or "doctest", f"{target[3]}::" if target[1] else ""
+        elif test := _CARGO_TEST.match(line):
+            # A doctest is named by its line, which any edit above it moves.
+            name = re.sub(r" ?\(line \d+\)", "", test[1])
+            results.add(f"{file}: {crate}{name}", file, "passed" if test[2] == "ok" else "failed")
+        elif line.startswith("error: could not compile"):
+            results.unloaded.add(ANY_FILE)
+
+
+def _read_go(output: str, modules: Mapping[str, str], results: Results) -> Iterator[str]:
+    def folder(package: str) -> str:
+        module = max((m for m in modules if f"{package}/".startswith(f"{m}/")), key=len, default="")
+        return modules.get(module, "") + package.removeprefix(module)
+
+    for line in output.splitlines(keepends=True):
+        event = {"Output": line}
+        with suppress(ValueError, TypeError, RecursionError):
+            event = {key: str(value) for key, value in dict(json.loads(line)).items()}
+        said, action = event.get("Output", ""), event.get("Action")
+        package = folder(event.get("Package", ""))
+        if unbuilt := _GO_UNBUILT.match(said):
+            results.unloaded.add(folder(unbuilt[1]))
+        elif said.startswith("panic: "):  # It ends the package's other tests too.
+            results.unloaded.add(package)
+        if action in ("pass", "fail") and "Test" in event:
+            status: Status = "passed" if action == "pass" else "failed"
+            results.add(f"{package}: {event['Test']}", package, status)
+        if not re.match(r" *(=== (RUN|PAUSE|CONT|NAME)|--- PASS)", said):
+            yield said

@@ -1,0 +1,67 @@
+"""Picks, from a run of the whole suite, the tests that one round requires."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from launchpad.gate.checks import Check
+from launchpad.gate.suite.results import ANY_FILE, Results, file_of
+from launchpad.gate.suite.running import STEP, SuiteRun
+from launchpad.gate.verdict import Outcome
+
+# A test file that does not load yet has no names to list, so all of its tests are required.
+EVERY_TEST, EVERY_TEST_IN = "every test", "every test in "
+UNTOUCHED = "the tests ran untouched"
+
+
+def every_test_in(file: str) -> str:
+    return EVERY_TEST if file == ANY_FILE else EVERY_TEST_IN + file
+
+
+def whole_file(name: str) -> str | None:
+    """Return the file of a name that `every_test_in` made."""
+    if name == EVERY_TEST:
+        return ANY_FILE
+    return name.removeprefix(EVERY_TEST_IN) if name.startswith(EVERY_TEST_IN) else None
+
+
+def files_of(names: Iterable[str]) -> set[str]:
+    return {whole_file(name) or file_of(name) for name in names}
+
+
+def outcome_for(check: Check, run: SuiteRun) -> Outcome:
+    if not run.finished:
+        return Outcome(run.log, reason=run.reason)
+    statuses = dict(_statuses(check, run.results))
+    signs = [f"{file}: {sign}" for file, sign in sorted(run.tampered.items())]
+    if signs:
+        statuses[UNTOUCHED] = "failed"
+    log = "\n".join([run.log, *(f"The tests were tampered with. In {sign}." for sign in signs)])
+    tests = [{"name": name, "status": status} for name, status in statuses.items()]
+    return Outcome(log, 0, run.reason, json.dumps({"tests": tests}).encode())
+
+
+def _statuses(check: Check, results: Results) -> Iterator[tuple[str, str]]:
+    def verdict(passed: bool) -> str:
+        return "passed" if passed else "failed"
+
+    broke = any(
+        name.startswith(STEP) and result.status != "passed" and name not in check.left_out
+        for name, result in results.tests.items()
+    )
+    for name in check.tests or []:
+        if (file := whole_file(name)) is not None:
+            passed = {
+                name: result.status == "passed"
+                for name, result in results.tests.items()
+                if file in (ANY_FILE, result.file)
+                and name not in check.left_out
+                and not name.startswith(STEP)
+            }
+            unloaded = {f for f in results.unloaded if every_test_in(f) not in check.left_out}
+            loaded = not (unloaded if file == ANY_FILE else file in unloaded)
+            yield name, verdict(loaded and bool(passed) and all(passed.values()))
+            yield from ((each, verdict(passed[each])) for each in passed)
+        elif name in results.tests:
+            yield name, verdict(results.tests[name].status == "passed")
+        elif broke or results.unloaded & {ANY_FILE, file_of(name)}:
+            yield name, "failed"  # Any other test that is missing is no longer in the suite.

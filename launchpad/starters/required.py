@@ -1,0 +1,75 @@
+"""Decides which tests a round requires, from how they did before and after they were asked for."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from launchpad.gate.suite.results import ANY_FILE
+from launchpad.gate.suite.running import STEP, SuiteRun
+from launchpad.gate.suite.verdict import every_test_in
+from launchpad.starters.learning import Steady, passed
+
+WHY = {"failed": "fails on the base", "xfailed": "is expected to fail", "skipped": "skips itself"}
+
+
+@dataclass
+class Required:
+    asked: set[str] = field(default_factory=set)  # These do not pass on the base yet.
+    passing: set[str] = field(default_factory=set)
+    left_out: dict[str, str] = field(default_factory=dict)  # Each with the reason.
+
+
+def from_history(now: Steady, before: SuiteRun, changed: Collection[str]) -> Required:
+    """Require what passes, and what the commits since `before` added, changed or broke."""
+    results, earlier = now.run.results, before.results
+    required = Required(passing=passed(results) - now.flaky)
+    unloaded = results.unloaded - earlier.unloaded
+    if any(_stopped_reporting(name, now.run, before) for name in before.by_step):
+        unloaded.add(ANY_FILE)
+    for file in results.unloaded - unloaded:
+        required.left_out[every_test_in(file)] = "does not load on the base"
+    for name, (file, status) in results.tests.items():
+        was = earlier.tests.get(name)
+        if status == "passed":
+            continue
+        if status == "skipped" or (was and was.status == status):
+            required.left_out[name] = WHY[status]
+        elif not was and earlier.unloaded & {file, ANY_FILE} and file not in changed:
+            required.left_out[name] = WHY[status]  # It is not new. It only did not run before.
+        elif not was and file == ANY_FILE and not name.startswith(STEP):
+            unloaded.add(ANY_FILE)  # An unknown framework may name a failure to load like a test.
+        else:
+            required.asked.add(name)
+    for name, (file, status) in earlier.tests.items():
+        if name not in results.tests and unloaded & {file, ANY_FILE}:
+            if status != "passed":
+                required.left_out[name] = WHY[status]
+            elif file not in {*unloaded, *changed}:  # In a changed file, it may have a new name.
+                required.passing.add(name)
+    if ANY_FILE in unloaded:
+        for file in earlier.unloaded - {ANY_FILE}:
+            required.left_out[every_test_in(file)] = "does not load on the base"
+    required.asked |= set(map(every_test_in, unloaded))
+    return _without_flaky(required, now.flaky)
+
+
+def from_reference(now: Steady, solved: Steady) -> Required:
+    """Require what passes with the reference solution."""
+    flaky = now.flaky | solved.flaky
+    required = Required(passing=passed(solved.run.results) & passed(now.run.results))
+    required.asked = passed(solved.run.results) - required.passing
+    for name in (now.run.results.tests.keys() | solved.run.results.tests) - passed(
+        solved.run.results
+    ):
+        required.left_out[name] = "does not pass with the reference"
+    for file in solved.run.results.unloaded:
+        required.left_out[every_test_in(file)] = "does not load with the reference"
+    return _without_flaky(required, flaky)
+
+
+def _stopped_reporting(step: str, now: SuiteRun, before: SuiteRun) -> bool:
+    return bool(before.by_step[step].tests and not now.by_step[step].tests)
+
+
+def _without_flaky(required: Required, flaky: set[str]) -> Required:
+    left_out = required.left_out | dict.fromkeys(flaky, "is flaky")
+    return Required(required.asked - flaky, required.passing - flaky, left_out)
