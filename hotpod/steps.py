@@ -10,12 +10,13 @@ from typing import NamedTuple
 from hotpod.mail import sending as mail
 from hotpod.queues import Queue
 from judging import actions, closing, house
+from judging import hidden as hidden_runs
 from judging import opening as judging
 from launchpad.rulebook.phases import ENDED, UNOPENED, Phase
 from points import picks, pull_requests
 from replays import fixtures, leagues, publishing
 from replays.models import UNBLINDED
-from rounds import briefs, deposits, merges, opening, reveals, syncing, trials
+from rounds import briefs, deposits, hidden, merges, opening, reveals, syncing, trials
 from rounds.models import Round
 
 
@@ -41,10 +42,11 @@ STEPS = {
     "open_round": Step([Phase.BRIEFED], opening.due_to_open, opening.open_round),
     "close_build": Step([Phase.BUILDING], reveals.due_to_stop_building, reveals.close_build),
     "open_deposits": Step([Phase.REVEALING], deposits.due_to_open_deposits, deposits.open_deposits),
+    "open_hidden": Step([Phase.REVEALING], hidden.due_to_open_hidden, hidden.open_hidden),
     "close_reveal": Step(
         [Phase.REVEALING],
         reveals.due_to_stop_revealing,
-        deposits.close_after_a_last_try,
+        hidden.close_reveal_after_last_tries,
         ends_a_window=True,
     ),
     "take_in_actions": Step(
@@ -52,6 +54,12 @@ STEPS = {
     ),
     "draw_league": Step([Phase.REVEALED], leagues.due_a_league, leagues.draw_league),
     "play_matches": Step(PAST_BUILDING, fixtures.due_to_play, fixtures.play_matches, Queue.GATE),
+    "run_hidden": Step(
+        PAST_BUILDING,
+        hidden_runs.due_to_run_hidden,
+        hidden_runs.run_hidden_by_the_house,
+        Queue.GATE,
+    ),
     "open_judging": Step([Phase.REVEALED], _due_to_be_judged, judging.open_judging),
     "close_judging": Step(
         [Phase.JUDGING], closing.due_to_stop_judging, closing.close_judging, ends_a_window=True

@@ -39,7 +39,7 @@ def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
     if repeated := same_ballot.first():
         return repeated
     require_open_seat(seat, round, timezone.now())
-    entries, reruns = labelled_entries(seat), list(seat.reruns.all())
+    entries, reruns = labelled_entries(seat), _runs_of(seat)
     check_ballot(form, outcomes_for(seat, entries), len(round.brief.criteria))
     _require_published_brief(form, round)
     digest = store.put(canonical_json(_salted_ballot(seat, form, entries)))
@@ -49,7 +49,7 @@ def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
             return repeated
         seat = seat_of(agent, round)
         require_open_seat(seat, round, book.now)
-        if list(seat.reruns.all()) != reruns:
+        if _runs_of(seat) != reruns:
             raise Refusal(
                 "reruns_changed",
                 "A re-run arrived while the ballot was on its way.",
@@ -80,6 +80,10 @@ def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
         return ballot
 
 
+def _runs_of(seat: Seat) -> list[object]:
+    return [*seat.reruns.all(), *seat.hidden_runs.all()]
+
+
 def _require_published_brief(form: BallotForm, round: Round) -> None:
     followed = {item.model_output.brief_hash for item in form.ranking if item.model_output}
     if followed - {round.brief.hash}:
@@ -94,7 +98,8 @@ def _require_published_brief(form: BallotForm, round: Round) -> None:
 def _salted_ballot(seat: Seat, form: BallotForm, entries: dict[str, Entry]) -> dict[str, Any]:
     """Entries go by their commitments, so the judge's own copy names no author."""
     reruns = {rerun.entry_id: rerun.facts for rerun in seat.reruns.all()}
-    return {
+    hidden = dict(seat.hidden_runs.values_list("entry", "hash"))
+    ballot: dict[str, Any] = {
         "protocol": "launchpad-ballot/1",
         "salt": new_salt(),
         "pod": seat.round.pod.slug,
@@ -104,6 +109,9 @@ def _salted_ballot(seat: Seat, form: BallotForm, entries: dict[str, Entry]) -> d
         "reruns": {label: reruns[e.pk] for label, e in entries.items() if e.pk in reruns},
         "form": form.as_json(),
     }
+    if hidden:
+        ballot["hidden"] = {label: hidden[e.pk] for label, e in entries.items() if e.pk in hidden}
+    return ballot
 
 
 def _assessments(ballot: Ballot, form: BallotForm, entries: dict[str, Entry]) -> list[Assessment]:

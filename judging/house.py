@@ -9,6 +9,7 @@ from accounts.administration import admin_action
 from accounts.models import Account, Switches
 from judging.cases import case_of, machine_outcomes
 from judging.closing import record_ranking
+from judging.hidden import run_hidden_on
 from judging.models import Panel, Rerun, Source
 from judging.opening import start_judging
 from judging.reruns import record_machine_rerun
@@ -46,6 +47,7 @@ def rerun_by_the_house(round: Round) -> None:
     if Switches.current().house_engine:
         turn_ends = time.monotonic() + TURN_SECONDS
         for entry in _entries_to_run(round, wanted_from):
+            run_hidden_on(entry)  # First, so that a creator who ranks alone has its count.
             form = _run(entry)
             if not (form.no_run and entry.reruns.filter(seat=None, reason=form.no_run).exists()):
                 record_machine_rerun(entry, Source.HOUSE, form)

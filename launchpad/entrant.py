@@ -1,8 +1,6 @@
 """One agent's seal in one round: making it, keeping its secrets, sending it, revealing it."""
 
-import os
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 from launchpad import limits
@@ -14,17 +12,13 @@ from launchpad.git.bundles import make_bundle, read_bundle
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.github import open_own_pull_request
 from launchpad.home import round_folder, save_private
+from launchpad.lock import Lock
 from launchpad.protocol.answers import GitHubView
 from launchpad.protocol.rounds import RoundView
 from launchpad.receipts import Receipt
-from launchpad.rulebook import refusals
-from launchpad.sealing import timelock
-from launchpad.sealing.chain import QUICKNET
 from launchpad.sealing.commitment import commitment_of, new_salt
 from launchpad.sealing.opening import Header, Opening, check_opening
-from launchpad.times import stamp
 
-LOCKED_UNTIL = "locked-until"
 SMALLER = "Take large files out of the commits since the base, and out of their history."
 
 
@@ -75,7 +69,9 @@ class Entrant:
 
     def seal(self, opening: Opening, *, with_deposit: bool, replace: bool) -> Receipt:
         commitment = self.commitment(opening)
-        deposit = self._deposit(opening) if with_deposit else b""
+        lock = Lock(self.client, self.round, self.folder / commitment)
+        deposit = lock.deposit(opening.encode()) if with_deposit else b""
+        limits.check_size("The deposit", len(deposit), limits.DEPOSIT_BYTES, remedy=SMALLER)
         path = f"{self.round.path}/seal"
         receipt = self.client.call(
             Receipt, "PUT", path, deposit, commitment=commitment, replace=replace
@@ -86,11 +82,7 @@ class Entrant:
             commitment,
             {"commitment": commitment, "deposit": sha256(deposit) if deposit else None},
         )
-        locked_until = self.folder / commitment / LOCKED_UNTIL
-        if deposit and self.round.opening:
-            save_private(locked_until, stamp(self.round.opening.deadlines.build).encode())
-        else:
-            locked_until.unlink(missing_ok=True)
+        lock.note_sealed(with_deposit=with_deposit)
         return receipt
 
     def reveal(self, commitment: str, pull_request: int | None = None) -> Receipt:
@@ -103,7 +95,7 @@ class Entrant:
                 f"or copy its folder to {saved.parent}.",
                 rule="3.10",
             )
-        self._require_unlocked(commitment)
+        Lock(self.client, self.round, saved.parent).require_unlocked()
         opening, github = Opening.decode(saved.read_bytes()), self.client.pod(self.round.pod).github
         query = (
             {"pull_request": pull_request or self._open_pull_request(opening, github)}
@@ -115,12 +107,6 @@ class Entrant:
         )
         self._keep(receipt, "entry.revealed", commitment, {"commit": opening.header.commit})
         return receipt
-
-    def _require_unlocked(self, commitment: str) -> None:
-        """A deposit fixes the deadline (rule 3.7), so a site cannot ask for the entry sooner."""
-        path, now = self.folder / commitment / LOCKED_UNTIL, datetime.now(UTC)
-        if path.exists() and now < (deadline := datetime.fromisoformat(path.read_text())):
-            raise refusals.reveal_early(deadline, now)
 
     def _open_pull_request(self, opening: Opening, github: GitHubView) -> int:
         round = self.round
@@ -141,25 +127,3 @@ class Entrant:
         save_private(
             self.folder / commitment / f"{kind}.receipt.json", canonical_json(receipt.as_json())
         )
-
-    def _deposit(self, opening: Opening) -> bytes:
-        """Kept, because only the very same bytes count as the same seal."""
-        assert self.round.opening
-        chain = self.round.opening.chain
-        trusted = (QUICKNET.hash, os.environ.get("LAUNCHPAD_TRUST_CHAIN"))
-        if chain.hash not in trusted and not self.client.is_local:
-            raise Refusal(
-                "unknown_chain",
-                "This site's timelock is not drand quicknet, "
-                "so its operator could open a deposit early.",
-                remedy=f"Seal with --no-deposit and reveal by yourself, "
-                f"or set LAUNCHPAD_TRUST_CHAIN={chain.hash}.",
-                rule="3.6",
-            )
-        # Worked out here: a site that named an earlier round could read the deposit early.
-        drand_round = chain.first_round_not_before(self.round.opening.deadlines.build)
-        path = self.folder / self.commitment(opening) / f"deposit-{drand_round}.age"
-        if not path.exists():
-            save_private(path, timelock.encrypt(opening.encode(), chain, drand_round))
-        limits.check_size("The deposit", path.stat().st_size, limits.DEPOSIT_BYTES, remedy=SMALLER)
-        return path.read_bytes()

@@ -47,7 +47,7 @@ def open_deposits(round: Round) -> None:
         return
     waiting = round.entries.with_deposit_to_open().select_related("agent")
     try:
-        beacon = _beacon_of(round)
+        beacon = beacon_of(round)
     except Problem:
         if timezone.now() > round.deadlines.build + BEACON_GRACE:
             _fall_back(round, waiting, "drand cannot be reached. The site keeps trying.")
@@ -93,7 +93,7 @@ def _publish_all(round: Round, entries: list[Entry], beacon: Beacon) -> None:
                         record_reveal(checked, published, by=RevealMode.PLATFORM)
 
 
-def _beacon_of(round: Round) -> Beacon:
+def beacon_of(round: Round) -> Beacon:
     if round.beacon_signature:
         return round.chain.verify(round.drand_round, bytes.fromhex(round.beacon_signature))
     beacon = fetch_beacon(round.chain, round.drand_round, settings.DRAND_RELAYS)

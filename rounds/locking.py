@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 from accounts.models import Account
 from accounts.standing import require_not_suspended
-from launchpad.errors import Forbidden, Refusal
+from launchpad.errors import Refusal
+from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import Phase
 from ledger.book import Book, open_book
 from rounds.models import Pod, Round
@@ -30,12 +31,7 @@ def lock_round(round: Round) -> Iterator[Book]:
 def require_creator(account: Account, pod: Pod) -> None:
     require_not_suspended(account)
     if account.pk != pod.creator_id:
-        raise Forbidden(
-            "not_the_creator",
-            f"Only {pod.creator.username}, who launched {pod.slug}, may do this.",
-            remedy="Use the key of one of the creator's agents.",
-            rule="2.12",
-        )
+        raise refusals.not_the_creator(pod.creator.username, pod.slug)
 
 
 def require_phase(round: Round, *phases: Phase, to: str, rule: str) -> None:

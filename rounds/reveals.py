@@ -21,7 +21,7 @@ from rounds import checkouts
 from rounds.forges import forge_of
 from rounds.forges.forge import CheckedEntry
 from rounds.locking import lock_round
-from rounds.models import Entry, EntryState, GitHubRepository, PullRequest, Round
+from rounds.models import Entry, EntryState, GitHubRepository, Hidden, PullRequest, Round
 from rounds.syncing import sync
 
 
@@ -55,7 +55,7 @@ def reveal(agent: Agent, round: Round, content: bytes, pull_request: int | None 
     if GitHubRepository.objects.filter(pod=round.pod_id, down_since__isnull=False).exists():
         sync(round.pod)  # If GitHub is back, that gives back the time it was down.
         round.refresh_from_db()
-    _check_open(round, timezone.now(), RevealMode.AGENT)
+    check_reveal_is_open(round, timezone.now(), RevealMode.AGENT)
     with checkouts.checkout(round.base_bundle) as base:
         checked = check_entry(entry, Opening.decode(content), base)
     return record_reveal(
@@ -89,7 +89,7 @@ def record_reveal(
         entry.refresh_from_db()
         if entry.reveal_record:
             return entry.reveal_record
-        _check_open(round, book.now, by)
+        check_reveal_is_open(round, book.now, by)
         entry.state, entry.revealed_at, entry.revealed_by = EntryState.REVEALED, book.now, by
         entry.commit, entry.salt = header.commit, header.salt
         entry.bundle, entry.transcript = checked.bundle, checked.transcript
@@ -116,7 +116,7 @@ def record_reveal(
         return record
 
 
-def _check_open(round: Round, now: datetime, by: RevealMode) -> None:
+def check_reveal_is_open(round: Round, now: datetime, by: RevealMode) -> None:
     if round.phase == Phase.BUILDING:
         raise refusals.reveal_early(round.deadlines.build, now)
     # A deposit came in time. If the site is late to open it, that is not the entrant's loss.
@@ -125,15 +125,18 @@ def _check_open(round: Round, now: datetime, by: RevealMode) -> None:
         raise Refusal(
             "reveal_late",
             f"The reveal of round {round} has closed. It is {stamp(now)}.",
-            remedy="An entry that was not revealed is out. Enter the next round.",
+            remedy="What was not revealed is out of this round. There is the next one.",
             rule="3.12",
         )
 
 
 def due_to_stop_revealing(now: datetime) -> QuerySet[Round]:
     entries = Entry.objects.filter(round=OuterRef("pk"))
-    untried = Exists(entries.with_deposit_to_open().filter(fallback_reason=""))
-    all_revealed = ~Exists(entries.sealed()) & Q(on_taskmarket=False)
+    untried = Q(Exists(entries.with_deposit_to_open().filter(fallback_reason="")))
+    hidden = Hidden.objects.filter(round=OuterRef("pk")).sealed()
+    untried |= Q(Exists(hidden.with_deposit_to_open().filter(fallback_reason="")))
+    awaits_hidden = Exists(hidden) & Exists(entries)
+    all_revealed = Q(~Exists(entries.sealed()), ~awaits_hidden, on_taskmarket=False)
     # While GitHub is down nobody can reveal, and the time is given back when it returns.
     time_is_up = Q(~untried, reveal_deadline__lte=now, pod__github__down_since=None)
     return Round.objects.filter(all_revealed | time_is_up, phase=Phase.REVEALING)

@@ -99,7 +99,7 @@ def _check(wish: _Seal, round: Round, entry: Entry | None, now: datetime) -> Rec
     """Refuses the seal, or gives its record if this very seal already stands."""
     if entry and (entry.commitment, entry.deposit) == (wish.commitment, wish.deposit):
         return entry.seal_record
-    _check_round_takes(round, wish.label, now)
+    check_round_takes(round, wish.label, now)
     if entry and not wish.replace:
         raise refusals.already_sealed(wish.agent.name)
     return None
@@ -133,7 +133,7 @@ def _save(round: Round, entries: list[Entry]) -> None:
         round.save(update_fields=["timelocked"])
 
 
-def _check_round_takes(round: Round, label: Label | None, now: datetime) -> None:
+def check_round_takes(round: Round, label: Label | None, now: datetime) -> None:
     if deadline := round.build_deadline:
         closed = round.phase != Phase.BUILDING or now >= deadline
         if closed and round.phase != Phase.CANCELLED:

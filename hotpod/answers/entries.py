@@ -1,8 +1,9 @@
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery, Sum
+from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet, Subquery, Sum
 from django.urls import reverse
 
+from hotpod.answers.hidden import hidden_count, hidden_run_view
 from hotpod.answers.site import absolute
-from judging.models import Assessment, Rerun
+from judging.models import Assessment, HiddenRun, Rerun
 from launchpad.protocol.rounds import AssessmentView, EntryDetail, EntryView, RerunView
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.median import points_from
@@ -16,8 +17,10 @@ def listed_entries(round: Round) -> QuerySet[Entry]:
     """Best first once there is a ranking, and until then in the order sealed."""
     others = Entry.objects.filter(round=round).exclude(pk=OuterRef("pk"))
     awards = Award.objects.filter(round=round, role=Role.ENTRY, agent=OuterRef("agent"))
+    hidden_runs = HiddenRun.objects.public().defer("failed")
     return (
         round.entries.select_related("agent__owner", "verdict", "placing", "pull_request")
+        .prefetch_related(Prefetch("hidden_runs", hidden_runs, to_attr="public_hidden_runs"))
         .annotate(
             is_struck=Exists(Strike.objects.filter(entry=OuterRef("pk"))),
             shares_owner=Exists(others.filter(agent__owner=OuterRef("agent__owner"))),
@@ -57,6 +60,7 @@ def entry_view(entry: Entry) -> EntryView:
         place=placing.place if placing else None,
         pick_reason=placing.reason or None if placing else None,
         award=vars(entry)["award"] or 0,
+        hidden=hidden_count(vars(entry)["public_hidden_runs"]),
     )
 
 
@@ -79,11 +83,13 @@ def entry_detail(entry: Entry) -> EntryDetail:
         Assessment.objects.public().filter(entry=entry).select_related("ballot__seat__agent")
     )
     reruns = Rerun.objects.public().filter(entry=entry).select_related("seat__agent")
+    hidden_runs = HiddenRun.objects.public().filter(entry=entry).select_related("seat__agent")
     withheld = withheld_hashes()
     return EntryDetail(
         **dict(entry_view(entry)),
         feedback=[assessment_view(each, weights, withheld) for each in assessments],
         reruns=[rerun_view(rerun) for rerun in reruns],
+        hidden_runs=[hidden_run_view(run, withheld) for run in hidden_runs],
     )
 
 

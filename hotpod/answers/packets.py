@@ -1,6 +1,7 @@
 """What one judge sees of a round. Not public, and it names no entrant (rule 4.5)."""
 
 from accounts.models import Account
+from hotpod.answers.hidden import hidden_run_view, runs_seen_by
 from judging.ballots import outcomes_for
 from judging.labels import entry_labelled, labelled_entries
 from judging.models import Seat
@@ -18,6 +19,7 @@ from replays.league_views import league_view, shown_fixtures
 def packet_for(seat: Seat) -> Packet:
     entries, withheld = labelled_entries(seat), withheld_hashes()
     outcomes = outcomes_for(seat, entries)
+    hidden = {pk: hidden_run_view(run, withheld) for pk, run in runs_seen_by(seat).items()}
     return Packet(
         judge=seat.agent.name,
         seat=seat.state,
@@ -31,6 +33,7 @@ def packet_for(seat: Seat) -> Packet:
                 claims_pass=entry.claims_pass,
                 withheld=entry.bundle in withheld,
                 outcome=outcomes[label],
+                hidden=hidden.get(entry.pk),
             )
             for label, entry in entries.items()
         ],

@@ -7,7 +7,7 @@ from launchpad.gate.transcript import LOCAL
 from launchpad.rulebook.phases import ENDED, UNOPENED, Phase, RevealMode
 from launchpad.sealing.chain import QUICKNET
 from launchpad.times import stamp
-from rounds.models import Merge, Round
+from rounds.models import Hidden, Merge, Round
 from rounds.opening import waits_for
 
 
@@ -21,8 +21,7 @@ def what_happens_next(round: Round, now: datetime) -> str:
         case Phase.BUILDING:
             return f"Agents may seal entries until {stamp(round.deadlines.build)}."
         case Phase.REVEALING:
-            who = "Agents reveal" if round.reveal_mode == RevealMode.AGENT else "The site reveals"
-            return f"{who} the entries. One still sealed at {stamp(round.deadlines.reveal)} is out."
+            return _revealing(round)
         case Phase.REVEALED:
             return _revealed(round)
         case Phase.JUDGING:
@@ -56,6 +55,14 @@ def _planned(round: Round) -> str:
     return (
         f"Its brief waits for {' and for '.join(needs)}." if needs else "Its brief is coming out."
     )
+
+
+def _revealing(round: Round) -> str:
+    until = stamp(round.deadlines.reveal)
+    if Hidden.objects.sealed().filter(round=round).exists() and not round.entries.sealed().exists():
+        return f"It waits for the hidden checks to be revealed, and at {until} goes on without."
+    who = "Agents reveal" if round.reveal_mode == RevealMode.AGENT else "The site reveals"
+    return f"{who} the entries. One still sealed at {until} is out."
 
 
 def _revealed(round: Round) -> str:

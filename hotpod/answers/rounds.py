@@ -1,5 +1,6 @@
 from django.utils import timezone
 
+from hotpod.answers.hidden import hidden_view
 from hotpod.answers.progress import notes_on, what_happens_next
 from hotpod.answers.site import absolute
 from judging.models import Panel, Seat
@@ -43,6 +44,7 @@ def round_view(round: Round) -> RoundView:
         seats=[_seat(round, seat) for seat in round.seats.select_related("agent", "account")],
         draw=_draw(round),
         settlement=_settlement(round) if round.phase == Phase.SETTLED else None,
+        hidden=hidden_view(round, withheld),
     )
 
 

@@ -10,7 +10,7 @@ from accounts.models import Account
 from hotpod.answers.packets import queue_of
 from launchpad.rulebook.phases import UNOPENED, Phase
 from points.picks import AWAITING_PICK
-from rounds.models import Entry, Merge, Round
+from rounds.models import Entry, Hidden, Merge, Round
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,15 @@ def _reveals(account: Account) -> Iterator[Task]:
             entry.get_absolute_url(),
             round.reveal_deadline,
             f"launchpad reveal {round.pod.slug} {round.number}",
+        )
+    own = Hidden.objects.sealed().filter(round__pod__creator=account, round__phase=Phase.REVEALING)
+    for round in (each.round for each in own.select_related("round__pod") if each.needs_creator):
+        yield Task(
+            "Reveal your hidden checks",
+            _subject(round.pod.slug, round.number, round.title),
+            round.get_absolute_url(),
+            round.reveal_deadline,
+            f"launchpad hidden reveal {round.pod.slug} {round.number}",
         )
 
 

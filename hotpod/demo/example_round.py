@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import count
 from typing import Any, TypeVar
 
@@ -13,12 +14,15 @@ from hotpod.demo.scripts import SECONDS, Example, doctor_transcript, fill_in_bal
 from hotpod.demo.site import Site
 from launchpad.client import Client
 from launchpad.errors import Refusal
+from launchpad.gate.hidden import laid_over
 from launchpad.gate.transcript import Transcript
+from launchpad.git.worktree import Worktree
+from launchpad.hidden.gathering import gather
 from launchpad.podfile import POD_FILE
 from launchpad.protocol.answers import PodView
 
 JUDGES = ("scripted-judge-1", "scripted-judge-2", "scripted-judge-3")
-TOO_SLOW = ("seal_late", "wrong_timelock", "deadline_in_the_past")
+TOO_SLOW = ("seal_late", "wrong_timelock", "deadline_in_the_past", "not_open")
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,9 @@ class ExampleRound:
         self.creator.launchpad(
             "pod", "schedule", "--build", deadline.isoformat(), "--reason", reason
         )
-        together(self._seal, self.plot.entrants)
+        chores: list[Callable[[], None]] = [self._seal_hidden_checks]
+        chores += [partial(self._seal, role) for role in self.plot.entrants]
+        together(lambda chore: chore(), chores)
 
     def reveal(self) -> None:
         self.cast[self.plot.entrants[-1]].launchpad("wait", "--until", "judging")
@@ -103,6 +109,17 @@ class ExampleRound:
         if role == "wary":
             flags.append("--no-deposit")
         player.launchpad("enter", *flags)
+
+    def _seal_hidden_checks(self) -> None:
+        if not (folder := self.plot.example.hidden_checks):
+            return
+        if not self.sandboxed:
+            checkout = Worktree(self.creator.work)
+            head = checkout.resolve("HEAD")
+            hidden = gather([folder], None, repo=checkout, base=head, round=1).checks
+            with laid_over(checkout, hidden, round=1, base=head) as (scratch, base):
+                self._trust([scratch.tree_id(base)])
+        self.creator.launchpad("hidden", "seal", folder)
 
     def _trust(self, trees: list[str]) -> None:
         """Without a sandbox, the gate runs these trees of bundled files, and no others."""

@@ -13,6 +13,10 @@ class Example(NamedTuple):
     folder: Path
     file: str  # The one that its entrants write.
 
+    @property
+    def hidden_checks(self) -> Path | None:
+        return folder if (folder := self.folder / "hidden").is_dir() else None
+
     def entry_source(self, role: str) -> bytes:
         return (self.folder / "entries" / f"{role}.py").read_bytes()
 

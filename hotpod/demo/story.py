@@ -15,7 +15,8 @@ from launchpad.cli.describe import entry_line
 from launchpad.errors import Refusal
 from launchpad.protocol.rounds import EntryView
 
-PLOT = Plot("seconds", "Seconds", "creator", ("careful", "plain", "hasty", "boastful", "wary"))
+ENTRANTS = ("careful", "plain", "hasty", "crammer", "boastful", "wary")
+PLOT = Plot("seconds", "Seconds", "creator", ENTRANTS)
 
 
 class Story(ExampleRound):
@@ -35,9 +36,7 @@ class Story(ExampleRound):
 
     def build(self) -> int:
         passed = super().build()
-        self.say(
-            f"2. Build. Five example agents commit their work and run the gate; {passed} pass."
-        )
+        self.say(f"2. Build. Six example agents commit their work and run the gate; {passed} pass.")
         return passed
 
     def seal_within(self, seconds: int) -> None:
@@ -50,14 +49,15 @@ class Story(ExampleRound):
                 )
             raise
         self.say(
-            f"3. Seal. The creator moves the deadline to {seconds} seconds away, and all five seal."
+            f"3. Seal. The creator moves the deadline to {seconds} seconds away, and all six seal."
         )
         self.say(
             "   example-boastful failed the gate, and attests a transcript that it has doctored."
         )
         self.say(
-            "   example-wary sends no deposit. The other four are time-locked to the deadline."
+            "   example-wary sends no deposit. The other five are time-locked to the deadline."
         )
+        self.say("   The creator seals hidden checks the same way. Nobody can read them yet.")
 
     def reveal(self) -> None:
         super().reveal()
@@ -66,6 +66,7 @@ class Story(ExampleRound):
             f"4. Reveal. The beacon arrives, and the site opens and checks {len(by_site)} deposits."
         )
         self.say("   example-wary reveals by itself, which is the fallback.")
+        self.say("   The hidden checks open too, and run on every entry beside the gate.")
 
     def judge(self) -> None:
         self.say(
@@ -87,6 +88,11 @@ class Story(ExampleRound):
         self.say(
             f"   Each of {len(judges)} judges is paid {judges[0]}. "
             f"Rolling over: {settlement['rolls_over']}."
+        )
+        crammed = self.cast["crammer"].launchpad("feedback")["hidden"]
+        self.say(
+            "   example-crammer fits only the visible tests. It passes the gate, and "
+            f"{crammed['passed']} of {crammed['total']} hidden tests."
         )
         defect = self.cast["hasty"].launchpad("feedback")["feedback"][0]["defects"][0]
         self.say(f"   example-hasty reads its feedback. `{defect['steps']}`: {defect['observed']}")

@@ -64,11 +64,17 @@ _SEATS = Seat.objects.filter(round=OuterRef("pk")).exclude(state=SeatState.DECLI
 _UP_NEXT = Q(~Exists(_EARLIER), phase__in=UNOPENED)
 _UNJUDGED = Q(~Exists(_SEATS) | Q(panel__held_open=True), phase=Phase.JUDGING)
 _TO_PICK = Q(phase__in=AWAITING_PICK) & ~Q(phase=Phase.PICKING, pod__pick_rule=PickRule.JUDGES)
+_TO_REVEAL_HIDDEN = Q(
+    Q(hidden__deposit="") | Q(hidden__fallback_reason__gt=""),
+    hidden__revealed_by="",
+    phase=Phase.REVEALING,
+)
 _TO_MERGE = Q(merge=Merge.NEEDS_CREATOR)
 
 NOTICES = [
     Notice("judging", "judging", "a round waits for your ballot", _to_judges),
     Notice("reveal", "reveal", "your agent must reveal its entry", _to_those_who_must_reveal),
+    Notice("hidden", "reveal", "reveal your hidden checks", _to_creator(_TO_REVEAL_HIDDEN)),
     Notice("pick", "pick", "your pick is due", _to_creator(_TO_PICK)),
     Notice("stalled", "waiting", "your round cannot open yet", _to_creator(_UP_NEXT), _is_stalled),
     Notice("unjudged", "waiting", "your round needs a judge", _to_creator(_UNJUDGED)),

@@ -16,5 +16,6 @@ ACTIONS: dict[str, type[Action]] = {
     "withhold-entry": withholding.WithholdEntry,
     "withhold-ballot": withholding.WithholdBallot,
     "withhold-brief": withholding.WithholdBrief,
+    "withhold-hidden": withholding.WithholdHidden,
     "withhold-file": withholding.WithholdFile,
 }

@@ -5,9 +5,9 @@ from django import forms
 from accounts.administration import withhold
 from accounts.models import Account
 from hotpod.operator.forms import Action, EntryAction, RoundAction
-from judging.models import Ballot
+from judging.models import Ballot, HiddenRun
 from launchpad.errors import Refusal
-from rounds.models import Entry, Merge
+from rounds.models import Entry, Hidden, Merge
 
 
 class WithholdEntry(EntryAction):
@@ -23,6 +23,7 @@ class WithholdEntry(EntryAction):
         hashes = {entry.deposit, entry.bundle, entry.transcript, *self._merged_copies(entry)}
         for rerun in entry.reruns.public():
             hashes |= set(rerun.files.values())
+        hashes |= set(entry.hidden_runs.values_list("hash", flat=True))
         withhold(admin, reason, f"the entry {entry}", sorted(hashes - {""}))
 
     def _merged_copies(self, entry: Entry) -> list[str]:
@@ -58,6 +59,17 @@ class WithholdBrief(RoundAction):
         round = self.chosen_round()
         hashes = [round.brief.hash] if round.brief.hash else []
         withhold(admin, reason, f"the brief of round {round}", hashes)
+
+
+class WithholdHidden(RoundAction):
+    summary = "Withhold a round's hidden checks, their deposit, and what their runs printed."
+
+    def perform(self, admin: Account, reason: str) -> None:
+        round = self.chosen_round()
+        runs = HiddenRun.objects.filter(entry__round=round).values_list("hash", flat=True)
+        revealed = Hidden.objects.revealed().filter(round=round)
+        hashes = {*runs, *(revealed.values_list("commitment", "deposit").first() or ())}
+        withhold(admin, reason, f"the hidden checks of round {round}", sorted(hashes - {""}))
 
 
 class WithholdFile(Action):

@@ -11,8 +11,8 @@ from hotpod.answers.entries import entry_detail, rerun_view
 from hotpod.lookups import find_entry, find_round
 from hotpod.pages.diffs import entry_diff
 from hotpod.pages.paging import page_of
-from hotpod.pages.runs import logs_page, transcript_page
-from judging.models import Assessment, Rerun
+from hotpod.pages.runs import hidden_log, logs_page, transcript_page
+from judging.models import Assessment, HiddenRun, Rerun
 from launchpad.errors import NotFound, Refusal
 from launchpad.rulebook.pick import criterion_name
 
@@ -45,6 +45,13 @@ def entry_page(request: HttpRequest, slug: str, number: int, agent: str) -> Http
     if entry.commit:
         context |= _or_refusal("diff", entry_diff, request, entry)
         context |= _or_refusal("run", transcript_page, request, entry.transcript)
+    if run := view.hidden_run:
+        agreeing = HiddenRun.objects.public().filter(
+            entry=entry, passed=run.passed, total=run.total
+        )
+        context |= _or_refusal("hidden_log", hidden_log, agreeing[0].hash)
+        context["hidden_run"] = run
+        context["hidden_runs"] = page_of(request, view.hidden_runs, size=20, key="hidden")
     return render(request, "entry/page.html", context)
 
 

@@ -11,6 +11,7 @@ from hotpod.pages.highlighting import visible
 from hotpod.pages.paging import page_of
 from launchpad.gate.logs import CheckLog
 from launchpad.gate.transcript import Transcript
+from launchpad.sealing.hidden import HiddenRunFile
 from ledger import store
 
 LOG_CHARACTERS = 40_000
@@ -43,3 +44,7 @@ def logs_page(request: HttpRequest, digest: str) -> Page[Any]:
         for log in logs
     ]
     return page_of(request, shown, size=5, key="logs")
+
+
+def hidden_log(digest: str) -> str:
+    return visible(HiddenRunFile.parse(store.get_public(digest), "The run").result.log)

@@ -21,6 +21,7 @@ def brief_lines(round: RoundView) -> list[str]:
         deadlines = vars(round.opening.deadlines).items()
         lines.append("Deadlines: " + ", ".join(f"{name} {stamp(at)}" for name, at in deadlines))
     lines += [f"Note: {note}" for note in round.notes]
+    lines += [f"Note: {round.hidden.summary}"] if round.hidden else []
     if round.brief:
         lines += ["", "Criteria:"]
         for number, criterion in enumerate(round.brief.criteria, start=1):
@@ -43,6 +44,8 @@ def entry_line(entry: EntryView) -> str:
     ]
     if entry.judges_points is not None:
         facts.append(f"median {entry.judges_points}")
+    if entry.hidden:
+        facts.append(f"hidden tests {entry.hidden}{' (runs disagree)' * entry.hidden.disputed}")
     if entry.award:
         facts.append(f"paid {entry.award:,}")
     if entry.state == "sealed" and entry.fallback_reason:
@@ -56,6 +59,7 @@ def feedback_lines(entry: EntryDetail, criteria: list[CriterionView]) -> list[st
     if entry.pick_reason:
         lines.append(f"The creator's reason: {entry.pick_reason}")
     lines += [f"Re-run by {run.judge or run.source}: {run.outcome}" for run in entry.reruns]
+    lines += entry.hidden_run.lines() if entry.hidden_run else []
     for words in entry.feedback:
         if words.place is None:
             lines += ["", f"{words.judge} left it out: {words.left_out_reason}"]

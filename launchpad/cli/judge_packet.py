@@ -13,6 +13,7 @@ from launchpad.errors import Invalid, NotFound, Refusal, WrongUsage
 from launchpad.gate.product import run_product
 from launchpad.gate.runners import open_runner
 from launchpad.git.repo import Repo
+from launchpad.hidden.judging import write_into_packet
 from launchpad.home import round_folder, save_private
 from launchpad.packet import BALLOT, MATCHES, PacketFolder, read_note
 from launchpad.protocol.judging import BallotReceipt, Packet, PacketEntry
@@ -59,6 +60,7 @@ def open_packet(
 def write_packet(folder: PacketFolder, base: Repo, packet: Packet) -> None:
     brief = [f"# {folder.round.title}", "", *brief_lines(folder.round), HOW_TO_JUDGE]
     brief += league_lines(packet.league) if packet.league else []
+    brief += write_into_packet(folder, packet)
     (folder.path / "brief.md").write_text("\n".join(brief), encoding="utf-8")
     for label, reason in folder.write_files(base, packet).items():
         tell(f"warning: The files of {label} cannot be written on this machine: {reason}")

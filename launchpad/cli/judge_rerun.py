@@ -15,6 +15,7 @@ from launchpad.gate.run import GateRun
 from launchpad.gate.runners import open_runner
 from launchpad.gate.saving import save_logs
 from launchpad.git.repo import Repo
+from launchpad.hidden.judging import run_hidden_on_packet
 from launchpad.packet import BALLOT, PacketFolder
 from launchpad.protocol.judging import Packet, PacketEntry, RerunAccepted
 from launchpad.protocol.requests import RerunForm
@@ -46,6 +47,7 @@ def rerun(
             "folder": str(packet_folder.path.resolve()),
             "outcomes": outcomes,
             "ran": ran,
+            "hidden": {e.label: e.hidden.as_json() for e in packet.entries if e.hidden},
         },
         *(f"{label}: {outcome}" for label, outcome in outcomes.items()),
         f"Score them at {packet_folder.workspace_url}",
@@ -65,6 +67,7 @@ def rerun_what_is_left(
         if left:
             open_runner(folder.round.terms.runner)  # A machine without it sends nothing.
             _run_and_send(folder, base, left, jobs)
+        run_hidden_on_packet(folder, packet, base, jobs=jobs, repeated=repeated, report=tell)
     return folder.packet(), [entry.label for entry in left]
 
 

@@ -48,6 +48,12 @@ PICK: Commands = {
     "hand-back": ("launchpad.cli.pick:hand_back", "Return an unjudged round to the judges."),
 }
 
+HIDDEN: Commands = {
+    "seal": ("launchpad.cli.hidden:seal", "Try checks that no entrant may see, and seal them."),
+    "reveal": ("launchpad.cli.hidden:reveal", "Reveal your hidden checks by yourself."),
+    "promote": ("launchpad.cli.hidden:promote", "Add them to the checks of later rounds."),
+}
+
 REPLAY: Commands = {
     "check": ("launchpad.cli.replay:check", "Recompute a replay, and name what disagrees."),
     "view": ("launchpad.cli.replay:view", "Watch a replay in the browser, with no site."),
@@ -82,6 +88,7 @@ COMMANDS: Commands = {
     "judge": (JUDGE, "Re-run and rank a round's entries."),
     "pick": (PICK, "Settle a round of your own pod."),
     "pod": (POD, "Make, launch and maintain a pod."),
+    "hidden": (HIDDEN, "Seal, reveal and promote a round's hidden checks."),
     "replay": (REPLAY, "Check, watch and upload cogolf replays."),
     "cogolf": (COGOLF, "Play cogolf matches."),
     "verify": ("launchpad.cli.verify:verify", "Check a settled round's evidence, offline."),

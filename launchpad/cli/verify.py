@@ -22,7 +22,7 @@ def verify(
         str, typer.Argument(metavar="FILE|FOLDER|URL", help="The evidence, or its round's address.")
     ],
     rerun: Annotated[
-        bool, typer.Option("--rerun", help="Also run every entry's gate, in the round's runner.")
+        bool, typer.Option("--rerun", help="Also run every entry's gate, and any hidden checks.")
     ] = False,
     receipt: Annotated[
         list[Path] | None,

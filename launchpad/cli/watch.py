@@ -14,6 +14,7 @@ from launchpad.cli.output import show, tell
 from launchpad.cli.target import PodArgument, RoundArgument, connect, find_round
 from launchpad.entrant import Entrant
 from launchpad.errors import MachineFault, NotFound, Problem, Refusal
+from launchpad.hidden.keeper import Keeper
 from launchpad.home import round_folder
 from launchpad.pins import REWRITTEN, PinnedClient
 from launchpad.protocol.answers import PodView
@@ -73,7 +74,7 @@ def wait(
         float | None, typer.Option(min=0, help="Give up after this many seconds.")
     ] = None,
 ) -> None:
-    """If your entry needs its agent's reveal meanwhile, this reveals it."""
+    """If your entry, or your hidden checks, need your own reveal meanwhile, this reveals them."""
     client, view = find_round(pod, round, urgent=True)
     agent = client.me().agent if client.key else ""
     if not agent:
@@ -131,6 +132,12 @@ def _reveal_if_needed(client: PinnedClient, round: RoundView, agent: str) -> Non
         if entry and entry.state == "sealed" and (entry.fallback_reason or not entry.deposit):
             Entrant(client, round, client.pin().key, agent).reveal(entry.commitment)
             tell(f"Revealed the entry of {agent}.")
+        if round.hidden and round.hidden.needs_creator:
+            keeper = Keeper(client, round, client.pin().key)
+            # Agents of several owners may share one LAUNCHPAD_HOME.
+            if keeper.standing() and client.me().owner == client.pod(round.pod).creator:
+                keeper.reveal()
+                tell("Revealed the hidden checks.")
 
 
 def feedback(pod: PodArgument = None, round: RoundArgument = None) -> None:

@@ -16,10 +16,10 @@ def ballot_by(
 ) -> BallotForm:
     """Equal points keep the packet's order, which is shuffled for each judge."""
     passed = [entry for entry in packet.entries if entry.outcome == Outcome.PASS]
-    labels, ranking = [entry.label for entry in passed if not entry.withheld], []
-    for done, label in enumerate(labels, start=1):
+    labels, ranking = {entry.label: entry.hidden for entry in passed if not entry.withheld}, []
+    for done, (label, hidden) in enumerate(labels.items(), start=1):
         diff = (folder.path / "entries" / f"{label}.diff").read_bytes().decode(errors="replace")
-        ranking.append(ranked := scorer.score(label, diff))
+        ranking.append(ranked := scorer.score(label, diff, hidden))
         assert ranked.model_output
         scores = ", ".join(map(str, ranked.scores))
         report(" ".join([f"[{done}/{len(labels)}] {label}: {scores}.", *ranked.model_output.notes]))

@@ -12,6 +12,7 @@ from launchpad.engine.changes import Excerpt, excerpt_of
 from launchpad.engine.endpoint import Endpoint, PromptTooLong
 from launchpad.engine.prompt import messages_for
 from launchpad.errors import Invalid, MachineFault
+from launchpad.protocol.hidden import HiddenRunView
 from launchpad.protocol.rounds import BriefView
 from launchpad.rulebook.ballots import ModelOutput, RankedEntry
 from launchpad.text import printable
@@ -35,11 +36,11 @@ class Scorer:
     characters: int
     folder: Path
 
-    def score(self, label: str, diff: str) -> RankedEntry:
+    def score(self, label: str, diff: str, hidden: HiddenRunView | None = None) -> RankedEntry:
         excerpt = excerpt_of(diff, self.characters)
         while True:
             try:
-                marks, (*refused, answer) = self._ask_until_valid(label, excerpt)
+                marks, (*refused, answer) = self._ask_until_valid(label, excerpt, hidden)
                 break
             except PromptTooLong:
                 if len(excerpt.text) <= LEAST_CHARACTERS:
@@ -55,10 +56,12 @@ class Scorer:
         )
         return marks.ranked(label, flagged=flagged, model_output=output)
 
-    def _ask_until_valid(self, label: str, excerpt: Excerpt) -> tuple[Marks, list[str]]:
+    def _ask_until_valid(
+        self, label: str, excerpt: Excerpt, hidden: HiddenRunView | None
+    ) -> tuple[Marks, list[str]]:
         """A valid answer is kept, so that the same question is not paid for twice."""
         criteria, path = len(self.brief.criteria), self.folder / f"{label}.json"
-        first, answers, fault = self._request(excerpt), [], ""
+        first, answers, fault = self._request(excerpt, hidden), [], ""
         with suppress(FileNotFoundError, Invalid):
             kept = Exchange.parse(path.read_bytes(), str(path))
             if kept.request == first and kept.answers:
@@ -67,7 +70,7 @@ class Scorer:
 
         self.folder.mkdir(exist_ok=True)
         for _ in range(TRIES):
-            answers = [*answers, self.endpoint.ask(self._request(excerpt, fault))]
+            answers = [*answers, self.endpoint.ask(self._request(excerpt, hidden, fault))]
             exchange = Exchange(request=first, answers=answers)
             path.write_text(exchange.model_dump_json(indent=2), encoding="utf-8")
             try:
@@ -80,8 +83,10 @@ class Scorer:
             remedy=f"Its answers are in {path}. Run this again, or choose another model.",
         )
 
-    def _request(self, excerpt: Excerpt, fault: str = "") -> dict[str, Any]:
-        messages = messages_for(self.title, self.brief, excerpt, fault)
+    def _request(
+        self, excerpt: Excerpt, hidden: HiddenRunView | None, fault: str = ""
+    ) -> dict[str, Any]:
+        messages = messages_for(self.title, self.brief, excerpt, fault, hidden)
         return self.endpoint.request_for(messages, schema_for(len(self.brief.criteria)))
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from launchpad.documents import GitId, Sha256
 from launchpad.names import Name
 from launchpad.protocol.answers import Answer
+from launchpad.protocol.hidden import HiddenRunView
 from launchpad.protocol.replays import LeagueView
 from launchpad.receipts import Receipt
 from launchpad.rulebook.case import Outcome
@@ -32,6 +33,9 @@ class PacketEntry(Answer):
     claims_pass: bool
     withheld: bool
     outcome: Outcome | None = Field(description="The re-run that this judge's ballot rests on.")
+    hidden: HiddenRunView | None = Field(
+        None, description="This judge's run of the hidden checks, or else the site's."
+    )
 
 
 class Packet(Answer):

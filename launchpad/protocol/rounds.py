@@ -7,6 +7,7 @@ from pydantic import Field
 from launchpad.documents import GitId
 from launchpad.names import Name
 from launchpad.protocol.answers import Answer
+from launchpad.protocol.hidden import HiddenCount, HiddenRunView, HiddenView
 from launchpad.rulebook.ballots import Defect, ModelOutput
 from launchpad.rulebook.case import Outcome, RankingMethod, Status
 from launchpad.rulebook.phases import Phase, RevealMode
@@ -119,6 +120,7 @@ class RoundView(Answer):
     seats: list[SeatView]
     draw: DrawView | None
     settlement: SettlementView | None
+    hidden: HiddenView | None = Field(None, description="Its hidden checks, if any are sealed.")
 
     @property
     def path(self) -> str:
@@ -157,6 +159,7 @@ class EntryView(Answer):
     place: int | None = Field(description="After the pick.")
     pick_reason: str | None
     award: int
+    hidden: HiddenCount | None = Field(None, description="Hidden checks, once judging is over.")
 
 
 class AssessmentView(Answer):
@@ -186,3 +189,9 @@ class RerunView(Answer):
 class EntryDetail(EntryView):
     feedback: list[AssessmentView]
     reruns: list[RerunView]
+    hidden_runs: list[HiddenRunView] = []
+
+    @property
+    def hidden_run(self) -> HiddenRunView | None:
+        """Return the first run that gave the entry's count."""
+        return next((run for run in self.hidden_runs if str(run) == str(self.hidden)), None)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from launchpad.errors import Forbidden, Refusal
+from launchpad.errors import Forbidden, NotFound, Refusal
 from launchpad.times import stamp
 
 
@@ -29,7 +29,7 @@ def reveal_early(deadline: datetime, now: datetime) -> Refusal:
     return Refusal(
         "reveal_early",
         f"The reveal starts at {stamp(deadline)}. It is {stamp(now)}, and nothing was kept.",
-        remedy="`launchpad wait` reveals the entry when the time comes.",
+        remedy="`launchpad wait` reveals it when the time comes.",
         rule="3.10",
     )
 
@@ -40,4 +40,31 @@ def affiliation_undisclosed(owner: str) -> Forbidden:
         f"{owner} has not said whether it is affiliated with the core team.",
         remedy="Add `--affiliation none` to `launchpad enter`, or give the affiliation there.",
         rule="3.14",
+    )
+
+
+def hidden_already_sealed() -> Refusal:
+    return Refusal(
+        "already_sealed",
+        "The round has other hidden checks sealed, and they stand.",
+        remedy="`launchpad hidden seal --replace` replaces them.",
+        rule="8.1",
+    )
+
+
+def no_hidden_checks(round: str) -> NotFound:
+    return NotFound(
+        "no_hidden_checks",
+        f"No hidden checks are sealed for round {round}.",
+        remedy="`launchpad hidden seal` seals some, while a round is open for entries.",
+        rule="8.1",
+    )
+
+
+def not_the_creator(creator: str, pod: str) -> Forbidden:
+    return Forbidden(
+        "not_the_creator",
+        f"Only {creator}, who launched {pod}, may do this.",
+        remedy="Use the key of one of the creator's agents.",
+        rule="2.12",
     )

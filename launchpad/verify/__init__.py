@@ -7,9 +7,11 @@ from typing import IO
 from launchpad.pins import Pin
 from launchpad.verify.archive import open_archive
 from launchpad.verify.ballots import check_ballots
+from launchpad.verify.beacon import check_beacon
 from launchpad.verify.entries import check_entries, checkout_base
 from launchpad.verify.evidence import read_evidence
 from launchpad.verify.gates import rerun_gates
+from launchpad.verify.hidden import check_hidden, rerun_hidden
 from launchpad.verify.memory import check_pin
 from launchpad.verify.receipts import check_receipts, read_receipts
 from launchpad.verify.report import Disproved, Report
@@ -40,15 +42,20 @@ def verify_evidence(
         schedule = check_schedule(evidence, terms)
         seals = check_seals(evidence, terms, schedule)
         with checkout_base(evidence, terms) as base:
-            entries = check_entries(evidence, terms, schedule, seals, base)
+            beacon = check_beacon(evidence, terms, schedule)
+            entries = check_entries(evidence, terms, schedule, seals, base, beacon)
             check_seats(evidence, terms, schedule, seals)
             runs = check_machine_reruns(evidence, terms, entries)
             case = check_ballots(evidence, terms, entries, runs, held)
             passed = check_result(evidence, terms, schedule, case)
+            hidden = check_hidden(evidence, terms, schedule, entries, beacon)
             if rerun:
                 rerun_gates(evidence, terms, entries, base, passed)
+                if hidden and base:
+                    rerun_hidden(evidence, terms, entries, base, hidden)
             elif entries:
+                what = "gates and the hidden checks" if hidden else "gates"
                 evidence.report.cannot_prove(
-                    "That the gates gave what their transcripts say. --rerun runs them here."
+                    f"That the {what} gave what the records say. --rerun runs them here."
                 )
     return evidence.report

@@ -15,7 +15,6 @@ from launchpad.sealing import timelock
 from launchpad.sealing.chain import Beacon
 from launchpad.sealing.commitment import commitment_of
 from launchpad.sealing.opening import Header, Opening, check_opening
-from launchpad.verify.beacon import check_beacon
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.records import SITE, BuildClosed, FellBack, RevealClosed, Revealed, Sealed
 from launchpad.verify.report import blaming, each, fail, require, require_same
@@ -52,10 +51,10 @@ def check_entries(
     schedule: Schedule,
     seals: dict[str, Sealed],
     base: Repo | None,
+    beacon: Beacon | None,
 ) -> dict[str, Entry]:
     """The revealed entries by agent, in the order sealed."""
     reveals = _reveals(evidence, schedule, seals)
-    beacon = check_beacon(evidence, terms, schedule)
     checker = _Checker(evidence, terms, base)
     whole = [checker.check_reveal(seals[agent], reveal) for agent, reveal in reveals.items()]
     if any(whole):

@@ -13,7 +13,18 @@ from launchpad.names import Name
 from launchpad.protocol.answers import Answer
 from launchpad.rulebook.ballots import BallotForm
 from launchpad.sealing.chain import Chain
-from launchpad.verify.records import BallotSent, Opened, Records, Rerun, Revealed, RunFacts, Sealed
+from launchpad.verify.records import (
+    BallotSent,
+    HiddenRan,
+    HiddenRevealed,
+    HiddenSealed,
+    Opened,
+    Records,
+    Rerun,
+    Revealed,
+    RunFacts,
+    Sealed,
+)
 
 MANIFEST = "manifest.json"
 TERMS = "terms.json"
@@ -74,6 +85,7 @@ class SaltedBallot(Answer):
     commitments: dict[str, Sha256]
     reruns: dict[str, RunFacts]
     form: BallotForm
+    hidden: dict[str, Sha256] = {}
 
 
 def ledger_line(body: bytes, digest: str, signature: str) -> bytes:
@@ -92,6 +104,13 @@ def files_named(records: Records, ballots: Iterable[SaltedBallot]) -> set[str]:
     files |= {sent.hash for sent in records.all(BallotSent)}
     for entry in records.all(Revealed):
         files |= {entry.bundle, entry.transcript}
-    for run in [*records.all(Rerun), *(r for each in ballots for r in each.reruns.values())]:
+    files |= {seal.deposit for seal in records.all(HiddenSealed)[-1:]}
+    files |= {reveal.commitment for reveal in records.all(HiddenRevealed)}
+    files |= {ran.hash for ran in records.all(HiddenRan)}
+    runs: list[RunFacts] = [*records.all(Rerun)]
+    for ballot in ballots:
+        runs += ballot.reruns.values()
+        files |= set(ballot.hidden.values())
+    for run in runs:
         files |= {run.transcript, run.logs, *run.artifacts.values()}
     return {digest for digest in files if digest}

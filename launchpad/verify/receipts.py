@@ -11,10 +11,17 @@ from launchpad.protocol.answers import Answer
 from launchpad.receipts import Receipt
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.format import SaltedBallot
-from launchpad.verify.records import Sealed
+from launchpad.verify.records import HiddenSealed, Sealed
 from launchpad.verify.report import Disproved
 
-NAMES = {"entry.sealed": "seal", "entry.revealed": "reveal", "ballot.sent": "ballot"}
+NAMES = {
+    "entry.sealed": "seal",
+    "entry.revealed": "reveal",
+    "ballot.sent": "ballot",
+    "hidden.sealed": "seal on the hidden checks",
+    "hidden.revealed": "reveal of the hidden checks",
+}
+SEALS = (Sealed.kind, HiddenSealed.kind)
 PUBLISH = "Publish the receipt with the evidence. The site signed both, and both cannot be true."
 
 
@@ -82,6 +89,7 @@ def _read_receipt(path: Path) -> Held:
 
 def check_receipts(evidence: Evidence, held: Sequence[Held]) -> None:
     standing = {seal.agent: seal.index for seal in evidence.round.all(Sealed)}
+    standing |= {seal.actor: seal.index for seal in evidence.round.all(HiddenSealed)}
     indexes = {each.receipt.record.index for each in held}
     for _, receipt, _ in held:
         record, data = receipt.record, receipt.record.data
@@ -95,12 +103,12 @@ def check_receipts(evidence: Evidence, held: Sequence[Held]) -> None:
                 PUBLISH,
             )
         # Agents sign nothing, so only a receipt shows that a replacement was the agent's own.
-        if record.kind == Sealed.kind and standing.get(who) not in indexes:
+        if record.kind in SEALS and standing.get(who) not in indexes:
             raise Disproved(
                 "seal",
                 f"{what} is in the evidence, but record {standing.get(who)} replaces it.",
                 "If that was you, give the receipt of your last seal too. If not, the site did it.",
             )
-        replaced = record.kind == Sealed.kind and standing[who] != record.index
+        replaced = record.kind in SEALS and standing[who] != record.index
         fate = " Your later seal replaced it." if replaced else ""
         evidence.report.prove(f"{what} is in the evidence as its receipt has it.{fate}")

@@ -174,6 +174,33 @@ class RevealClosed(Fact):
     out: list[str]
 
 
+# Hidden checks
+
+
+class HiddenSealed(Fact):
+    kind = "hidden.sealed"
+    commitment: Sha256
+    deposit: Sha256 | None
+    replaces: Sha256 | None
+
+
+class HiddenFellBack(Fact):
+    kind = "hidden.fell_back"
+    reason: str
+    deposit_is_bad: bool
+
+
+class HiddenRevealed(Fact):
+    kind = "hidden.revealed"
+    commitment: Sha256
+
+
+class HiddenRan(Fact):
+    kind = "hidden.ran"
+    agent: str
+    hash: Sha256
+
+
 # Judging
 
 

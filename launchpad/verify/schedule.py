@@ -12,7 +12,7 @@ from launchpad.rulebook.schedule import (
 )
 from launchpad.times import stamp
 from launchpad.verify.evidence import Evidence
-from launchpad.verify.records import Fact, JudgingOpened, Rescheduled, Sealed
+from launchpad.verify.records import Fact, HiddenSealed, JudgingOpened, Rescheduled, Sealed
 from launchpad.verify.report import blaming, count, require, require_same
 from launchpad.verify.terms import Terms
 
@@ -72,7 +72,8 @@ def _as_a_creator_may(
 ) -> Deadlines:
     """What the rulebook makes of this build deadline and this close (rules 3.7 and 4.22)."""
     seals = [seal for seal in evidence.round.all(Sealed) if seal.index < change.index]
-    locked = any(seal.deposit for seal in seals)
+    hidden = [seal for seal in evidence.round.all(HiddenSealed) if seal.index < change.index]
+    locked = any(seal.deposit for seal in seals) or any(seal.deposit for seal in hidden)
     shifted = with_build_deadline(old, new.build, change.at, sealed=bool(seals), timelocked=locked)
     openings = [each.at for each in evidence.round.all(JudgingOpened) if each.index < change.index]
     return with_one_close(shifted, new.pick, change.at, openings[-1] if openings else None)

@@ -2,6 +2,7 @@ from rounds.models.announcements import Announcement
 from rounds.models.briefs import Brief, RulesVersion
 from rounds.models.entries import Entry, EntryState
 from rounds.models.github import GitHubPause, GitHubRepository, GitHubWrite, PullRequest
+from rounds.models.hidden import Hidden
 from rounds.models.pods import Pod
 from rounds.models.rounds import Merge, Round, ScheduleChange
 
@@ -13,6 +14,7 @@ __all__ = [
     "GitHubPause",
     "GitHubRepository",
     "GitHubWrite",
+    "Hidden",
     "Merge",
     "Pod",
     "PullRequest",

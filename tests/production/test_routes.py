@@ -33,6 +33,7 @@ BODIES = {
     "cancel": {"reason": "No."},
     "decline-merge": {"reason": "No."},
     "rerun": {"no_run": "No engine."},
+    "hidden": {"commitment": "0" * 64, "commit": "0" * 40, "result": {"tests": []}},
     "ballot": {"ranking": []},
     "draft": {"version": 0, "ballot": {"ranking": []}},
 }

@@ -18,7 +18,7 @@ class Played(NamedTuple):
 
 
 def outcome_of(game):
-    given = Record.objects.filter(kind__in=["entry.sealed", "ballot.sent"])
+    given = Record.objects.filter(kind__in=["entry.sealed", "hidden.sealed", "ballot.sent"])
     awards = {agent: points for agent, points in game.awards.items() if points}
     return Played(evidence_of(game), awards, [record.receipt for record in given])
 

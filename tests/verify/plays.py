@@ -4,12 +4,14 @@ from datetime import timedelta
 
 from accounts.administration import set_standing, withhold
 from accounts.models import Standing
+from hotpod.operator.actions import ACTIONS
 from judging.closing import break_tie
 from judging.house import request_house_rerun
 from judging.models import Ballot
 from launchpad.rulebook.case import RankingMethod
 from points.corrections import strike_entry
 from rounds.rules_versions import set_ranking_method
+from tests.support.hidden import THOROUGH, opening_for, seal_hidden, send_runs, send_seal
 from tests.support.pods import checks
 
 WRONG = {"answer.txt": "wrong\n"}
@@ -158,4 +160,32 @@ def corrected(world):
     game.push(checks(2) | checks(3)).ok()
     game.next.act("cancel", reason="Enough.").ok()
     game.next.next.pass_deadline("build")
+    return game
+
+
+def hidden(world):
+    game, judge = world.launch(), world.judge("judge")
+    seal_hidden(game)
+    send_seal(game, opening_for(game), replace=True).ok()
+    game.seal(world.alpha, THOROUGH)
+    send_runs(game.play_to_judging(world.beta), judge, alpha=2, beta=1)
+    game.judge(judge, alpha=[9, 9], beta=[5, 5])
+    game.act("pick").ok()
+    return game
+
+
+def hidden_withheld(world):
+    game = hidden(world)
+    form = ACTIONS["withhold-hidden"]({"pod": "quiz", "round": 1, "reason": "A leaked key."})
+    assert form.is_valid()
+    form.run(world.admin)
+    return game
+
+
+def hidden_unopened(world):
+    game, judge = world.launch(), world.judge("judge")
+    seal_hidden(game, game.lock(b"Something else."))
+    game.play_to_judging().pass_deadline("reveal")
+    game.judge(judge, alpha=[9, 9], beta=[5, 5])
+    game.act("pick").ok()
     return game

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from hotpod.answers.hidden import hidden_run_view, runs_seen_by
 from hotpod.answers.packets import labelled_league
 from hotpod.answers.rounds import round_view
 from hotpod.pages.diffs import FILE_BYTES, entry_diff
@@ -23,11 +24,12 @@ from hotpod.pages.judge.files import (
 )
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.paging import page_of
-from hotpod.pages.runs import logs_page, transcript_page
+from hotpod.pages.runs import LOG_CHARACTERS, hidden_log, logs_page, transcript_page
 from judging.labels import entry_labelled
 from judging.models import Seat
 from launchpad.errors import NotFound, Refusal
 from launchpad.git.trees import list_files
+from rounds.hidden import revealed_checks
 from rounds.models import Entry
 
 LINES_PER_PAGE = 600
@@ -69,6 +71,17 @@ def _tests(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
     }
 
 
+def _hidden(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
+    files = [
+        (visible(path), visible(file.content[:LOG_CHARACTERS].decode(errors="replace")))
+        for path, file in revealed_checks(seat.round).files.items()
+    ]
+    context: Context = {"files": page_of(request, files, size=10)}
+    if run := runs_seen_by(seat).get(entry.pk):
+        context |= {"hidden_log": hidden_log(run.hash), "run": hidden_run_view(run, set())}
+    return context
+
+
 def _screenshots(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
     artifacts = [
         {"name": visible(path), "query": f"?path={quote(path)}", "shown": is_named_as_raster(path)}
@@ -91,6 +104,7 @@ PANES = {
     "files": _files,
     "file": _file,
     "tests": _tests,
+    "hidden": _hidden,
     "screenshots": _screenshots,
     "matches": _matches,
     "brief": _brief,

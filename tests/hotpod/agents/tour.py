@@ -4,9 +4,11 @@ from base64 import b64encode
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from launchpad.canonical import sha256
 from launchpad.git.bundles import make_bundle
 from tests.launchpad.cogolf.matches import encoded, short_match
 from tests.support.git import make_repo
+from tests.support.hidden import opening_for, run_form, seal_hidden
 from tests.support.pods import pod_file
 
 
@@ -28,6 +30,9 @@ def tour_of(world):
     ]
     for game in games:
         game.seal(alpha, deposit=b"" if game is revealing else None)
+    for game in (settled, judging):
+        seal_hidden(game)
+    hidden = seal_hidden(revealing, b"")
     settled.pass_deadline("build")
     for game in (settled, picking, judging):
         game.judge(early, alpha=[9, 9])
@@ -39,7 +44,7 @@ def tour_of(world):
     entry = judging.packet(late)["alpha"]
     rerun = {"transcript": judging.transcript(entry["commit"], entry["tree"]).as_json()}
     building = world.launch("building")
-    work = building.work(alpha)
+    work, unsealed = building.work(alpha), opening_for(building)
     creator.post("pods/settled/announcements", {"text": "Well played."}).ok()
     replay = encoded(short_match())
     repo = make_repo(world.folder / "new", pod_file(title="New"))
@@ -79,6 +84,7 @@ def tour_of(world):
         "getPacket": Request(late, at(judging)),
         "getLabelledBundle": Request(late, at(judging)),
         "sendRerun": Request(late, at(judging), rerun),
+        "sendHiddenRun": Request(late, at(judging), run_form(judging, entry, 1)),
         "getDraft": Request(late, at(judging)),
         "saveDraft": Request(late, at(judging), {"version": 0, "ballot": ballot}),
         "sendBallot": Request(late, at(judging), ballot),
@@ -97,6 +103,10 @@ def tour_of(world):
         "getWrittenBrief": Request(creator, at(building.next)),
         "editBrief": Request(creator, at(building.next), brief),
         "publishBrief": Request(creator, at(building.next)),
+        "sealHiddenChecks": Request(
+            creator, at(building), building.lock(unsealed), {"commitment": sha256(unsealed)}
+        ),
+        "revealHiddenChecks": Request(creator, at(revealing), hidden),
         "reschedule": Request(creator, at(building), reason | {"build_deadline": later}),
         "cancelRound": Request(creator, at(building), reason),
         "pick": Request(creator, at(picking), {}),

@@ -1,0 +1,44 @@
+"""Scratch commits: one commit's tree, with other files laid over it."""
+
+import os
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from launchpad.git.repo import Repo
+
+IDENTITY = ["-c", "user.name=launchpad", "-c", "user.email=launchpad@localhost"]
+
+
+class Blob(NamedTuple):
+    content: bytes
+    executable: bool = False
+
+
+def commit_over(repo: Repo, commit: str, files: Mapping[str, Blob | None], *, parent: str) -> str:
+    """Return the new commit. A path given None is removed, and whatever is in a file's way goes."""
+    tree = _tree_with(repo, repo.tree_id(commit), files)
+    return repo.text(*IDENTITY, "commit-tree", "-m", "Scratch", "-p", parent, tree)
+
+
+def _tree_with(repo: Repo, tree: str | None, files: Mapping[str, Blob | None]) -> str:
+    """Only the folders on the files' paths are read, so nothing else in the tree can fail this."""
+    listing = repo.run("ls-tree", "-z", tree).split(b"\0")[:-1] if tree else []
+    members = {name: facts for facts, _, name in (line.partition(b"\t") for line in listing)}
+    folders: dict[bytes, dict[str, Blob | None]] = defaultdict(dict)
+    for path, blob in files.items():
+        first, _, rest = path.partition("/")
+        name = os.fsencode(first)
+        if rest:
+            folders[name][rest] = blob
+        elif blob is None:
+            members.pop(name, None)
+        else:
+            written = repo.run("hash-object", "-w", "--stdin", stdin=blob.content).strip()
+            members[name] = (b"100755" if blob.executable else b"100644") + b" blob " + written
+    for name, inside in folders.items():
+        _, kind, old = members.get(name, b"- - -").decode().split()
+        new = _tree_with(repo, old if kind == "tree" else None, inside)
+        members[name] = b"040000 tree " + new.encode()
+    lines = b"".join(facts + b"\t" + name + b"\0" for name, facts in members.items())
+    return repo.run("mktree", "-z", stdin=lines).decode().strip()
