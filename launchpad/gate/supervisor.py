@@ -1,14 +1,16 @@
 """This side of the conversation with inside/supervise.sh."""
 
+import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from launchpad.errors import MachineFault
 from launchpad.gate.archives import Member, archive_of
-from launchpad.gate.sandbox import Runner, Sandbox, inside_file
+from launchpad.gate.sandbox import CPUS, Runner, Sandbox, inside_file
 from launchpad.limits import MIB
 
 AS_ENTRY = "/launchpad/bin/as-entry"
@@ -27,6 +29,10 @@ TOOLS_ENVIRONMENT = {
     "NODE_OPTIONS": "--require /launchpad/preload.cjs",
     "PYTHONPATH": "/tools/.python-packages",
 }
+KIT = ["preload.cjs", "python/isolate.py", "python/sitecustomize.py"]
+
+_places_taken: set[int] = set()
+_choosing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -63,13 +69,34 @@ def supervised(
     typed: Iterable[bytes] = (),
 ) -> Iterator[Sandbox]:
     """Start the supervisor, and feed it the files and then `typed`, the command's input."""
-    kit = archive_of([*runner.kit(), Member("preload.cjs", inside_file("preload.cjs"))])
-    command = ["sh", "-c", inside_file("supervise.sh").decode(), "supervise", *args]
+    kit = archive_of([*runner.kit(), *(Member(name, inside_file(name)) for name in KIT)])
+    script = ["sh", "-c", inside_file("supervise.sh").decode(), "supervise"]
     files = sum(delivery.size for delivery in deliveries)
-    with runner.start(command, ENVIRONMENT | environment, network=network, files=files) as sandbox:
+    with (
+        _place() as place,
+        runner.start(
+            [*script, str(CPUS), str(place), *args],
+            ENVIRONMENT | environment,
+            network=network,
+            files=files,
+        ) as sandbox,
+    ):
         pieces = _conversation([Delivery(kit, "/launchpad"), *deliveries], typed)
         threading.Thread(target=_feed, args=(sandbox, pieces), daemon=True).start()
         yield sandbox
+
+
+@contextmanager
+def _place() -> Iterator[int]:
+    """Choose a sandbox's CPUs: the first free in this process, from a start of its own."""
+    with _choosing:
+        place = next(each for each in count(os.getpid()) if each not in _places_taken)
+        _places_taken.add(place)
+    try:
+        yield place
+    finally:
+        with _choosing:
+            _places_taken.remove(place)
 
 
 def _conversation(deliveries: list[Delivery], typed: Iterable[bytes]) -> Iterator[bytes]:

@@ -20,7 +20,7 @@ from launchpad.gate.runners.machine import find_machine
 from tests.support.machine import unavailable
 
 PROGRAMS = """sh bash cat chmod dd echo env grep head id ln ls mkdir mkfifo mv rm setpriv setsid
-sleep stat tar touch tr true false wc xargs yes"""
+sleep stat tar taskset touch tr true false wc xargs yes"""
 FOLDERS = ["/usr/lib/chromium", "/etc/fonts", "/usr/share/fonts/truetype/dejavu"]
 # Chromium and native npm packages load these only once they run.
 LOADED_LATER = [

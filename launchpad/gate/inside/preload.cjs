@@ -2,6 +2,7 @@
 "use strict";
 const childProcess = require("node:child_process");
 const fs = require("node:fs");
+const os = require("node:os");
 
 const AS_ENTRY = "/launchpad/bin/as-entry";
 
@@ -26,6 +27,10 @@ function confined(runSync) {
   };
 }
 
+// os.cpus() lists the whole machine's, and test runners start a worker for each.
+const { cpus } = os;
+os.cpus = () => cpus().slice(0, fs.readFileSync("/launchpad/cpus", "utf8").split(",").length);
+
 if (isTheCheck()) {
   // spawn, exec, execFile and fork all end here.
   const { prototype } = childProcess.ChildProcess;
@@ -40,5 +45,5 @@ if (isTheCheck()) {
   childProcess.execFileSync = execFileSync;
   childProcess.execSync = (command, options) =>
     execFileSync(command, [], { ...options, shell: options?.shell || true });
-  require("node:module").syncBuiltinESMExports();
 }
+require("node:module").syncBuiltinESMExports();

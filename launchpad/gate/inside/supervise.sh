@@ -1,8 +1,9 @@
 # The first program in every sandbox: unpacks the files, runs one command, and reports.
 #
-#   supervise.sh collect FOLDER PATHS SECONDS COMMAND...   the command's output is the log
-#   supervise.sh attach COMMAND...                         the command has the caller's streams
+#   supervise.sh CPUS PLACE collect FOLDER PATHS SECONDS COMMAND...   its output is the log
+#   supervise.sh CPUS PLACE attach COMMAND...                         it has the caller's streams
 #
+# It keeps to CPUS of the machine's CPUs, and PLACE chooses which.
 # Standard input brings archives, each after a line "SIZE FOLDER TIMES [WRAPPER]", then "run".
 # It then stays open for as long as the caller lives.
 # Standard output says "ready" (all before it is the machine's doing), then "started". With
@@ -36,8 +37,46 @@ name_the_limits_reached() {
   done
 }
 
+keep_to_cpus() {
+  wanted=$1 place=$2
+  while read -r name ranges && [ "$name" != Cpus_allowed_list: ]; do :; done </proc/self/status
+  set --
+  IFS=,
+  for range in ${ranges:-0}; do
+    cpu=${range%-*}
+    while [ "$cpu" -le "${range#*-}" ]; do set -- "$@" "$cpu" && cpu=$((cpu + 1)); done
+  done
+  if [ $# -gt "$wanted" ]; then
+    shift $((place % ($# / wanted) * wanted))
+    left=$#
+    for cpu; do [ $(($# - left)) -lt "$wanted" ] && set -- "$@" "$cpu"; done
+    shift $left
+    taskset -p -c "$*" $$ >/dev/null 2>&1
+  fi
+  echo "$*" >/launchpad/cpus
+  export PYTHON_CPU_COUNT=$#
+  unset IFS
+}
+
+# Each Python gets a stand-in, which sends a start with -I through isolate.py.
+pin_python() {
+  export PYTHONHASHSEED=0 PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}/launchpad/python"
+  for name in python3 python; do
+    python=$(command -v $name) || continue
+    printf '%s\n' '#!/bin/sh' "python='$python'" \
+      'case $* in -*I*) set -- -I -S /launchpad/python/isolate.py "$python" "$@" ;; esac' \
+      'exec "$python" "$@"' >/launchpad/bin/$name
+  done
+  chmod 755 /launchpad/bin/*
+}
+
 umask 022
+ulimit -S -s 8192 2>/dev/null
+ulimit -S -n 65536 2>/dev/null || ulimit -S -n "$(ulimit -H -n)"
+keep_to_cpus "$1" "$2"
+shift 2
 read -r size folder times wrapper && unpack && /launchpad/bin/as-entry true || exit 1
+pin_python
 echo ready
 while read -r size folder times wrapper || exit 1; [ "$size" != run ]; do
   unpack || exit 1

@@ -6,12 +6,14 @@ import shutil
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
 from launchpad.errors import MachineFault
 from launchpad.gate.archives import PROGRAM, Member
 from launchpad.gate.runners.control_group import joining, memory_group
 from launchpad.gate.runners.local_process import NOBODY, LocalSandbox
-from launchpad.gate.runners.machine import Machine, find_browsers, find_machine, mounts
+from launchpad.gate.runners.machine import Machine, covers, find_browsers, find_machine, mounts
 from launchpad.gate.runners.toolchains import Toolchain, find_toolchain
 from launchpad.gate.sandbox import (
     ENTRY_ID,
@@ -25,6 +27,7 @@ from launchpad.gate.sandbox import (
 from launchpad.gate.transcript import LOCAL
 
 PATH = "/machine/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
+CPU_FOLDER = Path("/sys/devices/system/cpu")
 # In place of the machine's own, which name its people and its neighbours.
 ETC = {
     "passwd": f"entry:x:{ENTRY_ID}:{ENTRY_ID}::/tmp:/bin/sh\n",
@@ -67,16 +70,24 @@ class LocalRunner:
             raise MachineFault("no_sandbox", "The local runner needs bubblewrap.")
         if browsers := find_browsers():
             environment = environment | {"PLAYWRIGHT_BROWSERS_PATH": str(browsers)}
-        environment = {"PATH": PATH, "LANG": "C.UTF-8"} | environment
+        environment = {"PATH": PATH, "LANG": "C.UTF-8", "TZ": "UTC"} | environment
         with memory_group(MEMORY_BYTES + files) as group:
             line = [
                 *(joining(group) if group else []),
                 *(_leave_root(machine, network) if os.geteuid() == 0 else []),
                 *_bubblewrap(machine, network),
             ]
-            command = ["prlimit", f"--nproc={PROCESSES}", "--core=0", *command]
-            with LocalSandbox(*_launch(line, command, environment), group) as sandbox:
+            limited = ["prlimit", f"--nproc={PROCESSES}", "--core=0", *_usual_signals(), *command]
+            with LocalSandbox(*_launch(line, limited, environment), group) as sandbox:
                 yield sandbox
+
+
+@cache
+def _usual_signals() -> list[str]:
+    """Undo what `nohup` or `&` had this process ignore, if this machine's `env` can."""
+    command = ["env", "--default-signal"]
+    tried = subprocess.run(command, env={"PATH": PATH}, capture_output=True, check=False)
+    return [] if tried.returncode else command
 
 
 def _launch(
@@ -110,6 +121,10 @@ def _bubblewrap(machine: Machine, network: bool) -> list[str]:
     for folder in FOLDERS:
         args += ["--perms", f"{folder.mode:o}", "--size", str(folder.size), "--tmpfs", folder.path]
     args += mounts(machine, network=network)
+    args += covers(machine) if os.geteuid() else []  # Root's are in place already.
+    # The C library counts CPUs in this file. An older one counts the folder's, if it can list it.
+    args += ["--dir", str(CPU_FOLDER.parent), "--perms", "0311", "--dir", str(CPU_FOLDER)]
+    args += ["--symlink", "/launchpad/cpus", str(CPU_FOLDER / "online")]
     for name, path in machine.programs.items():
         args += ["--symlink", str(path), f"/machine/bin/{name}"]
     for name in ETC.keys() - ({"hosts"} if network else set()):
@@ -122,6 +137,7 @@ def _leave_root(machine: Machine, network: bool) -> list[str]:
     return [
         *[str(machine.programs["bwrap"]), "--die-with-parent", "--dir", "/tmp"],
         *mounts(machine, network=network),
+        *covers(machine),
         *["--dev-bind", "/dev", "/dev", "--bind", "/proc", "/proc", "--chdir", "/"],
         *["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--"],
         shutil.which("setpriv", path=PATH) or "setpriv",

@@ -1,10 +1,12 @@
 """The parts of this machine that the local runner shows, read-only: programs, and no home."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,6 +14,7 @@ from pathlib import Path
 from launchpad.gate.runners.toolchains import Toolchain
 
 SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"]
+LIBRARIES = [Path(each, lib) for each in ("/usr", "/usr/local") for lib in ("lib", "lib64")]
 SETTINGS = [
     "alternatives",
     "ld.so.cache",
@@ -30,6 +33,7 @@ NETWORK_SETTINGS = ["hosts", "resolv.conf", "nsswitch.conf"]
 class Machine:
     paths: list[Path]  # Each is shown where it is, since programs find their libraries by path.
     programs: dict[str, Path]
+    libraries: set[Path]  # Where packages may have been installed for them.
 
 
 def find_machine(lent: Iterable[Toolchain] = ()) -> Machine:
@@ -57,7 +61,7 @@ def find_machine(lent: Iterable[Toolchain] = ()) -> Machine:
         programs |= toolchain.programs
         paths += toolchain.paths
     outside = [path for path in paths if not any(map(path.is_relative_to, SYSTEM))]
-    return Machine(outside, programs)
+    return Machine(outside, programs, {*LIBRARIES, *(p for p in paths if p.name == "lib")})
 
 
 def find_browsers() -> Path | None:
@@ -89,16 +93,28 @@ def mounts(machine: Machine, *, network: bool) -> list[str]:
     for path in settings + machine.paths:
         # --dir makes folders that anyone can enter, which those that a mount implies are not.
         args += ["--dir", str(path.parent), "--ro-bind-try", str(path), str(path)]
-    for path in _decks_among(*map(Path, SYSTEM), *machine.paths):
-        args += ["--tmpfs", str(path), "--remount-ro", str(path)]
     return args
 
 
-@cache
-def _decks_among(*shown: Path) -> list[Path]:
-    """Cogolf's answers would be in view wherever launchpad is installed beside the programs."""
-    libraries = [Path(sys.base_prefix, "lib"), Path("/usr/lib"), Path("/usr/local/lib")]
-    packages = [Path(__file__).parents[2]]
-    packages += [each for lib in libraries for each in lib.glob("python*/*-packages/launchpad")]
-    folders = {(package / "cogolf").resolve() for package in packages}
-    return [each for each in folders if each.is_dir() and any(map(each.is_relative_to, shown))]
+def _installed_packages(library: Path) -> Iterator[Path]:
+    """Yield the folders of the machine's own Python and Node packages, bar npm and its needs."""
+    for pattern in ("python*/*-packages", "pypy*/*-packages", "node"):
+        yield from library.glob(pattern)
+    for modules in library.glob("node_modules*"):
+        needed = {"npm"}
+        with suppress(OSError, ValueError, KeyError):
+            needed |= set(json.loads((modules / "npm/package.json").read_bytes())["dependencies"])
+        yield from (each for each in modules.glob("*") if each.name not in needed)
+
+
+def covers(machine: Machine) -> list[str]:
+    """Return bubblewrap's arguments to show as empty what an entry must not lean on."""
+    folders = {each.resolve() for lib in machine.libraries for each in _installed_packages(lib)}
+    # Cogolf's answers would be in view wherever launchpad is installed beside the programs.
+    folders.add(Path(__file__).resolve().parents[2] / "cogolf")
+    args = []
+    for each in sorted(folders):
+        shown = any(map(each.is_relative_to, [*map(Path, SYSTEM), *machine.paths]))
+        if shown and each.is_dir() and folders.isdisjoint(each.parents):
+            args += ["--tmpfs", str(each), "--remount-ro", str(each)]
+    return args
