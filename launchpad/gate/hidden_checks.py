@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, StrictBool, StringConstraints, model_val
 from launchpad import limits
 from launchpad.documents import Document
 from launchpad.gate.checks import CHECKS_FOLDER
+from launchpad.gate.logs import REASONS, CheckLog
 from launchpad.gate.transcript import WITHOUT_NUL, Name, TestResult
 
 LOG_CHARACTERS = 40_000
@@ -43,6 +44,11 @@ class HiddenChecks(Document):
 class HiddenResult(Document):
     tests: list[TestResult] = Field(max_length=limits.TESTS_PER_CHECK)
     log: Annotated[str, StringConstraints(max_length=LOG_CHARACTERS), WITHOUT_NUL] = ""
+
+    @classmethod
+    def logged(cls, tests: list[TestResult], log: CheckLog) -> Self:
+        cut_off = "" if tests else f"\nNo test was reported: {REASONS[log.reason]}.\n"
+        return cls(tests=tests, log=(log.text + cut_off)[-LOG_CHARACTERS:])
 
     @property
     def failed(self) -> list[str]:

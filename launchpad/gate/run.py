@@ -71,7 +71,9 @@ def _run_checks(
     if runner.name == LOCAL and (fault := local_sandbox_fault()):
         if not {repo.tree_id(base), repo.tree_id(commit)} <= trusted_trees():
             raise fault
-        return [_run_one(partial(run_unsandboxed, repo, base, commit, check)) for check in checks]
+        return [
+            run_in_turn(partial(run_unsandboxed, repo, base, commit, check)) for check in checks
+        ]
     try:
         with TemporaryDirectory(prefix="launchpad-gate-") as folder:
             stage = cache(partial(Stage, repo, base, commit, runner, Path(folder)))
@@ -79,7 +81,7 @@ def _run_checks(
             return [
                 outcome_for(check, runs[check.suite])
                 if check.suite
-                else _run_one(partial(run_sandboxed, runner, stage(), check))
+                else run_in_turn(partial(run_sandboxed, runner, stage(), check))
                 for check in checks
             ]
     except Refusal as refusal:
@@ -97,11 +99,13 @@ def _run_suites(
         guarded = files_of(name for check in own for name in check.tests or [])
         seconds = max(check.timeout_seconds for check in own)
         setup = set_up(repo, base, commit, runner, suite, folder)
-        runs[suite] = _run_one(partial(run_suite, setup, setup.sides.as_tested, guarded, seconds))
+        runs[suite] = run_in_turn(
+            partial(run_suite, setup, setup.sides.as_tested, guarded, seconds)
+        )
     return runs
 
 
-def _run_one(run: Callable[[], _Ran]) -> _Ran:
+def run_in_turn(run: Callable[[], _Ran]) -> _Ran:
     with TURNS.together():
         outcome = run()
     if outcome.reason == "time_limit":  # Perhaps only because the machine was busy.

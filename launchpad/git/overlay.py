@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from launchpad.git.repo import Repo
 
-IDENTITY = ["-c", "user.name=launchpad", "-c", "user.email=launchpad@localhost"]
+IDENTITY = "launchpad <launchpad@localhost>"
 
 
 class Blob(NamedTuple):
@@ -18,7 +18,14 @@ class Blob(NamedTuple):
 def commit_over(repo: Repo, commit: str, files: Mapping[str, Blob | None], *, parent: str) -> str:
     """Return the new commit. A path given None is removed, and whatever is in a file's way goes."""
     tree = _tree_with(repo, repo.tree_id(commit), files)
-    return repo.text(*IDENTITY, "commit-tree", "-m", "Scratch", "-p", parent, tree)
+    # It keeps its parent's date, by which a suite's packages are chosen.
+    date = repo.text(
+        "show", "--no-patch", "--no-show-signature", "--format=%cd", "--date=raw", parent
+    )
+    lines = [f"tree {tree}", f"parent {repo.resolve(parent)}"]
+    lines += [f"{role} {IDENTITY} {date}" for role in ("author", "committer")]
+    content = "\n".join([*lines, "", "Scratch", ""]).encode()
+    return repo.run("hash-object", "-w", "-t", "commit", "--stdin", stdin=content).decode().strip()
 
 
 def _tree_with(repo: Repo, tree: str | None, files: Mapping[str, Blob | None]) -> str:

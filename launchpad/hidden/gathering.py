@@ -2,15 +2,19 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from launchpad import limits
 from launchpad.errors import Refusal, WrongUsage
-from launchpad.gate.checks import CHECKS_FOLDER, check_path
+from launchpad.gate.checks import CHECKS_FOLDER, check_path, read_checks
 from launchpad.gate.hidden_checks import HiddenChecks, HiddenFile, own_check_path
+from launchpad.gate.protection import is_from_base
+from launchpad.gate.suite.verdict import files_of
 from launchpad.git.repo import Repo
+from launchpad.git.trees import list_files
 from launchpad.git.worktree import Worktree
 
 PASSED_OVER = {".git", "__pycache__", "node_modules", ".pytest_cache", ".DS_Store"}
@@ -43,7 +47,10 @@ def gather(
         name == "check.json" and not places.get(file, "").startswith(f"{CHECKS_FOLDER}/")
         for file, name in found
     )
-    usual = PurePosixPath(own_check_path(round) if is_own_check else check_path(round)).parent
+    if is_own_check:
+        usual = PurePosixPath(own_check_path(round)).parent
+    else:
+        usual = _folder_of_tests(repo, base, round)
     files: dict[str, HiddenFile] = {}
     for file, name in found:
         stays = file in places and not is_own_check and into is None
@@ -62,6 +69,20 @@ def gather(
     if checkout:
         require_uncommitted(checks, checkout, "--all", "--indexed-objects")
     return Gathered(checks, list(places.values()))
+
+
+def _folder_of_tests(repo: Repo, base: str, round: int) -> PurePosixPath:
+    """Return the check's folder or, for an adopted suite, the one with most of its tests."""
+    check = read_checks(repo, base, round)[-1]
+    if not check.suite:
+        return PurePosixPath(check_path(round)).parent
+    paths = (file.path for file in list_files(repo, base))
+    required = files_of(check.tests or [])
+    # Where the names give no file, as in Go, the protected files show where the tests are.
+    protected = [path for path in paths if is_from_base(path, check.from_base)]
+    tests = [path for path in protected if path in required] or protected
+    folders = Counter(PurePosixPath(path).parent for path in tests)
+    return max(folders, key=folders.__getitem__, default=PurePosixPath())
 
 
 def _files_at(path: Path) -> Iterator[tuple[Path, str]]:

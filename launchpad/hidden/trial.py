@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 
-from launchpad.errors import Refusal
-from launchpad.gate.checks import CheckFile, read_checks
-from launchpad.gate.hidden import laid_over, run_hidden
+from launchpad.gate.checks import Check, CheckFile, read_checks
+from launchpad.gate.hidden import run_hidden
 from launchpad.gate.hidden_checks import HiddenChecks, HiddenResult, own_check_path
-from launchpad.gate.run import LOG_LINES_SHOWN, run_gate
+from launchpad.gate.run import run_gate
 from launchpad.gate.runners import Runner
+from launchpad.gate.suite.verdict import whole_file
 from launchpad.gate.verdict import some_names
 from launchpad.git.repo import Repo
+from launchpad.hidden.refusal import failed_trial
+from launchpad.hidden.suite_tests import added_tests
+
+ADD_NO_TEST = "They add no test, so the round's own tests count, as run with these files."
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,16 @@ def try_hidden(
     reference: str | None = None,
 ) -> HiddenTrial:
     """Refuse checks that report nothing, differ from run to run, or fail the reference."""
+    check, notes = read_checks(repo, base, round)[-1], []
+    own = hidden.files.get(own_check_path(round))
+    own_check = own and CheckFile.parse(own.content, own_check_path(round))
+    if own_check and own_check.steps:
+        remedy = "Give it `run`. To add tests to the round's adopted suite, name just their files."
+        raise failed_trial(hidden, "have a check.json with `steps`", "", remedy)
+    if check.suite and not own:
+        added = added_tests(repo, hidden, check, base=base, commit=reference or base, runner=runner)
+        hidden = HiddenChecks(files=hidden.files, tests=sorted(added or check.tests or []))
+        notes += [] if added else [ADD_NO_TEST]
 
     def run_twice(commit: str, where: str) -> HiddenResult:
         first, second = (
@@ -37,53 +51,47 @@ def try_hidden(
         )
         if differing := {test.name for test in set(first.tests) ^ set(second.tests)}:
             fault = f"gave different results on {where}: {some_names(differing)}"
-            raise _refusal(hidden, fault, second, "Take chance and the time out of those tests.")
+            remedy = "Take chance and the time out of those tests."
+            raise failed_trial(hidden, fault, second.log, remedy)
         return first
 
-    if own := hidden.files.get(own_check_path(round)):
-        CheckFile.parse(own.content, own_check_path(round))  # So that a refusal names this file.
     on_base = run_twice(base, "the base")
     best = run_twice(reference, "the reference") if reference else on_base
     if not best.tests:
         remedy = "Fix them. If they run only once the work is done, give it with --reference REF."
         where = "the reference" if reference else "the base"
-        raise _refusal(hidden, f"report no test on {where}", best, remedy)
+        raise failed_trial(hidden, f"report no test on {where}", best.log, remedy)
 
-    names = {test.name for test in best.tests if test.status != "skipped"}
-    with laid_over(repo, hidden, round=round, base=base) as (scratch, laid):
-        declared = set(read_checks(scratch, laid, round)[-1].tests or ())
-    notes = []
-    if own:
-        names |= declared
-    elif added := names - _visible_tests(repo, round, base, runner):
-        names = added
-    else:
-        notes.append("They add no test, so the round's own tests count, as run with these files.")
-    if not names:
-        raise _refusal(hidden, "skip every test", best, "Have at least one test run.")
+    if not hidden.tests:
+        names = {test.name for test in best.tests if test.status != "skipped"}
+        if own_check:
+            names |= set(own_check.tests or ())
+        elif added := names - _visible_tests(repo, check, base, runner):
+            names = added
+        else:
+            notes.append(ADD_NO_TEST)
+        if not names:
+            raise failed_trial(hidden, "skip every test", best.log, "Have at least one test run.")
+        hidden = HiddenChecks(files=hidden.files, tests=sorted(names))
+        on_base, best = on_base.of(hidden.tests), best.of(hidden.tests)
 
-    pinned = HiddenChecks(files=hidden.files, tests=sorted(names))
-    if reference and (failed := best.of(pinned.tests).failed):
-        fault = f"fail on the reference: {some_names(set(failed))}"
-        raise _refusal(hidden, fault, best, "Fix the tests, or the reference.")
+    if reference and best.failed:
+        fault = f"fail on the reference: {some_names(set(best.failed))}"
+        raise failed_trial(hidden, fault, best.log, "Fix the tests, or the reference.")
+    if check.suite and (whole := {name for name in on_base.failed if whole_file(name) is not None}):
+        notes.append(
+            f"Some do not load on the base: {some_names(whole)}. "
+            "Each of those counts as one failure on an entry where it does not load either."
+        )
     if not reference:
         notes.append("Nothing has shown that they can be passed: try --reference REF.")
-    if not (on_base := on_base.of(pinned.tests)).failed:
+    if not on_base.failed:
         notes.append("They pass on the base, so they only catch an entry that breaks something.")
-    return HiddenTrial(pinned, on_base, notes)
+    return HiddenTrial(hidden, on_base, notes)
 
 
-def _visible_tests(repo: Repo, round: int, base: str, runner: Runner) -> set[str]:
-    if declared := read_checks(repo, base, round)[-1].tests:
-        return set(declared)
-    run = run_gate(repo, project="trial", round=round, base=base, commit=base, runner=runner)
-    return {test.name for check in run.transcript.checks for test in check.tests}
-
-
-def _refusal(hidden: HiddenChecks, fault: str, run: HiddenResult, remedy: str) -> Refusal:
-    lines = [
-        f"The hidden checks {fault}. Nothing was sealed.",
-        f"  They were laid at {some_names(set(hidden.files))}. The end of their log:",
-        *(f"    {line}" for line in run.log.strip().splitlines()[-LOG_LINES_SHOWN:]),
-    ]
-    return Refusal("hidden_trial_failed", "\n".join(lines), remedy=remedy)
+def _visible_tests(repo: Repo, check: Check, base: str, runner: Runner) -> set[str]:
+    if check.tests:
+        return set(check.tests)
+    run = run_gate(repo, project="trial", round=check.round, base=base, commit=base, runner=runner)
+    return {test.name for result in run.transcript.checks for test in result.tests}

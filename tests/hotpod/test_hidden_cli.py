@@ -7,8 +7,10 @@ import pytest
 
 from launchpad.gate.run import run_gate
 from launchpad.gate.runners import open_runner
+from launchpad.gate.trial import try_checks
 from launchpad.git.worktree import Worktree
 from tests.launchpad.engine.conftest import model  # noqa: F401
+from tests.support import node_suite
 from tests.support.git import commit, git
 from tests.support.hidden import FOLDER, OWN_CHECK, SCRIPT, TESTS, THOROUGH, seal_hidden
 from tests.support.pods import CHECK, checks
@@ -141,6 +143,26 @@ def test_a_changed_check_is_revealed_by_wait_and_promoted_with_its_tests(
     commit(checkout, {})
     assert gate_on(checkout, {"answer.txt": "right\n"}, round=2) == "fail"
     assert gate_on(checkout, THOROUGH, round=2) == "pass"
+
+
+@rule("8.1", "8.8")
+@pytest.mark.parametrize("next_round", [{}, node_suite.adopted(2)], ids=["new", "written"])
+def test_a_test_file_joins_an_adopted_suite_and_then_its_next_round(
+    world, hidden, checkout, tmp_path, next_round
+):
+    game = world.launch(files=node_suite.PROJECT | node_suite.adopted() | next_round)
+    (secret := tmp_path / "more.test.mjs").write_text(node_suite.MORE)
+    sealed = hidden("seal", secret).json
+    assert (sealed["files"], len(sealed["tests"])) == (["test/more.test.mjs"], 2)
+    game.play_to_judging(world.alpha)
+
+    assert hidden("promote").json["into"] == 2
+    commit(checkout, crammed := {"sums.mjs": node_suite.CRAMMED})
+    tried = try_checks(Worktree(checkout), base="HEAD", round=2, runner=open_runner("local"))
+    assert tried.problems == []
+    weakened = {"test/more.test.mjs": node_suite.MORE.replace("42", "3")}
+    assert gate_on(checkout, crammed | weakened, round=2) == "fail"
+    assert gate_on(checkout, {"sums.mjs": node_suite.ADDS}, round=2) == "pass"
 
 
 def test_promotion_writes_nothing_through_a_link(world, game, hidden, checkout, tmp_path):
