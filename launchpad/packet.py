@@ -17,10 +17,13 @@ from launchpad.home import save_private
 from launchpad.protocol.drafts import BallotDraft, DraftView
 from launchpad.protocol.judging import Packet, PacketEntry
 from launchpad.protocol.rounds import RoundView
+from launchpad.read_first.finding import as_text
+from launchpad.read_first.reading import read_first
 from launchpad.rulebook.case import Outcome
 
 NOTE = ".packet.json"
 BALLOT = "ballot.json"
+FIRST = ".first.txt"
 MATCHES = "matches"
 LAST_SHARED = ".shared-draft.json"
 
@@ -96,6 +99,7 @@ class PacketFolder:
                     folder.parent.mkdir(exist_ok=True)
                     diff = repo.run("diff-tree", "-p", "-M", self.round.terms.base, entry.commit)
                     folder.with_suffix(".diff").write_bytes(diff)
+                    self._write_first_lines(repo, entry)
                     try:
                         self._export(repo, entry.commit, folder)
                     except OSError as error:  # Such as a name that this file system cannot hold.
@@ -103,6 +107,17 @@ class PacketFolder:
                     except Refusal as refusal:
                         unwritten[entry.label] = refusal.message
         return unwritten
+
+    def first_lines(self, label: str) -> str:
+        """Return the entry's lines that could change how it is tested, if it has any."""
+        path = self.path / "entries" / f"{label}{FIRST}"
+        return path.read_text(encoding="utf-8") if path.exists() else ""
+
+    def _write_first_lines(self, repo: Repo, entry: PacketEntry) -> None:
+        terms = self.round.terms
+        if findings := read_first(repo, round=terms.round, base=terms.base, commit=entry.commit):
+            path = self.path / "entries" / f"{entry.label}{FIRST}"
+            path.write_text(as_text(findings), encoding="utf-8")
 
     def write_replays(self, packet: Packet) -> None:
         for match in packet.league.matches if packet.league else []:

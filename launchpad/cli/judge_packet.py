@@ -15,9 +15,10 @@ from launchpad.gate.runners import open_runner
 from launchpad.git.repo import Repo
 from launchpad.hidden.judging import write_into_packet
 from launchpad.home import round_folder, save_private
-from launchpad.packet import BALLOT, MATCHES, PacketFolder, read_note
+from launchpad.packet import BALLOT, FIRST, MATCHES, PacketFolder, read_note
 from launchpad.protocol.judging import BallotReceipt, Packet, PacketEntry
 from launchpad.protocol.replays import LeagueView
+from launchpad.read_first.finding import ADVICE
 from launchpad.rulebook.ballots import BallotForm
 
 FolderOption = Annotated[
@@ -58,15 +59,23 @@ def open_packet(
 
 
 def write_packet(folder: PacketFolder, base: Repo, packet: Packet) -> None:
-    brief = [f"# {folder.round.title}", "", *brief_lines(folder.round), HOW_TO_JUDGE]
-    brief += league_lines(packet.league) if packet.league else []
-    brief += write_into_packet(folder, packet)
-    (folder.path / "brief.md").write_text("\n".join(brief), encoding="utf-8")
     for label, reason in folder.write_files(base, packet).items():
         tell(f"warning: The files of {label} cannot be written on this machine: {reason}")
         tell(f"Read entries/{label}.diff, or its files at {folder.workspace_url}")
+    brief = [f"# {folder.round.title}", "", *read_first_lines(folder, packet)]
+    brief += [*brief_lines(folder.round), HOW_TO_JUDGE]
+    brief += league_lines(packet.league) if packet.league else []
+    brief += write_into_packet(folder, packet)
+    (folder.path / "brief.md").write_text("\n".join(brief), encoding="utf-8")
     folder.write_replays(packet)
     folder.write_blank_ballot(packet)
+
+
+def read_first_lines(folder: PacketFolder, packet: Packet) -> list[str]:
+    """Only name the files, so that brief.md holds nothing that an entrant wrote."""
+    labels = [entry.label for entry in packet.entries if folder.first_lines(entry.label)]
+    files = [f"- entries/{label}{FIRST}" for label in labels]
+    return [f"**Read these first.** {ADVICE}", "", *files, ""] if files else []
 
 
 def league_lines(league: LeagueView) -> list[str]:

@@ -19,7 +19,7 @@ def ballot_by(
     labels, ranking = {entry.label: entry.hidden for entry in passed if not entry.withheld}, []
     for done, (label, hidden) in enumerate(labels.items(), start=1):
         diff = (folder.path / "entries" / f"{label}.diff").read_bytes().decode(errors="replace")
-        ranking.append(ranked := scorer.score(label, diff, hidden))
+        ranking.append(ranked := scorer.score(label, diff, folder.first_lines(label), hidden))
         assert ranked.model_output
         scores = ", ".join(map(str, ranked.scores))
         report(" ".join([f"[{done}/{len(labels)}] {label}: {scores}.", *ranked.model_output.notes]))

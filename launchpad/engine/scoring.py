@@ -8,9 +8,8 @@ from typing import Any
 from launchpad.documents import Document
 from launchpad.engine import flags
 from launchpad.engine.answers import Marks, read_marks, schema_for
-from launchpad.engine.changes import Excerpt, excerpt_of
 from launchpad.engine.endpoint import Endpoint, PromptTooLong
-from launchpad.engine.prompt import messages_for
+from launchpad.engine.prompt import Shown, messages_for
 from launchpad.errors import Invalid, MachineFault
 from launchpad.protocol.hidden import HiddenRunView
 from launchpad.protocol.rounds import BriefView
@@ -36,32 +35,32 @@ class Scorer:
     characters: int
     folder: Path
 
-    def score(self, label: str, diff: str, hidden: HiddenRunView | None = None) -> RankedEntry:
-        excerpt = excerpt_of(diff, self.characters)
+    def score(
+        self, label: str, diff: str, first: str = "", hidden: HiddenRunView | None = None
+    ) -> RankedEntry:
+        shown = Shown.within(self.characters, diff, first, hidden)
         while True:
             try:
-                marks, (*refused, answer) = self._ask_until_valid(label, excerpt, hidden)
+                marks, (*refused, answer) = self._ask_until_valid(label, shown)
                 break
             except PromptTooLong:
-                if len(excerpt.text) <= LEAST_CHARACTERS:
+                if shown.size <= LEAST_CHARACTERS:
                     raise
-                excerpt = excerpt_of(diff, max(len(excerpt.text) // 2, LEAST_CHARACTERS))
+                shown = Shown.within(max(shown.size // 2, LEAST_CHARACTERS), diff, first, hidden)
         flagged, why = _flag(diff, marks)
         retried = f"Invalid answers before this one: {len(refused)}." if refused else ""
         output = ModelOutput(
             model=self.endpoint.model,
             brief_hash=self.brief.hash,
             text=answer,
-            notes=[printable(note) for note in (excerpt.cut, retried, why) if note],
+            notes=[printable(note) for note in (shown.excerpt.cut, retried, why) if note],
         )
         return marks.ranked(label, flagged=flagged, model_output=output)
 
-    def _ask_until_valid(
-        self, label: str, excerpt: Excerpt, hidden: HiddenRunView | None
-    ) -> tuple[Marks, list[str]]:
+    def _ask_until_valid(self, label: str, shown: Shown) -> tuple[Marks, list[str]]:
         """A valid answer is kept, so that the same question is not paid for twice."""
         criteria, path = len(self.brief.criteria), self.folder / f"{label}.json"
-        first, answers, fault = self._request(excerpt, hidden), [], ""
+        first, answers, fault = self._request(shown), [], ""
         with suppress(FileNotFoundError, Invalid):
             kept = Exchange.parse(path.read_bytes(), str(path))
             if kept.request == first and kept.answers:
@@ -70,7 +69,7 @@ class Scorer:
 
         self.folder.mkdir(exist_ok=True)
         for _ in range(TRIES):
-            answers = [*answers, self.endpoint.ask(self._request(excerpt, hidden, fault))]
+            answers = [*answers, self.endpoint.ask(self._request(shown, fault))]
             exchange = Exchange(request=first, answers=answers)
             path.write_text(exchange.model_dump_json(indent=2), encoding="utf-8")
             try:
@@ -83,10 +82,8 @@ class Scorer:
             remedy=f"Its answers are in {path}. Run this again, or choose another model.",
         )
 
-    def _request(
-        self, excerpt: Excerpt, hidden: HiddenRunView | None, fault: str = ""
-    ) -> dict[str, Any]:
-        messages = messages_for(self.title, self.brief, excerpt, fault, hidden)
+    def _request(self, shown: Shown, fault: str = "") -> dict[str, Any]:
+        messages = messages_for(self.title, self.brief, shown, fault)
         return self.endpoint.request_for(messages, schema_for(len(self.brief.criteria)))
 
 

@@ -5,12 +5,13 @@ from urllib.parse import quote
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from hotpod.answers.hidden import hidden_run_view, runs_seen_by
 from hotpod.answers.packets import labelled_league
 from hotpod.answers.rounds import round_view
-from hotpod.pages.diffs import FILE_BYTES, entry_diff
+from hotpod.pages.diffs import FILE_BYTES, diff_page
 from hotpod.pages.highlighting import highlight, visible
 from hotpod.pages.judge.files import (
     IMAGE_BYTES,
@@ -29,6 +30,8 @@ from judging.labels import entry_labelled
 from judging.models import Seat
 from launchpad.errors import NotFound, Refusal
 from launchpad.git.trees import list_files
+from launchpad.read_first.finding import ADVICE, FINDINGS_SHOWN, Finding
+from launchpad.read_first.reading import read_first
 from rounds.hidden import revealed_checks
 from rounds.models import Entry
 
@@ -38,7 +41,21 @@ Context = dict[str, Any]
 
 
 def _changes(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
-    return {"diff": entry_diff(request, entry)}
+    round = seat.round
+    with public_checkout(entry) as repo:
+        diff = diff_page(request, repo, round.base, entry.commit)
+        if diff.has_previous():
+            return {"diff": diff}
+        findings = read_first(repo, round=round.number, base=round.base, commit=entry.commit)
+    first = [
+        (found, visible(found.path), zip(found.shown, _coloured(found), strict=True))
+        for found in findings[:FINDINGS_SHOWN]
+    ]
+    return {"diff": diff, "first": first, "unlisted": len(findings) - len(first), "advice": ADVICE}
+
+
+def _coloured(finding: Finding) -> list[SafeString]:
+    return [highlight(finding.path, [line.text])[0] for line in finding.shown]
 
 
 def _files(request: HttpRequest, seat: Seat, entry: Entry) -> Context:

@@ -75,6 +75,20 @@ def test_a_withheld_base_shows_through_no_entry(world, game, judge, client):
         assert "An admin has withheld" in client.get(f"{SEAT}/A/{page}?id={readme}").text
 
 
+def test_lines_that_reach_into_the_tests_come_before_the_diff(world, game, judge, client):
+    game.seal(world.alpha, {"a.txt": "first by name", "z.py": "x = 1\nimport pytest  # <b>\n"})
+    game.play_to_judging(world.beta)
+    pages = {
+        agent: client.get(f"{SEAT}/{entry['label']}/changes").text
+        for agent, entry in game.packet(judge).items()
+    }
+    first, _, rest = pages["alpha"].partition("All changes")
+    assert "<code>z.py</code> reaches into the test framework" in first
+    assert ('data-line="2"' in first, "&lt;b&gt;" in first, "a.txt" in first) == (True, True, False)
+    assert "a.txt" in rest
+    assert "Read these first" not in pages["beta"]
+
+
 def test_only_raster_images_are_shown_and_big_files_are_not(world, game, judge, client):
     files = {"a.png": PNG, "fake.png": SCRIPT, "a.svg": SCRIPT, "<b>.html": SCRIPT}
     game.seal(world.alpha, files | {"big.txt": "line\n" * 1_000_000, "a.bin": b"\0\1"})

@@ -65,6 +65,21 @@ def test_the_engine_fails_without_a_ballot_then_resumes_and_sends_one(
     assert (b"It knows [key]" in kept, KEY.encode() in kept) == (True, False)
 
 
+def test_lines_that_reach_into_the_tests_come_first_in_the_packet_and_the_prompt(
+    world, game, judge, model, auto, tmp_path
+):
+    game.seal(world.alpha, {"answer.txt": "right\n", "z.py": "x = 1\nimport _pytest\n"})
+    game.play_to_judging(world.beta)
+    assert auto().code == 0
+    name = f"entries/{game.packet(judge)['alpha']['label']}.first.txt"
+    lines = "z.py reaches into the test framework.\n     2 + import _pytest\n"
+    assert [path.read_text() for path in tmp_path.glob("packet/entries/*.txt")] == [lines]
+    assert name in (tmp_path / "packet/brief.md").read_text().splitlines()[4]
+    told = {"z.py" in seen: seen for seen in model.entries_seen}
+    assert told[True].index(lines) < told[True].index("diff --git")
+    assert "Read this first" not in told[False]
+
+
 @pytest.mark.rule("4.27")
 def test_the_engine_stops_before_it_asks_a_model(
     world, game, judge, model, auto, monkeypatch, tmp_path
