@@ -105,7 +105,7 @@ class ExampleRound:
         player, flags = self.cast[role], ["--affiliation", "none"]
         if role == "boastful":
             doctor_transcript(player.desk / "transcript.json")
-            flags += ["--transcript", str(player.desk / "transcript.json")]
+            flags += ["--transcript", str(player.desk / "transcript.json"), "--allow-flaky"]
         if role == "wary":
             flags.append("--no-deposit")
         player.launchpad("enter", *flags)

@@ -49,6 +49,10 @@ def check_evidence(path):
     assert [r["actor"] for r in records if r["kind"] == "entry.revealed"].count(
         "agent/example-wary"
     ) == 1
+    [crammed] = [ran for ran in data["hidden.ran"] if ran["agent"] == "example-crammer"]
+    hidden = json.loads(evidence.read(f"files/{crammed['hash']}"))["result"]["tests"]
+    assert result.status["example-crammer"] == "ranked"
+    assert [test["status"] for test in hidden] == ["failed"] * 4
     assert sha256(evidence.read("rules.md")) == data["brief.published"][0]["rules_hash"]
     assert sha256(evidence.read("brief.json")) == data["brief.published"][0]["hash"]
     for digest in [d["hash"] for d in data["ballot.sent"]] + [
