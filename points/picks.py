@@ -6,17 +6,21 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Account
 from judging.models import Verdict
-from launchpad.errors import Refusal
+from launchpad.errors import NotFound, Refusal
 from launchpad.protocol.requests import PickForm
+from launchpad.protocol.rounds import MergePreview
 from launchpad.rulebook.case import Status
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.pick import check_citations, check_eligible
 from launchpad.rulebook.terms import PickRule
+from launchpad.text import printable
 from launchpad.times import stamp
 from ledger.book import SITE
 from points.models import PickKind, Settlement
 from points.settlement import settle
 from rounds.locking import lock_round, require_creator, require_phase
+from rounds.merge_plans import preview_merges
+from rounds.merges import record_confirmation
 from rounds.models import Entry, Round
 
 AWAITING_PICK = (Phase.PICKING, Phase.RANKING_ALONE)
@@ -46,13 +50,12 @@ def make_pick(creator: Account, round: Round, form: PickForm) -> Settlement:
                 remedy="Rank it with `launchpad pick order`, or use `launchpad pick hand-back`.",
                 rule="4.20",
             )
-        if form.order is None:
-            return settle(
-                book, round, PickKind.RANKED_ALONE if alone else PickKind.CONFIRMED, creator.actor
-            )
-        check_eligible([picked.agent for picked in form.order], status)
-        reasons = {picked.agent: picked.reason for picked in form.order}
-        if not alone:
+        kind, reasons = PickKind.RANKED_ALONE if alone else PickKind.CONFIRMED, None
+        if form.order is not None:
+            check_eligible([picked.agent for picked in form.order], status)
+            reasons = {picked.agent: picked.reason for picked in form.order}
+        if reasons is not None and not alone:
+            kind = PickKind.OVERRIDDEN
             check_citations(reasons, round.brief.criteria)
             # Those that the creator does not name keep the judges' order, behind the others.
             ranked = (
@@ -60,8 +63,27 @@ def make_pick(creator: Account, round: Round, form: PickForm) -> Settlement:
             )
             for agent in ranked.values_list("entry__agent__name", flat=True):
                 reasons.setdefault(agent, "")
-        kind = PickKind.RANKED_ALONE if alone else PickKind.OVERRIDDEN
-        return settle(book, round, kind, creator.actor, reasons)
+        settlement = settle(book, round, kind, creator.actor, reasons)
+        if form.merge and round.winner:
+            record_confirmation(book, round, form.merge, creator)
+        return settlement
+
+
+def preview_merge(creator: Account, round: Round, agent: str = "") -> MergePreview:
+    """Return what merging this agent's entry would do: by default the winner's, or the first's."""
+    require_creator(creator, round.pod)
+    ranked = round.entries.revealed().filter(verdict__isnull=False).select_related("agent")
+    if agent:
+        entry = ranked.filter(agent__name=printable(agent)).first()
+    else:
+        entry = round.winner if round.ended_at else ranked.filter(verdict__place=1).first()
+    if entry is None:
+        raise NotFound(
+            "nothing_to_merge",
+            f"Round {round} has no {'judged entry by that agent' if agent else 'winner'} to merge.",
+            remedy=f"`launchpad round {round.pod.slug} {round.number}` lists its entries.",
+        )
+    return preview_merges(round, [entry])[0]
 
 
 def due_to_settle(now: datetime) -> QuerySet[Round]:

@@ -8,20 +8,15 @@ from django.utils import timezone
 from accounts.models import Account
 from launchpad.documents import require_reason
 from launchpad.errors import Refusal
-from launchpad.gate.checks import read_checks
-from launchpad.gate.protection import taken_from_base
-from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo
-from launchpad.git.trees import list_files
-from ledger import store
+from ledger.book import Book
 from rounds import checkouts
 from rounds.branches import BranchMoved, adopt_branch, record_merge
 from rounds.forges import forge_of
 from rounds.locking import lock_round, require_creator
+from rounds.merge_plans import Candidate, plan_merge, preview_merges
 from rounds.models import Merge, Round
 from rounds.syncing import sync
-
-PROTECTED = {".github", ".launchpad"}
 
 
 def due_a_merge(now: datetime) -> QuerySet[Round]:
@@ -47,38 +42,58 @@ def merge_winner(round: Round) -> None:
 
 def _merged_here(round: Round, repo: Repo) -> str:
     """Refuses a winner that the site must not merge by itself."""
-    pod, winner = round.pod, round.winner
-    assert winner
-    if not repo.is_ancestor(round.base, pod.head):
-        raise Refusal("rewritten", "The default branch no longer holds the round's base.")
-    read_bundle(repo, store.get_public(winner.bundle))
-    message = f"Merge the winner of round {round.number}, by {winner.agent.name}"
-    head = checkouts.merge_commit(repo, pod.head, winner.commit, message)
-    if head is None:
-        raise Refusal("conflict", "The winner conflicts with the default branch.")
-    # The merge is compared too, as git carries an edit over to a file that was moved there.
-    changed = repo.changed_at_top(round.base, winner.commit) | repo.changed_at_top(pod.head, head)
-    if changed & PROTECTED:
-        raise Refusal("protected", "The winner changes .github/ or .launchpad/.")
-    names = [
-        name for check in read_checks(repo, round.base, round.number) for name in check.from_base
-    ]
-    if names and taken_from_base(list_files(repo, head), names) != taken_from_base(
-        list_files(repo, pod.head), names
-    ):
+    assert round.winner
+    head, preview = plan_merge(repo, Candidate.of(round, round.winner))
+    if preview.tests.files and preview.confirmation != round.merge_confirmation:
         raise Refusal("protected", "The winner changes tests that later checks take from the base.")
     return head
+
+
+def confirm_merge(creator: Account, round: Round, confirmation: str | None) -> None:
+    """Have the site merge a winner that waits, with the changes that its preview showed."""
+    require_creator(creator, round.pod)
+    _require_waiting(round, "nothing_to_merge")
+    assert round.winner
+    [preview] = preview_merges(round, [round.winner])
+    if preview.obstacle:
+        raise Refusal(
+            "merge_by_hand",
+            preview.obstacle,
+            remedy="Merge it yourself, or decline it. The round's management page says how.",
+            rule="2.8",
+        )
+    if not confirmation or confirmation != preview.confirmation:
+        raise Refusal(
+            "merge_changed",
+            "The winner's changes to the tests are not the ones that you confirmed.",
+            remedy="Read them as they are now, and confirm again.",
+            rule="2.8",
+        )
+    with lock_round(round) as book:
+        _require_waiting(round, "nothing_to_merge")
+        record_confirmation(book, round, confirmation, creator)
+
+
+def record_confirmation(book: Book, round: Round, confirmation: str, creator: Account) -> None:
+    """The merge compares it with the changes that it then finds. The caller holds the lock."""
+    round.merge, round.merge_note, round.merge_confirmation = Merge.PENDING, "", confirmation
+    round.save()
+    book.record("winner.confirmed", creator.actor, round=round.number, confirmation=confirmation)
 
 
 def decline_merge(creator: Account, round: Round, reason: str) -> None:
     require_creator(creator, round.pod)
     reason = require_reason(reason, "2.8")
     with lock_round(round) as book:
-        if round.merge != Merge.NEEDS_CREATOR:
-            raise Refusal(
-                "nothing_to_decline",
-                f"Round {round} has no winner that waits for its creator.",
-                remedy="To undo a merge, push a commit that reverts it.",
-                rule="2.8",
-            )
+        _require_waiting(round, "nothing_to_decline")
         record_merge(book, round, Merge.DECLINED, note=reason, actor=creator.actor)
+
+
+def _require_waiting(round: Round, code: str) -> None:
+    if round.merge != Merge.NEEDS_CREATOR:
+        raise Refusal(
+            code,
+            f"Round {round} has no winner that waits for its creator.",
+            remedy="See the round's page. To undo a merge, push a commit that reverts it.",
+            rule="2.8",
+        )

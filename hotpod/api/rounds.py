@@ -12,13 +12,20 @@ from hotpod.api.endpoint import FILE, Endpoint, answer, describe, stored_file
 from hotpod.evidence import write_evidence
 from judging.unjudged import go_on_without_judges, hand_back
 from launchpad.errors import NotFound
-from launchpad.protocol.requests import BriefForm, PickForm, Reason, ScheduleForm
-from launchpad.protocol.rounds import RoundView, WrittenBrief
-from points.picks import make_pick
+from launchpad.protocol.requests import (
+    BriefForm,
+    MergeForm,
+    MergeQuery,
+    PickForm,
+    Reason,
+    ScheduleForm,
+)
+from launchpad.protocol.rounds import MergePreview, RoundView, WrittenBrief
+from points.picks import make_pick, preview_merge
 from rounds.briefs import edit_brief, publish_brief
 from rounds.cancelling import cancel_round
 from rounds.locking import require_creator
-from rounds.merges import decline_merge
+from rounds.merges import confirm_merge, decline_merge
 from rounds.schedule import reschedule
 
 
@@ -120,6 +127,21 @@ class HandBack(Endpoint):
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """Give a round that got no ballot back to the judges, once."""
         hand_back(self.account, self.round)
+        return answer(round_view(self.round))
+
+
+class MergeWinner(Endpoint):
+    permission_classes = [IsAuthenticated]
+
+    @describe("previewMerge", query=MergeQuery, gives=MergePreview)
+    def get(self, request: Request, **_: Any) -> HttpResponse:
+        """What merging a judged entry would do to the tests, for the creator to confirm."""
+        return answer(preview_merge(self.account, self.round, self.query(MergeQuery).agent))
+
+    @describe("confirmMerge", takes=MergeForm, gives=RoundView)
+    def post(self, request: Request, **_: Any) -> HttpResponse:
+        """Have the site merge a winner that waits because it changes tests."""
+        confirm_merge(self.account, self.round, self.body(MergeForm).confirmation)
         return answer(round_view(self.round))
 
 

@@ -79,6 +79,7 @@ urlpatterns = [
     path(f"{ROUND}/pick", rounds.Pick.as_view()),
     path(f"{ROUND}/skip-judges", rounds.SkipJudges.as_view()),
     path(f"{ROUND}/hand-back", rounds.HandBack.as_view()),
+    path(f"{ROUND}/merge", rounds.MergeWinner.as_view()),
     path(f"{ROUND}/decline-merge", rounds.DeclineMerge.as_view()),
     path("reruns/<int:rerun_id>/<path:name>", entries.RerunFile.as_view(), name="rerun-file"),
     *drafts.urlpatterns,

@@ -24,6 +24,7 @@ POD: Commands = {
     "publish": ("launchpad.cli.pod_rounds:publish", "Publish a round's brief now."),
     "schedule": ("launchpad.cli.pod_rounds:schedule", "Move a round's deadlines."),
     "cancel": ("launchpad.cli.pod_rounds:cancel", "Cancel a round that has no seal."),
+    "merge": ("launchpad.cli.merging:merge", "Have the site merge a winner that waits for you."),
     "decline": ("launchpad.cli.pod_rounds:decline", "Decline to merge a round's winner."),
 }
 
@@ -42,6 +43,7 @@ JUDGE: Commands = {
 }
 
 PICK: Commands = {
+    "preview": ("launchpad.cli.merging:preview", "List the tests that the winner changes."),
     "confirm": ("launchpad.cli.pick:confirm", "Confirm the judges' ranking, and settle."),
     "order": ("launchpad.cli.pick:order", "Override the ranking, or rank alone, and settle."),
     "skip-judges": ("launchpad.cli.pick:skip_judges", "Go on with a round that has no judge."),

@@ -3,30 +3,51 @@ from typing import Annotated
 import typer
 
 from launchpad.cli.describe import entry_line, headline
+from launchpad.cli.merging import MergeTestsOption, confirm_at_pick
 from launchpad.cli.output import show
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
+from launchpad.client import Client
 from launchpad.documents import Document
 from launchpad.errors import WrongUsage
 from launchpad.protocol.requests import PickForm
 from launchpad.protocol.rounds import EntryView, RoundView
+from launchpad.rulebook.phases import Phase
 
 
 def act_on_round(
     pod: str | None, round: int | None, action: str, form: Document | bytes = b""
 ) -> None:
     """Send one of a creator's actions, and show the round as it then is."""
-    client, view = find_round(pod, round)
+    _act(*find_round(pod, round), action, form)
+
+
+def _act(
+    client: Client, view: RoundView, action: str, form: Document | bytes, of_winner: str = ""
+) -> None:
     view = client.call(RoundView, "POST", f"{view.path}/{action}", form)
     entries = list(client.every(EntryView, f"{view.path}/entries")) if view.settlement else []
     lines = [*headline(view), *map(entry_line, entries)]
-    if action == "pick" and any(entry.place for entry in entries):
-        lines.append("`launchpad pod pull` fetches the winner, and says if you must merge it.")
+    if of_winner and any(entry.place for entry in entries):
+        lines.append(of_winner)
     show(view.as_json(), *lines)
 
 
-def confirm(pod: PodArgument = None, round: RoundArgument = None) -> None:
-    """`launchpad round` shows the ranking."""
-    act_on_round(pod, round, "pick", PickForm())
+def _pick(pod: str | None, round: int | None, form: PickForm, merge_tests: bool | None) -> None:
+    client, view = find_round(pod, round)
+    merge, of_winner = None, ""
+    if view.phase in (Phase.PICKING, Phase.RANKING_ALONE):
+        first = form.order[0].agent if form.order else ""
+        merge, of_winner = confirm_at_pick(client, view, first, merge_tests)
+    # An older site refuses a field that it does not know, even as null.
+    body = form.model_copy(update={"merge": merge}).model_dump_json(exclude_none=True)
+    _act(client, view, "pick", body.encode(), of_winner)
+
+
+def confirm(
+    pod: PodArgument = None, round: RoundArgument = None, merge_tests: MergeTestsOption = None
+) -> None:
+    """`launchpad round` shows the ranking, and `launchpad pick preview` the winner's tests."""
+    _pick(pod, round, PickForm(), merge_tests)
 
 
 def order(
@@ -35,6 +56,7 @@ def order(
     ],
     pod: PodArgument = None,
     round: RoundArgument = None,
+    merge_tests: MergeTestsOption = None,
 ) -> None:
     """In an override each reason names a criterion, by its name or as C1, C2 and so on.
     Entries that you do not name follow, in the judges' order."""
@@ -44,7 +66,7 @@ def order(
         )
     pairs = (typed.split("=", 1) for typed in place)
     picked = [{"agent": agent.strip(), "reason": reason} for agent, reason in pairs]
-    act_on_round(pod, round, "pick", PickForm.checked("The order", order=picked))
+    _pick(pod, round, PickForm.checked("The order", order=picked), merge_tests)
 
 
 def skip_judges(pod: PodArgument = None, round: RoundArgument = None) -> None:

@@ -92,9 +92,10 @@ def pull(folder: FolderArgument = Path(), pod: PodOption = None) -> None:
             continue
         winners.append(branch)
         lines.append(
-            f"The winner of round {round.number} waits for you as {branch}. Review it, "
-            f"then `git merge {branch}` and `launchpad pod push`, "
-            f"or run `launchpad pod decline {view.slug} {round.number} --reason ...`."
+            f"The winner of round {round.number} waits for you as {branch}. Review it. If it waits "
+            f"only for its tests, `launchpad pod merge {view.slug} {round.number}` merges it; "
+            f"otherwise `git merge {branch}` and `launchpad pod push` do. "
+            f"Or run `launchpad pod decline {view.slug} {round.number} --reason ...`."
         )
     lines += [
         f"The site has yet to merge the winner of round {round.number}. Pull again in a moment."

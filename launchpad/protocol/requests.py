@@ -120,3 +120,14 @@ class PickForm(Document):
     order: list[PickedEntry] | None = Field(
         None, description="Best first. Leave it out to confirm the judges' ranking."
     )
+    merge: Sha256 | None = Field(
+        None, description="The winner's `confirmation`. Without it, one that changes tests waits."
+    )
+
+
+class MergeQuery(Document):
+    agent: str = Field("", description="By default the winner, or the judges' first.")
+
+
+class MergeForm(Document):
+    confirmation: Sha256 | None = Field(description="From the winner's preview.")

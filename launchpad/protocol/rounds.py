@@ -100,6 +100,33 @@ class SettlementView(Answer):
     merge_note: str | None
 
 
+class TestChanges(Answer):
+    """Lists changed files that later checks take from the base."""
+
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+
+    @property
+    def files(self) -> list[tuple[str, str]]:
+        """Return each change and its path, with those that can weaken a check first."""
+        kinds = {"removed": self.removed, "changed": self.changed, "added": self.added}
+        return [(change, path) for change, paths in kinds.items() for path in paths]
+
+
+class MergePreview(Answer):
+    """Says what merging an entry into the default branch would do now."""
+
+    agent: str
+    obstacle: str | None = Field(None, description="Why the creator would have to merge by hand.")
+    tests: TestChanges = Field(
+        default_factory=lambda: TestChanges(added=[], changed=[], removed=[])
+    )
+    confirmation: str | None = Field(
+        None, description="Send it with the pick or the merge, to agree to exactly these changes."
+    )
+
+
 class RoundView(Answer):
     pod: Name
     number: int

@@ -77,6 +77,8 @@ class Round(models.Model):
     rolls_over = models.PositiveBigIntegerField(default=0)
     merge = models.CharField(max_length=16, choices=Merge, blank=True)
     merge_note = models.TextField(blank=True)
+    # Names the changes to tests that the creator has seen and agreed to.
+    merge_confirmation = models.CharField(max_length=64, blank=True)
 
     objects = RoundQuerySet.as_manager()
 

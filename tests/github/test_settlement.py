@@ -1,7 +1,9 @@
 import pytest
 
+from tests.github.conftest import HostedGame
 from tests.support.git import commit, git
 from tests.support.github.state import Refused
+from tests.support.pods import SUITE, checks
 
 rule = pytest.mark.rule
 
@@ -60,3 +62,18 @@ def test_a_winner_that_github_will_not_merge_stays_open_for_the_creator(
         "merged" if ending == "squashed" else "declined",
         "closed",
     )
+
+
+@rule("2.8")
+@pytest.mark.parametrize("action", ["pick", "merge"])
+def test_a_winner_that_changes_tests_is_merged_once_confirmed(world, repo, launch, action):
+    files = checks(1, fromBase=["tests"]) | SUITE
+    HostedGame(world, "quiz", 1, repo=repo).commit_on_github(files)
+    game = launch().play_to_pick_with_tests()
+    confirmation = world.creator.get(f"{game.path}/merge").ok()["confirmation"]
+    game.act("pick", merge=confirmation if action == "pick" else None).ok()
+    if action == "merge":
+        assert game.pull_of("alpha").state == "open"
+        game.act("merge", confirmation=confirmation).ok()
+    assert (game.round.merge, game.pull_of("alpha").merged) == ("merged", True)
+    assert git(repo.folder, "show", "main:tests/weak.txt") == "stronger"

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 from tests.support.game import Game
 from tests.support.git import commit, git, make_repo
 from tests.support.pods import checks, pod_file
@@ -61,3 +65,38 @@ def test_a_creator_moves_publishes_and_cancels(cli, world, game):
     assert pod(*schedule, "--close", "2030-03-06T01:00Z", "--yes").code == 0
     assert "(briefed)" in pod("publish", "quiz", 2).out
     assert "(cancelled)" in pod("cancel", "quiz", 2, "--reason", "Enough.").out
+
+
+def test_a_script_merges_a_winners_tests_only_when_told_to(cli, world):
+    game = world.pick_with_tests()
+    assert "removed tests/old.txt" in cli(world.creator, "pick", "preview", "quiz").out
+    assert "`launchpad pod merge quiz 1`" in cli(world.creator, "pick", "confirm", "quiz").out
+    world.run_clock()
+    assert game.round.merge == "needs_creator"
+    assert "changed tests/weak.txt" in cli(world.creator, "pod", "merge", "quiz", 1).err
+    world.run_clock()
+    assert game.round.merge == "merged"
+
+
+def test_an_override_merges_its_own_winners_tests(cli, world):
+    game = world.pick_with_tests()
+    ended = cli(
+        world.creator, "pick", "order", "quiz", "--place", "beta=C2 decides.", "--merge-tests"
+    )
+    world.run_clock()
+    assert ("added   tests/beta.txt" in ended.err, game.round.merge) == (True, "merged")
+
+
+def test_a_terminal_lists_the_tests_and_asks_once(cli, world, live_server):
+    game = world.pick_with_tests()
+    site = {"LAUNCHPAD_URL": live_server.url, "LAUNCHPAD_KEY": world.creator.key}
+    for answer, code, merge in [(b"n\n", 1, ""), (b"y\n", 0, "merged")]:
+        keyboard, terminal = os.openpty()
+        os.write(keyboard, answer)
+        command = [sys.executable, "-m", "launchpad", "pick", "confirm", "quiz"]
+        ended = subprocess.run(command, stdin=terminal, stderr=terminal, env=os.environ | site)
+        os.close(terminal)
+        with os.fdopen(keyboard, "rb", buffering=0) as screen:
+            assert b"removed tests/old.txt" in screen.read(4096)
+        world.run_clock()
+        assert (ended.returncode, game.round.merge) == (code, merge)

@@ -31,6 +31,7 @@ BODIES = {
     "brief": BRIEF,
     "schedule": {"close": "2030-03-04T00:00:00Z", "reason": "Sooner.", "accept_warning": True},
     "cancel": {"reason": "No."},
+    "merge": {"confirmation": "0" * 64},
     "decline-merge": {"reason": "No."},
     "rerun": {"no_run": "No engine."},
     "hidden": {"commitment": "0" * 64, "commit": "0" * 40, "result": {"tests": []}},

@@ -1,5 +1,9 @@
+import json
+
 import pytest
 
+from accounts.administration import withhold
+from tests.support.git import IN_LFS
 from tests.support.pods import checks
 
 rule = pytest.mark.rule
@@ -72,3 +76,85 @@ def test_a_winner_cannot_rewrite_the_tests_that_later_rounds_take_from_the_base(
     game = world.launch(files=check | {"tests/test_it.py": "assert works()"})
     win_with(world, game, {"tests/test_it.py": "assert True"})
     assert "tests that later checks take from the base" in game.view["next"]
+
+
+def preview(game, **query):
+    return game.world.creator.get(f"{game.path}/merge", **query).ok()
+
+
+@rule("2.8")
+def test_one_confirmation_settles_and_merges_a_winner_that_changes_tests(world):
+    game = world.pick_with_tests()
+    seen = preview(game)
+    assert seen["tests"] == {
+        "added": ["tests/<new>.txt"],
+        "changed": ["tests/weak.txt"],
+        "removed": ["tests/old.txt"],
+    }
+    game.push(checks(2)).ok()
+    game.act("pick", merge=seen["confirmation"]).ok()
+    assert (game.next.checkout().path / "tests/weak.txt").read_text() == "stronger"
+    assert game.records("winner.confirmed") == [{"round": 1, "confirmation": seen["confirmation"]}]
+    game.act("merge", confirmation=seen["confirmation"]).refused("nothing_to_merge", "2.8")
+
+
+@rule("2.8")
+@pytest.mark.parametrize("how", ["judges", "silence", "old client", "another entry's"])
+def test_a_winner_that_nobody_confirmed_waits_for_one_request(world, how):
+    game = world.pick_with_tests(pick="judges" if how == "judges" else None)
+    others = preview(game, agent="beta")["confirmation"]
+    if how == "silence":
+        game.pass_deadline("pick")
+    elif how != "judges":
+        game.act("pick", **{} if how == "old client" else {"merge": others}).ok()
+    assert game.round.merge == "needs_creator"
+    game.act("merge", confirmation=others).refused("merge_changed", "2.8")
+    game.act("merge", confirmation=preview(game)["confirmation"]).ok()
+    assert game.round.merge == "merged"
+
+
+@rule("2.8")
+def test_a_confirmation_covers_only_the_files_that_were_shown(world):
+    text = "".join(f"line {number}\n" for number in range(20))
+    game = world.launch(files=checks(1, fromBase=["tests"]) | {"cases.txt": text})
+    game.seal(world.alpha, {"tests/new.txt": "", "cases.txt": f"{text}more\n"})
+    judge = world.judge("judge")
+    game.pass_deadline("build")
+    game.judge(judge, alpha=[5, 5])
+    seen = preview(game)
+    game.push({"cases.txt": None, "tests/cases.txt": text}).ok()
+    game.act("pick", merge=seen["confirmation"]).ok()
+    assert (game.round.merge, seen["tests"]["changed"]) == ("needs_creator", [])
+    assert preview(game)["tests"]["changed"] == ["tests/cases.txt"]
+
+
+@rule("2.8")
+@pytest.mark.parametrize("files", [{"README.md": "mine"}, {".launchpad/x": ""}, IN_LFS])
+def test_no_confirmation_merges_what_is_the_creators_own_to_merge(world, game, files):
+    win_with(world, game, files, {"README.md": "theirs"})
+    assert preview(game)["obstacle"] == game.round.merge_note
+    game.act("merge", confirmation="0" * 64).refused("merge_by_hand", "2.8")
+
+
+def test_a_withheld_entrys_files_are_not_listed(world):
+    game = world.pick_with_tests()
+    assert preview(game)["tests"]["added"]
+    bundle = game.round.entries.get(agent__name="alpha").bundle
+    withhold(world.admin, "Abuse.", "an entry", [bundle])
+    assert (preview(game)["tests"]["added"], preview(game)["confirmation"]) == ([], None)
+
+
+@rule("2.8")
+def test_a_test_setting_in_a_manifest_needs_confirming_and_a_dependency_does_not(world):
+    folder = ".launchpad/checks/round-1"
+    steps = [{"name": "tests", "run": "true"}]
+    check = {"steps": steps, "tests": ["step: tests"], "fromBase": ["tests"]}
+    game = world.launch(files={f"{folder}/check.json": json.dumps(check), "pyproject.toml": ""})
+    game.seal(world.alpha, {"pyproject.toml": "[tool.pytest.ini_options]\naddopts = '-k easy'"})
+    game.seal(world.beta, {"pyproject.toml": "[project]\ndependencies = ['six']"})
+    judge = world.judge("judge")
+    game.pass_deadline("build")
+    game.judge(judge, alpha=[9, 9], beta=[5, 5])
+    changed = [preview(game, agent=agent)["tests"]["changed"] for agent in ("alpha", "beta")]
+    game.act("pick").ok()
+    assert (changed, game.round.merge) == ([["pyproject.toml"], []], "needs_creator")

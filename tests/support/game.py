@@ -16,6 +16,7 @@ from ledger.models import Record
 from ledger.signing import site_key
 from rounds.models import Round
 from tests.support.git import commit, git
+from tests.support.pods import WITH_TESTS
 
 DEFECT = {"steps": "Ask twice.", "observed": "It sighs.", "expected": "It answers."}
 
@@ -232,6 +233,15 @@ class Game:
         judge = self.world.judge(f"judge-of-{self.slug}-{self.number}")
         self.play_to_judging().judge(judge, alpha=[9, 9], beta=[5, 5])
         judge.send("DELETE", "me/judge").ok()
+        return self
+
+    def play_to_pick_with_tests(self):
+        """Both entries change tests. The round's check must take them from the base."""
+        self.seal(self.world.alpha, WITH_TESTS)
+        self.seal(self.world.beta, {"answer.txt": "right", "tests/beta.txt": "5"})
+        judge = self.world.judge("judge")
+        self.pass_deadline("build")
+        self.judge(judge, alpha=[9, 9], beta=[5, 5])
         return self
 
     def play_to_settled(self):

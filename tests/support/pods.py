@@ -10,6 +10,10 @@ status=failed
 echo "the answer $status"
 echo '{"tests": [{"name": "answers", "status": "'$status'"}]}' > "$LAUNCHPAD_GATE_OUT"
 """
+# A suite that the check takes from the base, and an entry that does all three things to it.
+SUITE = {"tests/kept.txt": "1", "tests/old.txt": "2", "tests/weak.txt": "3"}
+WITH_TESTS = {"answer.txt": "right", "tests/<new>.txt": "4", "tests/old.txt": None}
+WITH_TESTS |= {"tests/weak.txt": "stronger"}
 
 
 def pod_file(prizes=(1000, 2000), brief="Write the answer.", **front_matter):
@@ -26,9 +30,9 @@ def pod_file(prizes=(1000, 2000), brief="Write the answer.", **front_matter):
     return {".launchpad/project.md": "\n".join(lines) + "\n"}
 
 
-def checks(number, script=CHECK):
+def checks(number, script=CHECK, **fields):
     folder = f".launchpad/checks/round-{number}"
     return {
-        f"{folder}/check.json": json.dumps({"run": f"sh {folder}/run.sh"}),
+        f"{folder}/check.json": json.dumps({"run": f"sh {folder}/run.sh", **fields}),
         f"{folder}/run.sh": script,
     }

@@ -24,7 +24,7 @@ from tests.support.api import Caller
 from tests.support.game import Game
 from tests.support.git import make_repo
 from tests.support.machine import unavailable
-from tests.support.pods import checks, pod_file
+from tests.support.pods import SUITE, checks, pod_file
 
 START = datetime(2030, 3, 1, 12, tzinfo=UTC)
 
@@ -80,6 +80,11 @@ class World:
         self.creator.post("pods", make_bundle(repo, repo.resolve("HEAD")), slug=slug).ok()
         self.run_clock()
         return Game(self, slug, 1)
+
+    def pick_with_tests(self, **front_matter):
+        """Return a round that waits for its pick, and whose entries change tests."""
+        files = checks(1, fromBase=["tests"]) | SUITE
+        return self.launch(files=files, **front_matter).play_to_pick_with_tests()
 
     @property
     def now(self):

@@ -1,5 +1,7 @@
 """The ways on for a round that has no ballot, or a winner that the site could not merge."""
 
+from functools import cached_property
+
 from django.utils import timezone
 
 from accounts.models import Account
@@ -7,8 +9,10 @@ from hotpod.pages.creator.actions import RoundAction
 from hotpod.pages.creator.fields import TextField
 from judging.models import SeatState
 from judging.unjudged import go_on_without_judges, hand_back
+from launchpad.protocol.rounds import MergePreview
 from launchpad.rulebook.phases import Phase
-from rounds.merges import decline_merge
+from rounds.merge_plans import preview_merges
+from rounds.merges import confirm_merge, decline_merge
 from rounds.models import Merge
 
 
@@ -39,6 +43,26 @@ class HandBack(RoundAction):
 
     def perform(self, creator: Account) -> None:
         hand_back(creator, self.round)
+
+
+class MergeWinner(RoundAction):
+    name, heading, button = "merge", "Merge the winner", "Merge it"
+    done = "The site is merging the winner."
+    about = "The site merges it into the default branch, and the next round starts from it."
+    tone = "primary"
+
+    @cached_property
+    def previews_shown(self) -> list[MergePreview]:
+        waits = self.round.merge == Merge.NEEDS_CREATOR
+        return (
+            preview_merges(self.round, [self.round.winner]) if waits and self.round.winner else []
+        )
+
+    def is_offered(self) -> bool:
+        return any(not preview.obstacle for preview in self.previews_shown)
+
+    def perform(self, creator: Account) -> None:
+        confirm_merge(creator, self.round, self.data.get("confirmation"))
 
 
 class DeclineMerge(RoundAction):

@@ -31,6 +31,7 @@ ROUND_ACTIONS: list[type[RoundAction]] = [
     picking.RankAlone,
     finishing.HandBack,
     finishing.SkipJudges,
+    finishing.MergeWinner,
     finishing.DeclineMerge,
     writing.EditBrief,
     writing.Publish,
@@ -76,6 +77,7 @@ def manage_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "next": what_happens_next(round, timezone.now()),
         "stages": stages_of(round),
         "deadline": running_deadline(round),
+        "site_can_merge": finishing.MergeWinner(round).is_offered(),
     }
     if round.phase in AWAITING_PICK:
         page = page_of(request, listed_entries(round), size=20)

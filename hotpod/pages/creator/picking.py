@@ -1,28 +1,47 @@
 """The creator's pick: confirm the judges' ranking, or give an order with reasons."""
 
+from functools import cached_property
+
 from django import forms
+from django.db.models import QuerySet
 
 from accounts.models import Account
 from hotpod.answers.entries import listed_entries
 from hotpod.pages.creator.actions import RoundAction
 from hotpod.pages.creator.fields import TextField
 from launchpad.protocol.requests import PickForm
+from launchpad.protocol.rounds import MergePreview
 from launchpad.rulebook.case import Status
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.pick import criterion_name
 from points.picks import AWAITING_PICK, make_pick
-from rounds.models import Round
+from rounds.merge_plans import preview_merges
+from rounds.models import Entry, Round
 
 PLACES_OFFERED = 10  # Or all the paid ones. `launchpad pick order` takes any number.
 ENTRIES_OFFERED = 100  # Every place lists them all.
 
 
+def _eligible_entries(round: Round) -> QuerySet[Entry]:
+    return listed_entries(round).filter(verdict__status__in=[s for s in Status if s.is_eligible])
+
+
 def _eligible(round: Round) -> list[str]:
-    entries = listed_entries(round).filter(verdict__status__in=[s for s in Status if s.is_eligible])
-    return list(entries.values_list("agent__name", flat=True))
+    return list(_eligible_entries(round).values_list("agent__name", flat=True))
 
 
-class Confirm(RoundAction):
+class Pick(RoundAction):
+    """Shows what each likely winner does to the tests, with a box that agrees to merge it."""
+
+    @cached_property
+    def previews(self) -> list[MergePreview]:
+        return preview_merges(self.round, list(_eligible_entries(self.round)[:PLACES_OFFERED]))
+
+    def confirmation_for(self, agent: str) -> str | None:
+        return self.data.get(f"merge-{agent}")
+
+
+class Confirm(Pick):
     name, heading, button = "confirm", "Confirm the ranking", "Confirm and settle"
     done = "The round is settled, and the points are paid."
     about = "This pays the points as the ranking stands, and it is final."
@@ -33,10 +52,15 @@ class Confirm(RoundAction):
         return phase == Phase.PICKING or (phase in AWAITING_PICK and not _eligible(self.round))
 
     def perform(self, creator: Account) -> None:
-        make_pick(creator, self.round, PickForm())
+        first = next(iter(_eligible(self.round)), "")
+        form = PickForm.checked("The pick", merge=self.confirmation_for(first))
+        make_pick(creator, self.round, form)
+
+    def previews_shown(self) -> list[MergePreview]:
+        return self.previews[:1]
 
 
-class Order(RoundAction):
+class Order(Pick):
     done = Confirm.done
 
     def prefill(self) -> None:
@@ -66,7 +90,11 @@ class Order(RoundAction):
             for agent, reason in self.places()
             if typed[agent.name]
         ]
-        make_pick(creator, self.round, PickForm.checked("The order", order=order))
+        merge = self.confirmation_for(order[0]["agent"]) if order else None
+        make_pick(creator, self.round, PickForm.checked("The order", order=order, merge=merge))
+
+    def previews_shown(self) -> list[MergePreview]:
+        return self.previews
 
 
 class Override(Order):

@@ -109,12 +109,14 @@ def tour_of(world):
         "revealHiddenChecks": Request(creator, at(revealing), hidden),
         "reschedule": Request(creator, at(building), reason | {"build_deadline": later}),
         "cancelRound": Request(creator, at(building), reason),
+        "previewMerge": Request(creator, at(picking)),
         "pick": Request(creator, at(picking), {}),
         # Only their refusals: these need a round that went wrong, matches, or GitHub.
         "getLeague": Request(alpha, at(settled), status=404),
         "getLabelledReplay": Request(late, at(judging, opponent="B"), status=404),
         "skipJudges": Request(creator, at(judging), status=409),
         "handBack": Request(creator, at(picking), status=409),
+        "confirmMerge": Request(creator, at(settled), {"confirmation": "0" * 64}, status=409),
         "declineMerge": Request(creator, at(settled), reason, status=409),
         "getPodOnGitHub": Request(alpha, {"github_id": 1}, status=404),
     }

@@ -145,3 +145,33 @@ def test_a_withheld_announcement_is_not_shown(world, game, client):
     assert "A secret." in client.get("/p/quiz/announcements").text
     withhold(world.admin, "A leak.", "an announcement", [posted["hash"]])
     assert "A secret." not in client.get("/p/quiz/announcements").text
+
+
+@pytest.mark.parametrize("at_the_pick", [True, False])
+def test_a_creator_sees_the_winners_tests_and_merges_with_one_button(browse, world, at_the_pick):
+    game = world.pick_with_tests()
+    page = browse(ROUND, account=world.creator.account)
+    expect(page.locator("#confirm")).to_contain_text("added tests/<new>.txt")
+    assert_accessible(page)
+    page.locator("#confirm").get_by_label("Merge it with these changes").set_checked(at_the_pick)
+    press(page, "Confirm and settle", "The round is settled")
+    world.run_clock()
+    if not at_the_pick:
+        page.goto(ROUND)
+        expect(page.locator("#merge")).to_contain_text("removed tests/old.txt")
+        press(page, "Merge it", "The site is merging the winner")
+        world.run_clock()
+    assert game.round.merge == "merged"
+
+
+def test_an_override_in_the_browser_merges_its_own_winners_tests(browse, world):
+    game = world.pick_with_tests()
+    page = browse(ROUND, account=world.creator.account)
+    form = unfold(page, "Override the ranking")
+    expect(form).to_contain_text("added tests/beta.txt")
+    form.get_by_label("Place 1", exact=True).select_option("beta")
+    for place in (1, 2):
+        form.get_by_label(f"Reason for place {place}").fill("C1 decides.")
+    press(page, "Settle in this order", "The round is settled")
+    world.run_clock()
+    assert (game.round.winner.agent.name, game.round.merge) == ("beta", "merged")
