@@ -6,13 +6,13 @@ import time
 
 from launchpad.text import printable
 
-FIRST_SECONDS, LATER_SECONDS = 2, 20
+FIRST_SECONDS, LATER_SECONDS = 4, 20
 
 log = logging.getLogger(__name__)
 
 
 class Progress:
-    """Logs `doing`, which may be changed, after two seconds and then now and again."""
+    """Logs `doing`, which may be changed, after a few seconds and then now and again."""
 
     def __init__(self, doing: str) -> None:
         self.doing = doing

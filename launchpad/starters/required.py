@@ -9,6 +9,13 @@ from launchpad.gate.suite.verdict import every_test_in
 from launchpad.starters.learning import Steady, passed
 
 WHY = {"failed": "fails on the base", "xfailed": "is expected to fail", "skipped": "skips itself"}
+FLAKY, NOT_LOADED = "is flaky", "does not load on the base"
+NOT_SOLVED, NOT_LOADED_SOLVED = (
+    "does not pass with the reference",
+    "does not load with the reference",
+)
+# A later run can show that these no longer hold. It cannot for a flake, or a creator's own reason.
+TEMPORARY = {*WHY.values(), NOT_LOADED, NOT_SOLVED, NOT_LOADED_SOLVED}
 
 
 @dataclass
@@ -16,6 +23,10 @@ class Required:
     asked: set[str] = field(default_factory=set)  # These do not pass on the base yet.
     passing: set[str] = field(default_factory=set)
     left_out: dict[str, str] = field(default_factory=dict)  # Each with the reason.
+
+    def without(self, reasons: dict[str, str]) -> "Required":
+        names = reasons.keys()
+        return Required(self.asked - names, self.passing - names, self.left_out | reasons)
 
 
 def from_history(now: Steady, before: SuiteRun, changed: Collection[str]) -> Required:
@@ -26,7 +37,7 @@ def from_history(now: Steady, before: SuiteRun, changed: Collection[str]) -> Req
     if any(_stopped_reporting(name, now.run, before) for name in before.by_step):
         unloaded.add(ANY_FILE)
     for file in results.unloaded - unloaded:
-        required.left_out[every_test_in(file)] = "does not load on the base"
+        required.left_out[every_test_in(file)] = NOT_LOADED
     for name, (file, status) in results.tests.items():
         was = earlier.tests.get(name)
         if status == "passed":
@@ -47,9 +58,9 @@ def from_history(now: Steady, before: SuiteRun, changed: Collection[str]) -> Req
                 required.passing.add(name)
     if ANY_FILE in unloaded:
         for file in earlier.unloaded - {ANY_FILE}:
-            required.left_out[every_test_in(file)] = "does not load on the base"
+            required.left_out[every_test_in(file)] = NOT_LOADED
     required.asked |= set(map(every_test_in, unloaded))
-    return _without_flaky(required, now.flaky)
+    return required.without(dict.fromkeys(now.flaky, FLAKY))
 
 
 def from_reference(now: Steady, solved: Steady) -> Required:
@@ -60,16 +71,12 @@ def from_reference(now: Steady, solved: Steady) -> Required:
     for name in (now.run.results.tests.keys() | solved.run.results.tests) - passed(
         solved.run.results
     ):
-        required.left_out[name] = "does not pass with the reference"
+        required.left_out[name] = NOT_SOLVED
     for file in solved.run.results.unloaded:
-        required.left_out[every_test_in(file)] = "does not load with the reference"
-    return _without_flaky(required, flaky)
+        required.left_out[every_test_in(file)] = NOT_LOADED_SOLVED
+    return required.without(dict.fromkeys(flaky, FLAKY))
 
 
 def _stopped_reporting(step: str, now: SuiteRun, before: SuiteRun) -> bool:
-    return bool(before.by_step[step].tests and not now.by_step[step].tests)
-
-
-def _without_flaky(required: Required, flaky: set[str]) -> Required:
-    left_out = required.left_out | dict.fromkeys(flaky, "is flaky")
-    return Required(required.asked - flaky, required.passing - flaky, left_out)
+    results = now.by_step[step]
+    return bool(before.by_step[step].tests and not (results.tests or results.unloaded))

@@ -11,7 +11,7 @@ from launchpad.gate.suite.running import STEP
 from launchpad.gate.suite.verdict import whole_file
 from launchpad.starters.adopting import Adoption
 from launchpad.starters.check_files import check_files
-from launchpad.starters.required import Required
+from launchpad.starters.required import FLAKY, TEMPORARY, Required
 
 
 def checks_in(folder: Path) -> dict[int, Check]:
@@ -37,7 +37,11 @@ def round_files(
     checks: dict[int, Check], round: int, adoption: Adoption
 ) -> tuple[Required, dict[str, str]]:
     """Return what the round requires, and its files with those of the earlier rounds."""
-    model, found = model_for(checks, round), adoption.required
+    model = model_for(checks, round)
+    lasting = {
+        n: why for c in checks.values() for n, why in c.left_out.items() if why not in TEMPORARY
+    }
+    found = adoption.required.without(lasting)
     files: dict[str, str] = {}
     taken: set[str] = set()
     for check in checks.values():
@@ -79,7 +83,7 @@ def _still_there(check: Check, adoption: Adoption) -> Required:
             names -= found.asked | check.left_out.keys() | {n for n in names if n.startswith(STEP)}
         else:
             names = {name} & results.tests.keys()
-        names = {each for each in names if found.left_out.get(each) != "is flaky"}
+        names = {each for each in names if found.left_out.get(each) != FLAKY}
         (kept.asked if name in check.asked else kept.passing).update(names)
     if not kept.asked | kept.passing:
         kept.passing = {name for name in found.passing if name.startswith(STEP)}

@@ -3,7 +3,6 @@
 import os
 import shutil
 import threading
-import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -38,11 +37,13 @@ def find(key: str) -> Path | None:
 def keep(key: str, archive: IO[bytes]) -> Path:
     folder = cache_folder()
     folder.mkdir(parents=True, exist_ok=True)
-    for old in folder.iterdir():
-        with suppress(FileNotFoundError):
-            if old.stat().st_mtime < time.time() - UNUSED_SECONDS:
-                old.unlink()
     # By rename, so that another process never finds half of it.
     with NamedTemporaryFile(dir=folder, delete=False) as partial:
         shutil.copyfileobj(archive, partial)
-    return Path(partial.name).replace(folder / f"{key}.tar")
+    kept = Path(partial.name).replace(folder / f"{key}.tar")
+    now = kept.stat().st_mtime  # By the same clock as the other files' times.
+    for old in folder.iterdir():
+        with suppress(FileNotFoundError):
+            if old.stat().st_mtime < now - UNUSED_SECONDS:
+                old.unlink()
+    return kept

@@ -30,25 +30,23 @@ LOCKS = {
 INSTALL_SCRIPTS = ("preinstall", "install", "postinstall", "prepare")
 PATH = ["/work/node_modules/.bin", "/deps/manager/node_modules/.bin"]
 # Each manager uses what is installed, and neither checks it nor looks for another of itself.
-VARIABLES = {
-    "npm_config_update_notifier": "false",
+VARIABLES = {"npm_config_update_notifier": "false", "npm_config_engine_strict": "false"}
+PNPM = {
     "npm_config_manage_package_manager_versions": "false",
     "npm_config_package_manager_strict": "false",
     "npm_config_verify_deps_before_run": "false",
-    "npm_config_engine_strict": "false",
     "pnpm_config_pm_on_fail": "ignore",
     "pnpm_config_verify_deps_before_run": "false",
-    "YARN_IGNORE_PATH": "1",
 }
-YARN_1 = {"YARN_IGNORE_ENGINES": "true", "SKIP_YARN_COREPACK_CHECK": "1"}
-YARN_2 = {"YARN_NODE_LINKER": "node-modules", "YARN_ENABLE_TELEMETRY": "0"}
+YARN_1 = {"YARN_IGNORE_PATH": "1", "YARN_IGNORE_ENGINES": "true", "SKIP_YARN_COREPACK_CHECK": "1"}
+YARN_2 = {"YARN_IGNORE_PATH": "1", "YARN_NODE_LINKER": "node-modules", "YARN_ENABLE_TELEMETRY": "0"}
 
 
 def install(sides: Sides, spec: NodeSpec) -> Installed:
     sides.layers.runner.require("npm")
     name, _, version = spec.manager.partition("@")
     kind = "berry" if name == "yarn" and not version.startswith("1.") else name
-    variables = VARIABLES | {"yarn": YARN_1, "berry": YARN_2}.get(kind, {})
+    variables = VARIABLES | {"pnpm": PNPM, "yarn": YARN_1, "berry": YARN_2}.get(kind, {})
     prelude = exports(variables, PATH)
     sources: list[Source] = []
     if version:

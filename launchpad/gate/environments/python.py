@@ -32,6 +32,8 @@ VERSION_SETTINGS = (
     "UV_DYNAMIC_VERSIONING_BYPASS",
     "PBR_VERSION",
 )
+# Where the project is one of these, pytest itself gets the published copy.
+PYTEST_NEEDS = {"iniconfig", "pluggy", "packaging", "pygments"}
 
 _TOP_PACKAGE = re.compile(r"(?:src/)?(\w+)/__init__\.py|src/(\w+)\.py")
 _LINK_SOURCES = f"cd {VENV}/lib/*/site-packages; printf '/work/src\\n/work\\n' >sources.pth"
@@ -55,6 +57,10 @@ def install(sides: Sides, spec: PythonSpec) -> Installed:
     layers = [*(built.layer for built in entry.projects), *venv.layers]
     if not spec.projects:
         layers.append(sides.layers.build("Linking the sources", _LINK_SOURCES, tools.layers))
+    if needed := sorted(PYTEST_NEEDS & {built.name for built in base.projects}):
+        published = packages.venv("/deps/pytest", Wanted(needed, base.wanted.pins))
+        layers += published.layers
+        tools = replace(tools, versions=tools.versions | published.versions)
     plugins = tools.plugins + [plugin for built in base.projects for plugin in built.plugins]
     variables = {"VIRTUAL_ENV": VENV, "LAUNCHPAD_PYTEST_PLUGINS": " ".join(sorted(plugins))}
     return Installed(layers, [f"{VENV}/bin"], variables, _locks(sides.base, base, tools))

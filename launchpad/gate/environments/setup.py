@@ -25,7 +25,8 @@ class Setup:
     @property
     def prelude(self) -> str:
         """Return the shell lines that put a command in the environment."""
-        return "unset PYTHONPATH\n" + "".join(exports(p.variables, p.path) for p in self.parts)
+        own = "".join(exports(part.variables, part.path) for part in self.parts)
+        return f"export PYTHONPATH=/launchpad/python\n{own}"
 
     @property
     def locks(self) -> dict[str, str]:

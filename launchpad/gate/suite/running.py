@@ -29,7 +29,7 @@ REPORTERS = ["vitest.mjs", "jest.cjs", "mocha.cjs", "node-test.mjs", "record.cjs
 REPORTERS += [f"python/launchpad_{name}.py" for name in ("pytest", "launch", "record")]
 SHIMS = {"python": ["python", "python3"], "node": ["node"], "go": ["go"], "rust": ["cargo"]}
 PRELUDE = f"""export PATH={TOOLS}/bin:$PATH LAUNCHPAD_RECORDS=/tools/records
-export PYTHONPATH={TOOLS}/python PYTEST_ADDOPTS=-plaunchpad_pytest PYTHONHASHSEED=0
+export PYTEST_ADDOPTS=-plaunchpad_pytest
 """
 
 

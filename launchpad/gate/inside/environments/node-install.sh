@@ -8,11 +8,17 @@ registry=${npm_config_registry:-$(npm config get registry)}
 export REGISTRY=${registry%/}/
 [ ! -f "$LOCK" ] || node /tmp/node-facts.cjs registry
 
+# Only at this level does npm say that it gave up on a package. The other requests are noise.
+run_npm() {
+  npm --no-audit --no-fund --loglevel=http --cache=/deps/cache "$@" >/tmp/log 2>&1 && code=0 || code=$?
+  grep -Ev '^npm http (cache|fetch GET [23])' /tmp/log || true
+  return $code
+}
+
 case $MANAGER in
   npm)
-    npm="npm --no-audit --no-fund --loglevel=http --cache=/deps/cache"
-    { [ -f "$LOCK" ] && $npm ci; } ||
-      $npm install --before="$CUTOFF" || $npm install --legacy-peer-deps
+    { [ -f "$LOCK" ] && run_npm ci; } ||
+      run_npm install --before="$CUTOFF" || run_npm install --legacy-peer-deps
     ;;
   pnpm)
     pnpm="pnpm install --ignore-scripts --ignore-pnpmfile --store-dir=/work/.cache --registry=$REGISTRY"

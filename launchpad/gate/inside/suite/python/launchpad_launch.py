@@ -65,11 +65,25 @@ def watch(method: str) -> None:
     setattr(unittest.TextTestResult, method, watched)
 
 
+def load_pytest() -> None:
+    """Load it before a file of the entry's could stand in for it, or for a package it needs."""
+    published = [str(each) for each in Path("/deps/pytest/lib").glob("*/site-packages")]
+    sys.path[:0] = published
+    import launchpad_pytest  # noqa: F401
+    import pytest  # noqa: F401
+
+    del sys.path[: len(published)]
+    for name, module in list(sys.modules.items()):
+        if str(getattr(module, "__file__", "")).startswith("/deps/pytest/"):
+            del sys.modules[name]  # The tests get the project's own.
+
+
 def main() -> None:
     is_module = sys.argv[1] == "-m"
     del sys.argv[: 2 if is_module else 1]
     if sys.argv[0] == "pytest":
-        import pytest  # noqa: F401 (Loaded before a file of the entry's could stand in for it.)
+        load_pytest()
+        sys.argv.insert(1, "-plaunchpad_pytest")
     else:
         for method in [*STATUSES, "startTestRun", "stopTestRun"]:
             watch(method)

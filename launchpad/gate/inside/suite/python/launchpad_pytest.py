@@ -1,4 +1,7 @@
-"""A pytest plugin that reports each test, and keeps out the plugins that the base lacks."""
+"""A pytest plugin that reports each test, and keeps out the plugins that the base lacks.
+
+PYTEST_DONT_REWRITE, since it is imported before pytest starts.
+"""
 
 from __future__ import annotations
 

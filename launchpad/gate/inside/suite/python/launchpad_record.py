@@ -7,9 +7,8 @@ from os import open as open_file  # A test may replace any of these in its modul
 
 PIPE = os.environ.pop("LAUNCHPAD_RECORDS", "")
 STEP = os.environ.get("LAUNCHPAD_STEP")
-for setting in ("PYTEST_ADDOPTS", "PYTHONPATH"):
-    if os.environ.get(setting) in ("-plaunchpad_pytest", "/tools/suite/python"):
-        del os.environ[setting]
+if os.environ.get("PYTEST_ADDOPTS") == "-plaunchpad_pytest":
+    del os.environ["PYTEST_ADDOPTS"]
 
 
 def record(status: str, name: str = "", file: str = "") -> None:
