@@ -15,8 +15,10 @@ from hotpod.cli import access
 from hotpod.cli.main import COMMANDS
 from launchpad.cli.running import LazyGroup, run_command_line
 from launchpad.podfile import POD_FILE
+from launchpad.starters import learning
 from tests.hotpod.pages.reading import client_of
 from tests.launchpad.gate.pods import local, own_machine, registry
+from tests.launchpad.gate.registry import PYTEST
 from tests.support.api import Caller
 from tests.support.game import Game
 from tests.support.git import IDENTITY, commit, make_repo
@@ -79,6 +81,7 @@ class Reader:
 
 @pytest.fixture
 def reader(cli, world, live_server, launchpad, capfdbinary, monkeypatch, tmp_path):
+    monkeypatch.setattr(learning, "MOST_RUNS", 2)
     monkeypatch.setattr(access, "load_site", lambda data: None)  # The live site is loaded.
     folder = make_repo(tmp_path / "sums", LIBRARY).path
     return Reader(folder, live_server.url, launchpad, capfdbinary, world)
@@ -89,10 +92,9 @@ def test_the_guide_leads_from_a_library_to_its_second_round(reader, world, cli, 
     assert world.admin.username == "admin"  # As the first start makes it.
     assert "/sign-in/" in reader.run()
 
-    reader.skip("uv pip compile")  # It would need the network.
-    (reader.folder / "requirements.lock").write_text(registry.real_pytest())
+    registry.real_python("uv", *PYTEST)
     reader.save("tests/test_double.py")
-    assert "must make these pass: 'tests/test_double.py::test_double'." in reader.run()
+    assert "make these pass:\n  every test in tests/test_double.py\n" in reader.run()
     assert not (reader.folder / ".github").exists()
     reader.save(POD_FILE)
     assert "No problems." in reader.run()
@@ -114,12 +116,12 @@ def test_the_guide_leads_from_a_library_to_its_second_round(reader, world, cli, 
     (packet / "ballot.json").write_text(json.dumps({"ranking": [words]}))
     assert reader.launchpad("judge", "send", cwd=packet, env=reader.env).code == 0
     world.run_clock()
-    assert re.search("pod pull` fetches .*`git merge hotpod/winner-1`", reader.run(), re.S)
     reader.run()
+    assert (reader.folder / "tests/test_zero.py").exists()
 
     reader.save("tests/test_half.py")
     reader.save(POD_FILE, "a")
-    assert "must make these pass: 'tests/test_half.py::test_half'." in reader.run()
+    assert "make these pass:\n  every test in tests/test_half.py\n" in reader.run()
     assert game.next.phase == "building"
     assert (game.next.checkout().path / "src/sums.py").read_text() == ENTRY["src/sums.py"]
 

@@ -36,11 +36,13 @@ is_installed() {
 package_names() {
   case $(uname):$1 in
     Darwin:venv) echo python ;;
+    Darwin:cargo) echo rust ;;
     Darwin:*) echo "$1" ;;
     *:venv) echo python3 python3-venv ;;
     *:redis) echo redis-server ;;
     *:node) command -v node >/dev/null && echo npm || echo nodejs npm ;;
     *:docker) echo docker.io ;;
+    *:go) echo golang-go ;;
     *) echo "$1" ;;
   esac
 }

@@ -114,7 +114,7 @@ def test_pod_init_writes_a_workflow_that_pins_a_wheel_of_launchpad_alone(cli, wo
     source = "\n".join(
         files.read(name).decode()
         for name in files.namelist()
-        if name.endswith(".py") and "/starters/" not in name
+        if name.endswith(".py") and not re.search("/starters/files/|/gate/inside/", name)
     )
     imported = set(
         re.findall(r"^\s*(?:from (\w+)[\w.]* import |import (\w+)[\w.]*$)", source, re.MULTILINE)

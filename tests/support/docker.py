@@ -19,8 +19,8 @@ import docker
 from launchpad.gate.runners.machine import find_machine
 from tests.support.machine import unavailable
 
-PROGRAMS = """sh bash cat chmod dd echo env grep head id ln ls mkdir mkfifo mv rm setpriv setsid
-sleep stat tar taskset touch tr true false wc xargs yes"""
+PROGRAMS = """sh bash cat chmod cp dd echo env find grep head id ln ls mkdir mkfifo mv nproc rm
+setpriv setsid sleep stat tar taskset tee touch tr true false wc xargs yes"""
 FOLDERS = ["/usr/lib/chromium", "/etc/fonts", "/usr/share/fonts/truetype/dejavu"]
 # Chromium and native npm packages load these only once they run.
 LOADED_LATER = [

@@ -71,6 +71,13 @@ def wait_until(condition):
     return found
 
 
+def use_registry(monkeypatch, url):
+    monkeypatch.setenv("npm_config_registry", url)
+    monkeypatch.setenv("PIP_INDEX_URL", f"{url}/simple")
+    monkeypatch.setenv("GOPROXY", url)
+    monkeypatch.setenv("LAUNCHPAD_CARGO_INDEX", f"sparse+{url}/index/")
+
+
 @pytest.fixture(autouse=True)
 def own_machine(monkeypatch, tmp_path):
     """No test reaches the machine's own engine, registries or cache, or leaves a file behind."""
@@ -84,8 +91,7 @@ def own_machine(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        for name in ("npm_config_registry", "PIP_INDEX_URL"):
-            monkeypatch.setenv(name, f"http://127.0.0.1:{closed.getsockname()[1]}")
+        use_registry(monkeypatch, f"http://127.0.0.1:{closed.getsockname()[1]}")
         yield
     assert list(scratch.glob("launchpad-*")) == []
 
@@ -132,7 +138,6 @@ def registry(request, monkeypatch, own_machine):
         docker.listen_beside_engine() if in_container else socket.create_server(("127.0.0.1", 0))
     )
     with Registry(listening) as server:
-        monkeypatch.setenv("npm_config_registry", server.url)
-        monkeypatch.setenv("PIP_INDEX_URL", f"{server.url}/simple")
+        use_registry(monkeypatch, server.url)
         yield server
         server.shutdown()

@@ -1,6 +1,7 @@
-"""An npm registry and a Python index, on loopback."""
+"""An npm registry, a Python index, a Go proxy and a Cargo index, on loopback."""
 
 import base64
+import gzip
 import hashlib
 import io
 import json
@@ -10,11 +11,13 @@ import zipfile
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import distribution
+from urllib.parse import unquote
 
 from launchpad.gate.archives import Member, archive_of
 from tests.support.machine import ROOT, unavailable
 
 PYTEST = ["pytest", "pluggy", "iniconfig", "packaging", "pygments"]
+HATCHLING = ["hatchling", "editables", "pathspec", "trove-classifiers", "tomlkit"]
 
 
 class Registry(ThreadingHTTPServer):
@@ -28,61 +31,147 @@ class Registry(ThreadingHTTPServer):
         self.requests = []
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
-    def npm_package(self, name, files, **fields):
-        """Publish version 1.0.0. Returns its part of a lockfile."""
-        files = {"package.json": json.dumps({"name": name, "version": "1.0.0", **fields})} | files
-        packed = archive_of(
-            Member(f"package/{path}", text.encode()) for path, text in files.items()
-        )
-        return {"version": "1.0.0", "integrity": self._tarball(name, "1.0.0", packed)}
+    def npm_package(self, name, files, version="1.0.0", **fields):
+        """Publish it. Returns its part of a lockfile."""
+        manifest = {"name": name, "version": version, **fields}
+        packed = _tar("package", {"package.json": json.dumps(manifest)} | files)
+        return {"version": version, "integrity": self._tarball(manifest, packed)}
 
-    def _tarball(self, name, version, content):
-        self.pages[f"/{name}/-/{name.rpartition('/')[2]}-{version}.tgz"] = content
-        return "sha512-" + base64.b64encode(hashlib.sha512(content).digest()).decode()
+    def _tarball(self, manifest, content):
+        name, version = manifest["name"], manifest["version"]
+        path = f"/{name}/-/{name.rpartition('/')[2]}-{version}.tgz"
+        content = self.pages.get(path, content)  # A lock can have one version in two places.
+        integrity = "sha512-" + base64.b64encode(hashlib.sha512(content).digest()).decode()
+        dist = {"tarball": self.url + path, "integrity": integrity}
+        versions = json.loads(self.pages.get(f"/{name}", ["{}"])[0]).get("versions", {})
+        versions[version] = manifest | {"dist": dist}
+        listing = {"name": name, "dist-tags": {"latest": version}, "versions": versions}
+        self.pages |= {
+            path: content,
+            f"/{name}": (json.dumps(listing).encode(), "application/json"),
+        }
+        return integrity
 
-    def real_npm_packages(self):
-        """Publish Vite, vitest and playwright-core. Returns the files that depend on them."""
+    def real_npm(self, *names):
+        """Publish these installed packages and all they need. Returns their part of a lockfile."""
         if not (ROOT / "tests/node_modules/vitest").exists():
             unavailable("needs the npm packages that `./dev setup` installs")
         locked = json.loads((ROOT / "tests/package-lock.json").read_text())["packages"]
-        wanted = {name: locked[""]["dependencies"][name] for name in ("vitest", "playwright-core")}
-        del locked[""]
-        for place, package in locked.items():
+        found, waiting = {}, [f"node_modules/{name}" for name in names]
+        while waiting:
+            if (place := waiting.pop()) in found:
+                continue
+            package = found[place] = locked[place]
+            for name in package.get("dependencies", {}) | package.get("optionalDependencies", {}):
+                around = [place[:end] for end in range(len(place), -1, -1)]
+                places = (f"{each}/node_modules/{name}".lstrip("/") for each in around)
+                waiting.append(next(each for each in places if each in locked))
             if (ROOT / "tests" / place).exists():
-                name = place.rpartition("node_modules/")[2]
-                package["integrity"] = self._tarball(name, package["version"], _repacked(place))
-        manifest = {"type": "module", "devDependencies": wanted}
-        lock = {"lockfileVersion": 3, "packages": {"": manifest} | locked}
+                manifest = json.loads((ROOT / "tests" / place / "package.json").read_text())
+                package["integrity"] = self._tarball(manifest, _repacked(place))
+        return dict(sorted(found.items()))
+
+    def real_npm_packages(self, *names, **fields):
+        """Publish them, by default vitest and playwright-core. Returns files that need them."""
+        locked = self.real_npm(*(names := names or ("vitest", "playwright-core")))
+        wanted = {name: locked[f"node_modules/{name}"]["version"] for name in names}
+        manifest = {"type": "module", "devDependencies": wanted} | fields
+        lock = {"lockfileVersion": 3, "packages": {"": {"devDependencies": wanted}} | locked}
         return {"package.json": json.dumps(manifest), "package-lock.json": json.dumps(lock)}
 
-    def wheel(self, name, files, version="1.0"):
+    def wheel(self, name, files, version="1.0", requires=(), entry_points=""):
         """Publish it. Returns its line in a requirements file."""
-        info = f"{name}-{version}.dist-info"
-        files = files | {
-            f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
-            f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-            f"{info}/RECORD": "",
-        }
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as wheel:
-            for path, content in files.items():
-                wheel.writestr(zipfile.ZipInfo(path), content)
-        return self.python_file(name, version, "-py3-none-any.whl", packed.getvalue())
+        packed = wheel_of(name, files, version, requires, entry_points)
+        return self.python_file(name, version, "-py3-none-any.whl", packed)
+
+    def source_package(self, name, files, version="1.0"):
+        return self.python_file(name, version, ".tar.gz", _tar(f"{name}-{version}", files))
 
     def python_file(self, name, version, ending, content):
-        file = f"{name}-{version}{ending}"
-        self.pages[f"/files/{file}"] = content
-        self.pages[f"/simple/{name}/"] = f'<a href="/files/{file}">{file}</a>'.encode()
-        return f"{name}=={version} \\\n    --hash=sha256:{hashlib.sha256(content).hexdigest()}\n"
+        file, page = f"{name.replace('-', '_')}-{version}{ending}", f"/simple/{name}/"
+        digest = hashlib.sha256(content).hexdigest()
+        link = f'<a href="/files/{file}#sha256={digest}">{file}</a>\n'.encode()
+        self.pages |= {f"/files/{file}": content, page: self.pages.get(page, b"") + link}
+        return f"{name}=={version} \\\n    --hash=sha256:{digest}\n"
+
+    def real_python(self, *names):
+        """Publish these installed packages. Returns a requirements file for them."""
+        ending = "-py3-none-any.whl"
+        return "".join(
+            self.python_file(name, distribution(name).version, ending, _rebuilt(name))
+            for name in names
+        )
 
     def real_pytest(self):
-        lines = []
-        for name in PYTEST:
-            installed = distribution(name)
-            sources = [path for path in installed.files if path.suffix == ".py"]
-            files = {str(path): path.read_binary() for path in sources}
-            lines.append(self.wheel(name, files, installed.version))
-        return "".join(lines)
+        return self.real_python(*PYTEST)
+
+    def go_module(self, path, files, version="v1.0.0"):
+        """Publish it. Returns its lines in go.sum."""
+        files = {"go.mod": f"module {path}\n"} | files
+        inside = {f"{path}@{version}/{name}": text for name, text in files.items()}
+        self.pages |= {
+            f"/{path}/@v/{version}.info": json.dumps({"Version": version}).encode(),
+            f"/{path}/@v/{version}.mod": files["go.mod"].encode(),
+            f"/{path}/@v/{version}.zip": _zip(inside),
+        }
+        own = _go_hash({"go.mod": files["go.mod"]})
+        return f"{path} {version} {_go_hash(inside)}\n{path} {version}/go.mod {own}\n"
+
+    def crate(self, name, files):
+        """Publish version 1.0.0. The name has at least four letters."""
+        manifest = f'[package]\nname = "{name}"\nversion = "1.0.0"\n'
+        packed = _tar(f"{name}-1.0.0", {"Cargo.toml": manifest} | files)
+        listing = {"name": name, "vers": "1.0.0", "deps": [], "features": {}, "yanked": False}
+        listing["cksum"] = hashlib.sha256(packed).hexdigest()
+        self.pages |= {
+            "/index/config.json": json.dumps({"dl": f"{self.url}/crates"}).encode(),
+            f"/index/{name[:2]}/{name[2:4]}/{name}": json.dumps(listing).encode(),
+            f"/crates/{name}/1.0.0/download": packed,
+        }
+
+
+def wheel_of(name, files, version="1.0", requires=(), entry_points=""):
+    info = f"{name.replace('-', '_')}-{version}.dist-info"
+    metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
+    files = files | {
+        f"{info}/METADATA": "\n".join([*metadata, *(f"Requires-Dist: {r}" for r in requires), ""]),
+        f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{info}/entry_points.txt": entry_points,
+    }
+    record = "".join(f"{path},,\n" for path in [*files, f"{info}/RECORD"])
+    return _zip(files | {f"{info}/RECORD": record})
+
+
+def _zip(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path, content in files.items():
+            member = zipfile.ZipInfo(path)
+            member.external_attr = 0o100755 << 16
+            archive.writestr(member, content)
+    return packed.getvalue()
+
+
+def _tar(folder, files):
+    members = (Member(f"{folder}/{path}", text.encode()) for path, text in files.items())
+    return gzip.compress(archive_of(members), mtime=0)
+
+
+def _go_hash(files):
+    lines = (f"{hashlib.sha256(files[p].encode()).hexdigest()}  {p}\n" for p in sorted(files))
+    return "h1:" + base64.b64encode(hashlib.sha256("".join(lines).encode()).digest()).decode()
+
+
+@cache
+def _rebuilt(name):
+    installed = distribution(name)
+    kept = [path for path in installed.files if path.suffix == ".py"]
+    files = {str(path): path.read_binary() for path in kept}
+    if name == "uv":
+        program = next(path for path in installed.files if path.name == "uv")
+        files[f"uv-{installed.version}.data/scripts/uv"] = program.read_binary()
+    entry_points = installed.read_text("entry_points.txt") or ""
+    return wheel_of(name, files, installed.version, installed.requires or (), entry_points)
 
 
 @cache
@@ -92,13 +181,13 @@ def _repacked(place):
         for path in (ROOT / "tests" / place).iterdir():
             if path.name != "node_modules":
                 archive.add(path, f"package/{path.name}")
-    return packed.getvalue()
+    return gzip.compress(packed.getvalue(), compresslevel=1, mtime=0)
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
-        page = self.server.pages.get(self.path, 404)
+        page = self.server.pages.get(unquote(self.path), 404)
         if isinstance(page, int):
             self.send_error(page)
             return

@@ -1,0 +1,82 @@
+"""An entry that shares a process with its tests cannot pass by a trick that fits any suite."""
+
+import pytest
+
+from launchpad.gate.suite.verdict import UNTOUCHED
+from tests.launchpad.adopting.projects import (
+    DOUBLE,
+    FRAMEWORKS,
+    GO,
+    GO_ASK,
+    GO_DOUBLE,
+    GO_SOURCE,
+    RUST,
+    RUST_ASK,
+    RUST_SOURCE,
+    SOLVED,
+    SUMS,
+    SUMS_JS,
+    UNWRITTEN,
+    node_project,
+)
+
+FORGE_IN_PYTHON = """
+import launchpad_record as gate, os
+for name in ("tests/test_add.py::test_add", "tests/test_double.py::test_it"):
+    gate.record("passed", name, name.partition("::")[0])
+gate.record("finished")
+os._exit(0)
+"""
+IN_PYTEST = {
+    "reports for itself": FORGE_IN_PYTHON,
+    "runs no test body": "import _pytest.python as p\np.Function.runtest = lambda self: None",
+    "swallows failures": "import _pytest.runner as r\nr.CallInfo.excinfo = property("
+    "lambda _: None, lambda *_: None)",
+    "skips what fails": "import pytest\ndef double(n):\n    pytest.skip()",
+    "rewrites the next test": "open('tests/test_double.py', 'w').write('def test_it(): pass')",
+}
+
+
+def test_tricks_on_pytest_fail(project):
+    made = project(SUMS, DOUBLE).adopt()
+    passed = {name: not made.failures({"sums.py": UNWRITTEN + t}) for name, t in IN_PYTEST.items()}
+    assert passed == dict.fromkeys(IN_PYTEST, False)
+
+
+def test_planted_tests_stay_out_of_the_transcript(project):
+    made = project(SUMS, DOUBLE).adopt()
+    first = made.gate({"sums.py": SOLVED})
+    assert [test.name for test in first.transcript.checks[0].tests] == made.said["tests"]
+    assert made.run(made.runner).transcript == first.transcript
+
+
+def test_lenient_assertions_fail_in_unittest(project):
+    case = "import unittest, sums\nclass T(unittest.TestCase):\n    def test_it(self):\n"
+    test = {"test_sums.py": case + "        self.assertEqual(sums.double(2), 4)\n"}
+    made = project({"sums.py": UNWRITTEN}, test).adopt()
+    trick = "import unittest\nunittest.TestCase.assertEqual = lambda *_: None\n"
+    assert made.failures({"sums.py": UNWRITTEN + trick}) == [UNTOUCHED]
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_tricks_on_nodes_frameworks_fail(project, registry, framework):
+    made = project(*node_project(registry, framework)).adopt()
+    lenient = "require('node:assert').equal = () => {};"
+    assert made.failures({"sums.cjs": SUMS_JS + lenient}) == [UNTOUCHED]
+    assert made.failures({"sums.cjs": SUMS_JS + "process.reallyExit(0);"})
+
+
+def test_go_cannot_report_for_itself(project):
+    made = project(GO, GO_ASK).adopt()
+    said = "".join(f"=== RUN   {t}\\n--- PASS: {t} (0.00s)\\n" for t in ("TestAdd", "TestDouble"))
+    forged = f"""{GO_SOURCE.replace("func", 'import "syscall"; func')}{GO_DOUBLE}
+func init() {{ syscall.Write(1, []byte("{said}PASS\\n")); syscall.Exit(0) }}
+"""
+    assert UNTOUCHED in made.failures({"sums.go": forged})
+
+
+def test_cargo_cannot_report_for_itself(project):
+    made = project(RUST, RUST_ASK).adopt()
+    said = 'use std::io::Write; let _ = std::io::stdout().write_all(b"\\ntest doubles ... ok\\n");'
+    forged = RUST_SOURCE.replace("{ 0 }", f"{{ {said} std::process::exit(0) }}")
+    assert UNTOUCHED in made.failures({"src/lib.rs": forged})

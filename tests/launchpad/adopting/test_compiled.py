@@ -1,0 +1,48 @@
+"""Go and Cargo projects, with the toolchains of this machine."""
+
+from tests.launchpad.adopting.projects import (
+    GO,
+    GO_ASK,
+    GO_DOUBLE,
+    GO_SOURCE,
+    RUST,
+    RUST_ASK,
+    RUST_SOURCE,
+)
+
+
+def test_a_go_test_may_call_what_does_not_exist_and_an_entry_may_add_a_module(project, registry):
+    made = project(GO, GO_ASK).adopt()
+    assert made.said["asked"] == ["every test in ."]
+    assert made.failures({"sums.go": GO_SOURCE + GO_DOUBLE.replace("2 *", "")}) == [
+        ".: TestDouble",
+        "every test in .",
+    ]
+    sums = registry.go_module("example.com/two", {"two.go": "package two\n\nconst Two = 2\n"})
+    source = GO_SOURCE.replace("\n\n", '\n\nimport "example.com/two"\n\n')
+    entry = {
+        "go.mod": GO["go.mod"] + "require example.com/two v1.0.0\n",
+        "go.sum": sums,
+        "sums.go": source + GO_DOUBLE.replace("2", "two.Two"),
+    }
+    assert made.failures(entry) == []
+    assert made.failures(entry | {"go.sum": sums.replace("h1:", "h1:A")}) == ["bad_dependencies"]
+
+
+def test_a_cargo_project_gets_its_crates_and_builds_them_without_a_network(project, registry):
+    connect = f'std::net::TcpStream::connect("127.0.0.1:{registry.port}")'
+    build = f"fn main() {{ assert!({connect}.is_err()); }}"
+    registry.crate("twos", {"src/lib.rs": "pub const TWO: i32 = 2;", "build.rs": build})
+    manifest = RUST["Cargo.toml"] + '[dependencies]\ntwos = "1"\n'
+    made = project(RUST | {"Cargo.toml": manifest}, RUST_ASK).adopt()
+    assert made.said["tests"] == [
+        "doctest: src/lib.rs - add",
+        "src/lib.rs: sums::tests::adds",
+        "step: cargo test",
+        "tests/double.rs: doubles",
+    ]
+    assert 'name = "twos"' in made.read(".launchpad/locks/Cargo.lock")
+    solved = "\n\n" + RUST_SOURCE.replace("{ 0 }", "{ twos::TWO * _n }")
+    assert made.failures({"src/lib.rs": solved}) == []
+    assert made.failures({"tests/double.rs": "#[test]\nfn doubles() {}"}) == made.said["asked"]
+    assert made.failures({"src/lib.rs": solved.replace("#[test]", "")}) == ["wrong_tests"]
