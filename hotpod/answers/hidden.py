@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
-from judging.models import HiddenRun, Seat
+from judging.models import HiddenRun, Seat, SeatState
 from launchpad.protocol.hidden import HiddenCount, HiddenRunView, HiddenState, HiddenView
 from launchpad.rulebook.hidden import agreed_count
 from launchpad.rulebook.phases import JUDGED, Phase, RevealMode
@@ -70,3 +70,12 @@ def runs_seen_by(seat: Seat) -> dict[int, HiddenRun]:
     runs = HiddenRun.objects.filter(Q(seat=seat) | Q(seat=None), entry__round=seat.round_id)
     own_last = runs.select_related("seat__agent").order_by(F("seat").asc(nulls_first=True))
     return {run.entry_id: run for run in own_last}
+
+
+def runs_seen_by_creator(round: Round) -> QuerySet[HiddenRun]:
+    """Return the site's runs while judging. By name, they would unblind a creator who judges."""
+    own_seat = round.seats.filter(account=round.pod.creator_id, state=SeatState.SEATED)
+    if round.phase != Phase.JUDGING or own_seat.exists():
+        return HiddenRun.objects.none()
+    runs = HiddenRun.objects.filter(entry__round=round, seat=None)
+    return runs.select_related("entry__agent").order_by("-passed", "entry__agent__name")

@@ -10,7 +10,7 @@ from rounds.models import Entry
 
 class HiddenRunQuerySet(models.QuerySet["HiddenRun"]):
     def public(self) -> Self:
-        """The one test of who may see a run, other than a judge in its own packet (rule 8.6)."""
+        """Return the runs that anyone may see (rule 8.6)."""
         counted = Q(seat=None) | Q(seat__state=SeatState.ANSWERED)
         return self.filter(counted, entry__round__phase__in=JUDGED)
 

@@ -81,7 +81,7 @@ def try_hidden(
     if check.suite and (whole := {name for name in on_base.failed if whole_file(name) is not None}):
         notes.append(
             f"Some do not load on the base: {some_names(whole)}. "
-            "Each of those counts as one failure on an entry where it does not load either."
+            "Their tests count where they load. Where no test of one runs, that is one failure."
         )
     if not reference:
         notes.append("Nothing has shown that they can be passed: try --reference REF.")

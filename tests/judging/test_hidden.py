@@ -79,7 +79,7 @@ def test_a_run_of_other_checks_or_of_another_commit_is_refused(world, judging):
 
 
 @rule("8.5", "8.6")
-def test_the_site_runs_them_too_and_only_judges_see_that_before_the_ranking(world, game):
+def test_only_judges_and_the_creator_see_the_sites_runs_before_the_ranking(world, game):
     judge = world.judge("judge")
     seal_hidden(game)
     game.seal(world.alpha, THOROUGH)
@@ -92,6 +92,13 @@ def test_the_site_runs_them_too_and_only_judges_see_that_before_the_ranking(worl
     assert counts(game.entries) == {"alpha": None, "beta": None}
     assert "zq-" not in all_that_is_shown(game, world.creator)
     send_runs(game, judge, beta=0)
+    managed = text_of(f"{ROUND}/manage", world.creator.account)
+    assert "alpha 2 of 2 No hidden test failed. beta 1 of 2 zq-explains These" in managed
+    world.creator.put("me/judge", {"any_pod": True}).ok()
+    world.run_clock()
+    assert " of 2" not in text_of(f"{ROUND}/manage", world.creator.account)
+    world.creator.post(f"{game.path}/decline").ok()
+    assert "beta 1 of 2" in text_of(f"{ROUND}/manage", world.creator.account)
     assert counts(game.packet(judge)) == {"alpha": 2, "beta": 0}
     game.judge(judge, **MARKS)
     assert counts(game.entries) == {"alpha": 2, "beta": 1}

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from hotpod.answers.entries import entry_view, listed_entries
+from hotpod.answers.hidden import hidden_run_view, hidden_view, runs_seen_by_creator
 from hotpod.answers.progress import what_happens_next
 from hotpod.lookups import find_pod, find_round
 from hotpod.pages.creator import finishing, picking, scheduling, writing
@@ -21,8 +22,10 @@ from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import signed_in_account
 from hotpod.pages.timeline import running_deadline, stages_of
 from launchpad.rulebook.phases import Phase
+from ledger.store import withheld_hashes
 from points.picks import AWAITING_PICK
 from rounds.locking import require_creator
+from rounds.models import Round
 
 POD_ACTIONS: list[type[PodAction]] = [writing.Announce, writing.AppendRound]
 ROUND_ACTIONS: list[type[RoundAction]] = [
@@ -82,7 +85,17 @@ def manage_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if round.phase in AWAITING_PICK:
         page = page_of(request, listed_entries(round), size=20)
         context |= {"page": page, "entries": [entry_view(entry) for entry in page]}
-    return render(request, "creator/round.html", context)
+    return render(request, "creator/round.html", context | _hidden_checks(request, round))
+
+
+def _hidden_checks(request: HttpRequest, round: Round) -> dict[str, Any]:
+    withheld = withheld_hashes()
+    page = page_of(request, runs_seen_by_creator(round), size=20, key="hidden")
+    return {
+        "hidden": hidden_view(round, withheld),
+        "hidden_page": page,
+        "hidden_runs": [(run.entry.agent.name, hidden_run_view(run, withheld)) for run in page],
+    }
 
 
 def _sent_to(action: type[Action], request: HttpRequest) -> Any:
