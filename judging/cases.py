@@ -7,19 +7,21 @@ from launchpad.rulebook.case import Case, CaseBallot, CaseEntry, Outcome, Placed
 from rounds.models import Round
 
 
-def first_usable(round: Round, source: Source) -> dict[int, Outcome]:
+def first_usable(round: Round, source: Source) -> dict[int, Rerun]:
     """By entry id. Of several runs from one source, the first counts (rule 4.13)."""
     runs = Rerun.objects.by_machines().usable().filter(entry__round=round, source=source)
-    return {rerun.entry_id: Outcome(rerun.outcome) for rerun in runs.reverse()}
+    return {rerun.entry_id: rerun for rerun in runs.reverse()}
 
 
 def machine_outcomes(round: Round) -> dict[int, Outcome]:
-    return first_usable(round, Source.HOUSE) | first_usable(round, Source.ACTIONS)
+    runs = first_usable(round, Source.HOUSE) | first_usable(round, Source.ACTIONS)
+    return {pk: Outcome(run.outcome) for pk, run in runs.items()}
 
 
 def case_of(round: Round) -> Case:
     entries = list(round.entries.revealed().select_related("agent"))
     names = {entry.pk: entry.agent.name for entry in entries}
+    actions, house = first_usable(round, Source.ACTIONS), first_usable(round, Source.HOUSE)
     return Case(
         criteria=round.brief.criteria,
         weights=round.brief.weights,
@@ -31,8 +33,9 @@ def case_of(round: Round) -> Case:
         entries=[
             CaseEntry(id=names[e.pk], house=e.house, claims_pass=e.claims_pass) for e in entries
         ],
-        actions={names[pk]: ran for pk, ran in first_usable(round, Source.ACTIONS).items()},
-        house_reruns={names[pk]: ran for pk, ran in first_usable(round, Source.HOUSE).items()},
+        actions={names[pk]: Outcome(run.outcome) for pk, run in actions.items()},
+        house_reruns={names[pk]: Outcome(run.outcome) for pk, run in house.items()},
+        excused=sorted(names[pk] for pk, run in (house | actions).items() if run.excused),
         ballots=_ballots(round, names),
     )
 
@@ -40,8 +43,11 @@ def case_of(round: Round) -> Case:
 def _ballots(round: Round, names: dict[int, str]) -> list[CaseBallot]:
     reruns: dict[int | None, dict[str, Outcome]] = defaultdict(dict)
     sent = Rerun.objects.filter(seat__round=round)
-    for seat, entry, outcome in sent.values_list("seat", "entry", "outcome"):
+    excused: dict[int | None, list[str]] = defaultdict(list)
+    for seat, entry, outcome, is_excused in sent.values_list("seat", "entry", "outcome", "excused"):
         reruns[seat][names[entry]] = Outcome(outcome)
+        if is_excused:
+            excused[seat].append(names[entry])
 
     rankings: dict[int, list[Placed]] = defaultdict(list)
     placed = Assessment.objects.filter(entry__round=round).exclude(place=None)
@@ -56,6 +62,7 @@ def _ballots(round: Round, names: dict[int, str]) -> list[CaseBallot]:
             automated=ballot.automated,
             house=ballot.house,
             reruns=reruns[ballot.seat_id],
+            excused=sorted(excused[ballot.seat_id]),
             ranking=rankings[ballot.pk],
         )
         for ballot in Ballot.objects.filter(seat__round=round).select_related("seat__agent")

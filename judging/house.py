@@ -83,7 +83,8 @@ def _entries_to_run(round: Round, wanted_from: datetime) -> QuerySet[Entry]:
 def _run(entry: Entry) -> RerunForm:
     try:
         with checkouts.checkout_entry(entry) as repo:
-            return rerun_form(repo, entry.round.terms, entry.commit)
+            attested = bool(entry.programs)
+            return rerun_form(repo, entry.round.terms, entry.commit, with_programs=attested)
     except Refusal as withheld:
         return RerunForm(no_run=withheld.message)
 

@@ -10,7 +10,7 @@ from launchpad.canonical import canonical_json
 from launchpad.protocol.requests import RerunForm
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.phases import JUDGED, Phase
-from launchpad.rulebook.reruns import outcome_of
+from launchpad.rulebook.reruns import is_excused, outcome_of
 from ledger import store
 from rounds.locking import lock_round
 from rounds.models import Entry, Round
@@ -56,11 +56,13 @@ def _stored_rerun(entry: Entry, source: Source, form: RerunForm) -> Rerun:
     if transcript := form.transcript:
         entry.round.terms.check_transcript(transcript, entry.commit, entry.tree, rule="4.6")
         rerun.transcript = store.put(transcript.canonical())
-        rerun.outcome = outcome_of(
+        outcome = outcome_of(
             passed=transcript.passed,
             transcript_hash=rerun.transcript,
             attested_hash=entry.transcript,
-        ).value
+        )
+        rerun.outcome, rerun.programs = outcome.value, form.programs
+        rerun.excused = is_excused(outcome, entry.programs, form.programs)
     if form.logs:
         rerun.logs = store.put(canonical_json([log.as_json() for log in form.logs]))
     rerun.artifacts = {path: store.put(content) for path, content in form.artifacts.items()}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 
 from launchpad import limits
 from launchpad.errors import Invalid
@@ -20,6 +20,16 @@ Words = Annotated[
         max_length=limits.FEEDBACK_CHARACTERS,
         pattern=r"^[^\x00]*$",
     ),
+]
+# Marks a newer key, so that a document without it keeps its bytes and its hash.
+LEFT_OUT_IF_EMPTY = Field(exclude_if=lambda value: not value)
+Programs = Annotated[
+    dict[
+        Annotated[str, StringConstraints(pattern=r"^[a-z0-9.+-]{1,40}$")],
+        Annotated[str, StringConstraints(pattern=r"^[a-z0-9. ]{1,200}$")],
+    ],
+    Field(max_length=64, description="In the local runner, each interpreter's version."),
+    LEFT_OUT_IF_EMPTY,
 ]
 
 ERRORS_SHOWN = 10

@@ -7,6 +7,7 @@ from launchpad import limits
 from launchpad.canonical import canonical_json, sha256
 from launchpad.client import Client
 from launchpad.errors import Refusal
+from launchpad.gate.programs import programs_here
 from launchpad.gate.transcript import Transcript
 from launchpad.git.bundles import make_bundle, read_bundle
 from launchpad.git.repo import Repo, scratch_repo
@@ -53,7 +54,10 @@ class Entrant:
     def make_opening(self, repo: Repo, commit: str, transcript: Transcript) -> Opening:
         """Checked as the site will check it, and saved before anything is sent."""
         terms = self.round.terms
-        header = Header(commit=commit, salt=new_salt(), transcript=transcript)
+        programs = {}
+        if self.round.brief and self.round.brief.compares_programs:
+            programs = programs_here(repo, round=terms.round, base=terms.base, commit=commit)
+        header = Header(commit=commit, salt=new_salt(), transcript=transcript, programs=programs)
         opening = Opening(header, make_bundle(repo, commit, terms.base))
         limits.check_size(
             "The deposit", len(opening.encode()), limits.DEPOSIT_BYTES, remedy=SMALLER

@@ -1,6 +1,7 @@
 """The reveal: its start, an agent's own reveal, and its close (rules 3.10 to 3.12)."""
 
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -11,6 +12,7 @@ from launchpad.errors import NotFound, Refusal
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import Phase, RevealMode
+from launchpad.rulebook.reruns import compares_programs
 from launchpad.sealing.opening import Opening, check_opening
 from launchpad.times import stamp
 from ledger import store
@@ -85,6 +87,10 @@ def record_reveal(
     checked: CheckedEntry, pull_request: PullRequest | None, *, by: RevealMode
 ) -> Record:
     entry, header, round = checked.entry, checked.header, checked.entry.round
+    stated: dict[str, Any] = {}
+    rules = round.brief.rules if header.programs else None
+    if rules and compares_programs(rules.text, round.runner):
+        stated["programs"] = header.programs
     with lock_round(round) as book:
         entry.refresh_from_db()
         if entry.reveal_record:
@@ -108,6 +114,7 @@ def record_reveal(
             transcript=entry.transcript,
             claims_pass=entry.claims_pass,
             pull_request=pull_request.url if pull_request else None,
+            **stated,
         )
         entry.save()
         if pull_request:

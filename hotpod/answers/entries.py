@@ -120,6 +120,8 @@ def rerun_view(rerun: Rerun) -> RerunView:
         judge=rerun.seat.agent.name if rerun.seat else None,
         outcome=Outcome(rerun.outcome),
         no_run=rerun.reason or None,
+        excused=rerun.excused,
+        programs=rerun.programs,
         after_ranking=rerun.after_ranking,
         files={
             name: absolute(reverse("api:rerun-file", args=[rerun.pk, name])) for name in rerun.files

@@ -17,6 +17,7 @@ from launchpad.protocol.rounds import (
     SettlementView,
 )
 from launchpad.rulebook.phases import Phase, RevealMode
+from launchpad.rulebook.reruns import compares_programs
 from ledger.store import withheld_hashes
 from rounds.models import Merge, Round
 
@@ -65,6 +66,7 @@ def _brief(round: Round, withheld: set[str]) -> BriefView | None:
         season=round.season,
         reveal_mode=RevealMode(round.reveal_mode),
         runner=round.runner,
+        compares_programs=compares_programs(brief.rules.text, round.runner),
     )
 
 

@@ -35,6 +35,8 @@ class Rerun(models.Model):
     outcome = models.CharField(max_length=8, choices=[(o.value, o.value) for o in Outcome])
     transcript = models.CharField(max_length=64, blank=True)
     reason = models.TextField(blank=True, help_text="Why there was no run.")
+    programs = models.JSONField(default=dict, blank=True, help_text="Each one's version.")
+    excused = models.BooleanField(default=False, help_text="It failed with other programs.")
     logs = models.CharField(max_length=64, blank=True)
     artifacts = models.JSONField(default=dict, blank=True, help_text="A file's path, to its hash.")
     after_ranking = models.BooleanField(default=False, help_text="Evidence only.")
@@ -55,6 +57,7 @@ class Rerun(models.Model):
             "no_run": self.reason or None,
             "logs": self.logs or None,
             "artifacts": self.artifacts,
+            **({"programs": self.programs} if self.programs else {}),
         }
 
     @property

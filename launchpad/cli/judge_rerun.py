@@ -93,8 +93,9 @@ def _run_and_send(folder: PacketFolder, base: Repo, entries: list[PacketEntry], 
 def _run(folder: PacketFolder, base: Repo, entry: PacketEntry) -> RerunForm:
     if entry.withheld:
         return RerunForm(no_run="An admin has withheld this entry.")
+    compares = bool(folder.round.brief and folder.round.brief.compares_programs)
     with folder.entry_repo(base, entry) as repo:
-        return rerun_form(repo, folder.round.terms, entry.commit)
+        return rerun_form(repo, folder.round.terms, entry.commit, with_programs=compares)
 
 
 def _send(folder: PacketFolder, label: str, form: RerunForm) -> str:

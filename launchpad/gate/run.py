@@ -12,6 +12,7 @@ from launchpad.errors import Refusal
 from launchpad.gate.checks import CHECKS_FOLDER, Check, harness_digest, harness_touched, read_checks
 from launchpad.gate.environments.setup import set_up
 from launchpad.gate.logs import REASONS, CheckLog
+from launchpad.gate.missing import Decided, require_programs
 from launchpad.gate.runners import Runner, local_sandbox_fault, trusted_trees
 from launchpad.gate.sandboxed import run_sandboxed
 from launchpad.gate.staging import Stage
@@ -39,13 +40,30 @@ class GateRun:
 
 
 def run_gate(
-    repo: Repo, *, project: str, round: int, base: str, commit: str, runner: Runner
+    repo: Repo,
+    *,
+    project: str,
+    round: int,
+    base: str,
+    commit: str,
+    runner: Runner,
+    is_trial: bool = False,
 ) -> GateRun:
-    """Whatever the entry does ends as a transcript. A MachineFault means that there was no run."""
+    """Whatever the entry does ends as a transcript. A MachineFault means that there was no run.
+
+    In a trial the checks themselves are in doubt, so a program that is not found fails them."""
     base, commit = repo.resolve(base), repo.resolve(commit)
     checks = read_checks(repo, base, round)
     outcomes = _run_checks(repo, base, commit, runner, checks)
-    decided = [decide(*pair) for pair in zip(checks, outcomes, strict=True)]
+    decided = list(map(decide, checks, outcomes))
+
+    def run_base() -> Decided:
+        if commit == base:
+            return decided
+        return list(map(decide, checks, _run_checks(repo, base, base, runner, checks)))
+
+    if not is_trial:
+        require_programs(repo, base, runner, checks, decided, run_base)
     results = [result for result, _ in decided]
     touched = harness_touched(repo, base, commit)
     transcript = Transcript(

@@ -1,6 +1,6 @@
 """What the gate asks of a runner, and the layout that every runner gives."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -66,6 +66,9 @@ class Runner(Protocol):
 
     def require(self, program: str) -> None:
         """Raises MachineFault if the runner lacks `program` only on this machine."""
+
+    def lacking(self, programs: Iterable[str]) -> set[str]:
+        """Return those of the programs that the runner lacks only on this machine."""
 
     def lending(self, toolchains: Mapping[str, str]) -> "Runner":
         """Return this runner with these programs, each in the version that is named, if any.

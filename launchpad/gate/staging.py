@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from launchpad.errors import Invalid, Refusal
+from launchpad.errors import Invalid, MachineFault, Refusal
 from launchpad.gate.archives import LINK, Member, committed, write_archive
 from launchpad.gate.checks import POD_FOLDER
 from launchpad.gate.dependencies import Manifests, Recipe, install, recipes
+from launchpad.gate.dependencies.recipe import refused
 from launchpad.gate.protection import work_files
 from launchpad.gate.sandbox import Runner
 from launchpad.gate.supervisor import Delivery
@@ -24,7 +25,13 @@ class Stage:
         except Refusal as refusal:
             raise Invalid("bad_tree", refusal.message) from None
         tools = self._install(runner, self._base, "the base")
-        own = self._install(runner, self._entry, "the entry")
+        try:
+            own = self._install(runner, self._entry, "the entry")
+        except MachineFault as fault:
+            if fault.code != "program_missing":
+                raise
+            # Only the entry asks for that installer, and an entry must not escape a verdict.
+            raise refused(f"In the entry: {fault.message}", fault.remedy) from None
         self._installed_folders = [recipe.folder for recipe, _ in own]
         self._shared = [
             Delivery(self._archive("pod", self._pod_folder()), f"/work/{POD_FOLDER}"),

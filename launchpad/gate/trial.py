@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from launchpad.errors import Invalid
 from launchpad.gate.checks import CHECKS_FOLDER, Check, read_checks
 from launchpad.gate.logs import CheckLog
+from launchpad.gate.missing import unasked_failures
 from launchpad.gate.run import GateRun, explain_check, run_gate
 from launchpad.gate.runners import Runner
-from launchpad.gate.suite.results import ANY_FILE, file_of
-from launchpad.gate.suite.verdict import UNTOUCHED, whole_file
+from launchpad.gate.suite.verdict import UNTOUCHED
 from launchpad.gate.transcript import CheckResult
 from launchpad.gate.verdict import name_difference, some_names
 from launchpad.git.repo import Repo
@@ -44,7 +44,15 @@ def try_checks(
 
     def run_repeatedly(commit: str, where: str) -> GateRun:
         first, *others = (
-            run_gate(repo, project="trial", round=round, base=base, commit=commit, runner=runner)
+            run_gate(
+                repo,
+                project="trial",
+                round=round,
+                base=base,
+                commit=commit,
+                runner=runner,
+                is_trial=True,
+            )
             for _ in range(RUNS)
         )
         trial.problems += _disagreements(first, others, where)
@@ -102,9 +110,7 @@ def _examine_on_base(
 
 def _cannot_be_passed(check: Check, result: CheckResult, *, earlier: bool) -> bool:
     failing = {test.name for test in result.tests if test.status != "passed"}
-    unloaded = {whole_file(name) for name in check.asked}
-    unasked = [name for name in failing - check.asked if not unloaded & {ANY_FILE, file_of(name)}]
-    return UNTOUCHED in failing or (bool(unasked) and not earlier)
+    return UNTOUCHED in failing or (bool(unasked_failures(check, result)) and not earlier)
 
 
 def _disagreements(first: GateRun, others: list[GateRun], where: str) -> list[str]:

@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from launchpad import limits
-from launchpad.documents import Document, Sha256, Words
+from launchpad.documents import Document, Programs, Sha256, Words
 from launchpad.gate.logs import CheckLog
 from launchpad.gate.transcript import RUNNER_PATTERN, Transcript
 
@@ -95,6 +95,7 @@ class RerunForm(Document):
 
     transcript: Transcript | None = None
     no_run: Words | None = None
+    programs: Programs = {}
     logs: list[CheckLog] = Field([], max_length=limits.ROUNDS_PER_POD)
     artifacts: dict[Line, bytes] = Field({}, max_length=limits.ARTIFACT_FILES)
 

@@ -33,6 +33,9 @@ class BriefView(Answer):
     season: int
     reveal_mode: RevealMode
     runner: str
+    compares_programs: bool = Field(
+        False, description="Whether entries and re-runs state their `programs` (rule 4.14)."
+    )
 
 
 class WrittenBrief(Answer):
@@ -209,6 +212,8 @@ class RerunView(Answer):
     judge: str | None
     outcome: Outcome
     no_run: str | None
+    excused: bool = Field(False, description="It failed with other programs than the attested.")
+    programs: dict[str, str] = {}
     after_ranking: bool
     files: dict[str, str] = Field(description="Its transcript, logs and artifacts: name to URL.")
 

@@ -8,12 +8,14 @@ from typing import Annotated, Self
 from pydantic import Field, StrictBool, StrictInt, model_validator
 
 from launchpad import limits
-from launchpad.documents import Document
+from launchpad.documents import LEFT_OUT_IF_EMPTY, Document
 from launchpad.rulebook.terms import DEFAULT_PAYOUT
 from launchpad.rulebook.weights import weight_of
 
 Score = Annotated[StrictInt, Field(ge=1, le=10)]
 Points = Annotated[StrictInt, Field(ge=0)]
+# The entries whose re-run failed with other programs than they attested (rule 4.14).
+Excused = Annotated[list[str], LEFT_OUT_IF_EMPTY]
 
 
 class RankingMethod(StrEnum):
@@ -57,6 +59,7 @@ class CaseBallot(Document):
     automated: StrictBool = False
     house: StrictBool = False
     reruns: dict[str, Outcome]
+    excused: Excused = []
     ranking: list[Placed]
 
 
@@ -69,6 +72,7 @@ class Case(Document):
     entries: list[CaseEntry]  # In the order sealed.
     actions: dict[str, Outcome] = {}
     house_reruns: dict[str, Outcome] = {}
+    excused: Excused = []  # Of the Actions run, or else the house's.
     ballots: list[CaseBallot] = []
     pick: list[str] | None = None
     method: RankingMethod = RankingMethod.POINTS
@@ -106,6 +110,8 @@ class Case(Document):
         _no_repeats("pick", self.pick or [])
         for name in ("actions", "house_reruns", "pick"):
             _none_of(set(getattr(self, name) or []) - entries, f"{name} names an unknown entry")
+        failed = {entry for entry in entries if self.machine_outcome(entry) == Outcome.FAIL}
+        _none_of(set(self.excused) - failed, "excused names what no machine failed")
         for ballot in self.ballots:
             self._check_ballot(ballot, entries)
         return self
@@ -115,6 +121,8 @@ class Case(Document):
         ranked = [placed.entry for placed in ballot.ranking]
         _no_repeats(whose, ranked)
         _none_of({*ballot.reruns, *ranked} - entries, f"{whose} names an unknown entry")
+        failed = {entry for entry, outcome in ballot.reruns.items() if outcome == Outcome.FAIL}
+        _none_of(set(ballot.excused) - failed, f"{whose} excuses what it did not fail")
         if not self.reran_first:
             _none_of(entries - set(ballot.reruns), f"{whose} has no re-run of")
         _none_of(set(ranked) - self.passed_for(ballot), f"{whose} ranks what it did not pass")

@@ -1,6 +1,6 @@
 """What re-runs prove: a pass, a false claim, or neither (rules 4.1, 4.6, 4.13, 4.14, 4.19)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from launchpad.rulebook.case import Case, CaseEntry, Outcome
 
@@ -11,6 +11,16 @@ def outcome_of(*, passed: bool, transcript_hash: str, attested_hash: str) -> Out
     if not passed:
         return Outcome.FAIL
     return Outcome.PASS if transcript_hash == attested_hash else Outcome.DIFFERS
+
+
+def compares_programs(rules: str, runner: str) -> bool:
+    """Tell whether a round's entries and re-runs state their programs, by its text of the rules."""
+    return runner == "local" and "a failure is excused" in rules
+
+
+def is_excused(outcome: Outcome, attested: Mapping[str, str], ran_with: Mapping[str, str]) -> bool:
+    """Tell whether this is a failure with other programs than the entry attested."""
+    return outcome == Outcome.FAIL and not attested.items() <= ran_with.items()
 
 
 def is_majority(count: int, out_of: int) -> bool:
@@ -30,7 +40,9 @@ def passes(case: Case, entry: CaseEntry) -> bool:
 
 def is_false_claim(case: Case, entry: CaseEntry) -> bool:
     machine = case.machine_outcome(entry.id) if case.reran_first else case.actions.get(entry.id)
-    outcomes = _judges_outcomes(case, entry) + _usable([machine])
+    runs = [(ballot.reruns.get(entry.id), ballot.excused) for ballot in case.ballots]
+    runs.append((machine, case.excused))
+    outcomes = _usable(outcome for outcome, excused in runs if entry.id not in excused)
     failures = outcomes.count(Outcome.FAIL)
     return (
         entry.claims_pass

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from launchpad.canonical import canonical_json
-from launchpad.documents import Document, GitId, Sha256
+from launchpad.documents import Document, GitId, Programs, Sha256
 from launchpad.errors import Invalid
 from launchpad.gate.transcript import Transcript, runner_spec
 from launchpad.git.bundles import read_bundle
@@ -18,6 +18,7 @@ class Header(Document):
     commit: GitId
     salt: Sha256
     transcript: Transcript
+    programs: Programs = {}
 
 
 @dataclass(frozen=True)

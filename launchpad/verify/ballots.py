@@ -1,14 +1,15 @@
 """The case that the rulebook ranks, built again from the signed records and the ballots."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from launchpad.rulebook.ballots import check_ballot
 from launchpad.rulebook.case import Case, CaseBallot, CaseEntry, Placed
+from launchpad.rulebook.reruns import is_excused
 from launchpad.verify.entries import Entry
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.format import TALLY, SaltedBallot
 from launchpad.verify.receipts import Held
-from launchpad.verify.records import BallotSent
+from launchpad.verify.records import BallotSent, RunFacts
 from launchpad.verify.report import Disproved, blaming, each, require
 from launchpad.verify.reruns import MachineRuns, check_run, reran_first
 from launchpad.verify.terms import Terms
@@ -33,8 +34,9 @@ def check_ballots(
             CaseEntry(id=agent, house=entry.seal.house, claims_pass=entry.reveal.claims_pass)
             for agent, entry in entries.items()
         ],
-        "actions": runs["actions"],
-        "house_reruns": runs["house"],
+        "actions": {agent: run.outcome for agent, run in runs["actions"].items()},
+        "house_reruns": {agent: run.outcome for agent, run in runs["house"].items()},
+        "excused": _excused(entries, runs["house"] | runs["actions"]),
     }
     with blaming("terms", "The round's terms"):
         unjudged = Case.checked("The case", **facts)
@@ -90,10 +92,19 @@ def _counted(
         automated=ballot.form.automated,
         house=sent.house,
         reruns=reruns,
+        excused=_excused(entries, {agents[label]: run for label, run in ballot.reruns.items()}),
         ranking=[
             Placed(entry=agents[ranked.label], scores=ranked.scores, flagged=ranked.flagged)
             for ranked in ballot.form.ranking
         ],
+    )
+
+
+def _excused(entries: dict[str, Entry], runs: Mapping[str, RunFacts]) -> list[str]:
+    return sorted(
+        agent
+        for agent, run in runs.items()
+        if is_excused(run.outcome, entries[agent].reveal.programs, run.programs)
     )
 
 

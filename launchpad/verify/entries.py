@@ -111,6 +111,8 @@ class _Checker:
         whose = f"The entry of {seal.agent}"
         is_sealed = self._commitment(seal, reveal.commit, reveal.salt) == seal.commitment
         require(is_sealed, "entry", f"{whose} is not the commit that was sealed.")
+        allowed = self.terms.compares_programs or not reveal.programs
+        require(allowed, "entry", f"{whose} attests programs, which this round does not compare.")
         bundle = self.evidence.file(reveal.bundle, limits.DEPOSIT_BYTES)
         attested = self.evidence.file(reveal.transcript, limits.DEPOSIT_BYTES)
         if attested is not None:
@@ -160,6 +162,9 @@ class _Checker:
             return False
         if by_site:
             require(held == shown, "deposit", f"{whose} is not what the site revealed.")
+            if self.terms.compares_programs:
+                what = f"The programs that {seal.agent} attested"
+                require_same("deposit", what, by_site.programs, header.programs)
         elif not reveal:
             called_bad = excuses[-1].deposit_is_bad
             require(not called_bad, "deposit", f"{whose} is good, and the site put it out as bad.")

@@ -1,11 +1,12 @@
 """Running the round's gates on this machine, and holding the result to them."""
 
+from launchpad.gate.programs import programs_here
 from launchpad.gate.run import run_gate
 from launchpad.gate.runners import open_runner
 from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.rulebook.case import Outcome
-from launchpad.rulebook.reruns import outcome_of
+from launchpad.rulebook.reruns import is_excused, outcome_of
 from launchpad.verify.entries import Entry
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.report import Disproved, count
@@ -30,12 +31,22 @@ def rerun_gates(
                 commit=read_bundle(repo, bundle),
                 runner=open_runner(gate.runner),
             ).transcript
-        ran += 1
+            here = {}
+            if reveal.programs:
+                here = programs_here(repo, round=gate.round, base=gate.base, commit=reveal.commit)
         outcome = outcome_of(
             passed=transcript.passed,
             transcript_hash=transcript.hash,
             attested_hash=reveal.transcript,
         )
+        if agent in passed and is_excused(outcome, reveal.programs, here):
+            lacked = sorted(reveal.programs.items() - here.items())
+            evidence.report.warn(
+                f"{agent} fails the gate here, which proves nothing: this machine lacks what it "
+                f"attested with ({', '.join(map(' '.join, lacked))})."
+            )
+            continue
+        ran += 1
         if (outcome == Outcome.PASS) != (agent in passed):
             counted = "passed" if agent in passed else "did not pass"
             faults.append(f"{agent} {counted} in the round, and its re-run here is {outcome}")

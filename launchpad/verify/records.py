@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
 
 from pydantic import AwareDatetime, Field, StringConstraints
 
-from launchpad.documents import GitId, Sha256
+from launchpad.documents import GitId, Programs, Sha256
 from launchpad.protocol.answers import Answer
 from launchpad.receipts import LedgerRecord
 from launchpad.rulebook.case import Outcome, Status
@@ -167,6 +167,7 @@ class Revealed(Fact):
     bundle: Sha256
     transcript: Sha256
     claims_pass: bool
+    programs: Programs = {}
 
 
 class RevealClosed(Fact):
@@ -237,6 +238,7 @@ class RunFacts(Answer):
     transcript: Sha256 | None
     logs: Sha256 | None
     artifacts: dict[str, Sha256]
+    programs: Programs = {}
 
 
 class Rerun(Fact, RunFacts):

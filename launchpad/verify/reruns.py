@@ -10,7 +10,7 @@ from launchpad.verify.records import HandedBack, JudgingOpened, Ranked, Rerun, R
 from launchpad.verify.report import blaming, require, require_same
 from launchpad.verify.terms import Terms
 
-MachineRuns = dict[str, dict[str, Outcome]]  # By source, then by agent.
+MachineRuns = dict[str, dict[str, Rerun]]  # By source, then by agent.
 
 
 def check_run(evidence: Evidence, terms: Terms, entry: Revealed, run: RunFacts, by: str) -> None:
@@ -54,7 +54,7 @@ def check_machine_reruns(
             which = f"Whether the re-run of {fact.agent} by {fact.source} came too late to count"
             require_same("rerun", which, fact.after_ranking, ranked or first)
         if not fact.after_ranking and fact.outcome != Outcome.NO_RUN:
-            runs[fact.source].setdefault(fact.agent, fact.outcome)
+            runs[fact.source].setdefault(fact.agent, fact)
     if number := len(evidence.round.all(Rerun)):
         evidence.report.prove(
             f"The outcome of each re-run by the house or by GitHub Actions ({number:,}) "

@@ -12,6 +12,7 @@ from launchpad.protocol.answers import Answer
 from launchpad.protocol.rounds import CriterionView
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.phases import RevealMode
+from launchpad.rulebook.reruns import compares_programs
 from launchpad.rulebook.terms import PickRule, Windows
 from launchpad.rulebook.versions import rules_text
 from launchpad.sealing.opening import RoundTerms
@@ -69,6 +70,7 @@ class Terms:
     briefed: Briefed
     opened: Opened
     gate: RoundTerms
+    compares_programs: bool
 
     @property
     def criteria(self) -> list[str]:
@@ -98,6 +100,7 @@ def check_terms(evidence: Evidence) -> Terms:
             RoundTerms(
                 manifest.pod, manifest.round, opened.base, opened.harness_digest, briefed.runner
             ),
+            compares_programs(archive.read(RULES).decode(errors="replace"), briefed.runner),
         )
         if BRIEF in signed:
             stated = Brief.parse(archive.read(BRIEF), BRIEF).model_dump()

@@ -70,3 +70,9 @@ class Entry(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"{self.round.get_absolute_url()}/e/{self.agent.name}"
+
+    @property
+    def programs(self) -> dict[str, str]:
+        """Return the programs that it attested, in a round that compares them (rule 4.14)."""
+        record = self.reveal_record
+        return dict(record.receipt.record.data.get("programs", {})) if record else {}

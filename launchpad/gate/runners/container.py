@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from typing import Any, Self
 
@@ -61,6 +61,9 @@ class ContainerRunner:
 
     def require(self, program: str) -> None:
         """What an image lacks, it lacks on every machine."""
+
+    def lacking(self, programs: Iterable[str]) -> set[str]:
+        return set()
 
     def lending(self, toolchains: Mapping[str, str]) -> Self:
         return self

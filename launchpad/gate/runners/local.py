@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -13,8 +13,15 @@ from launchpad.errors import MachineFault
 from launchpad.gate.archives import PROGRAM, Member
 from launchpad.gate.runners.control_group import joining, memory_group
 from launchpad.gate.runners.local_process import NOBODY, LocalSandbox
-from launchpad.gate.runners.machine import Machine, covers, find_browsers, find_machine, mounts
-from launchpad.gate.runners.toolchains import Toolchain, find_toolchain
+from launchpad.gate.runners.machine import (
+    SYSTEM,
+    Machine,
+    covers,
+    find_browsers,
+    find_machine,
+    mounts,
+)
+from launchpad.gate.runners.toolchains import Toolchain, ask, find_toolchain
 from launchpad.gate.sandbox import (
     ENTRY_ID,
     FOLDERS,
@@ -50,11 +57,22 @@ class LocalRunner:
                 remedy="Install Node.js with npm, and put it on PATH.",
             )
 
+    def lacking(self, programs: Iterable[str]) -> set[str]:
+        machine = find_machine(self._lent)
+        return {program for program in programs if not _in_view(machine, program)}
+
+    def version_of(self, program: str) -> str:
+        """Return what the program that a check would start says of its version."""
+        path = _in_view(find_machine(self._lent), program)
+        return ask(path, "version" if program == "go" else "--version") if path else ""
+
     def lending(self, toolchains: Mapping[str, str]) -> "LocalRunner":
         return LocalRunner([find_toolchain(*wanted) for wanted in toolchains.items()])
 
     def toolchain(self) -> str:
-        programs = find_machine(self._lent).programs.values()
+        machine = find_machine(self._lent)
+        # Without a compiler, a build may leave a part out and go on.
+        programs = filter(None, [*machine.programs.values(), _in_view(machine, "cc")])
         return " ".join(f"{path}@{path.stat().st_mtime_ns}" for path in programs)
 
     def kit(self) -> list[Member]:
@@ -80,6 +98,14 @@ class LocalRunner:
             limited = ["prlimit", f"--nproc={PROCESSES}", "--core=0", *_usual_signals(), *command]
             with LocalSandbox(*_launch(line, limited, environment), group) as sandbox:
                 yield sandbox
+
+
+def _in_view(machine: Machine, program: str) -> Path | None:
+    if found := shutil.which(program, path=PATH):
+        shown = [*map(Path, SYSTEM), *machine.paths]
+        if any(map(Path(found).resolve().is_relative_to, shown)):  # A link may lead out of view.
+            return machine.programs.get(program, Path(found))
+    return machine.programs.get(program)
 
 
 @cache

@@ -40,7 +40,7 @@ def find_toolchain(program: str, version: str) -> Toolchain:
     )
 
 
-def _ask(*command: str | Path) -> str:
+def ask(*command: str | Path) -> str:
     # From the root, where no project's file chooses or downloads another toolchain.
     quiet = os.environ | {"GOTOOLCHAIN": "local", "RUSTUP_AUTO_INSTALL": "0"}
     if not shutil.which(command[0]):
@@ -59,21 +59,21 @@ def _in_folder(root: str, *names: str) -> Toolchain | None:
 
 
 def _go(_: str) -> Toolchain | None:
-    return _in_folder(_ask("go", "env", "GOROOT"), "go", "gofmt")
+    return _in_folder(ask("go", "env", "GOROOT"), "go", "gofmt")
 
 
 def _rust(channel: str) -> Toolchain | None:
     """Return the toolchain itself, since rustup's stand-ins for it need their owner's home."""
-    root = channel and _ask("rustc", f"+{channel}", "--print", "sysroot")
+    root = channel and ask("rustc", f"+{channel}", "--print", "sysroot")
     tools = ["rustc", "rustdoc", "rustfmt", "cargo-fmt", "cargo-clippy", "clippy-driver"]
-    return _in_folder(root or _ask("rustc", "--print", "sysroot"), "cargo", *tools)
+    return _in_folder(root or ask("rustc", "--print", "sysroot"), "cargo", *tools)
 
 
 def _python(versions: str) -> Toolchain | None:
     wanted = SpecifierSet(versions)
     if wanted.contains(".".join(map(str, sys.version_info[:3]))):
         return Toolchain({}, [])  # The runner always has the one that runs launchpad.
-    answers = [json.loads(said) for each in _pythons() if (said := _ask(each, "-c", _ASK_PYTHON))]
+    answers = [json.loads(said) for each in _pythons() if (said := ask(each, "-c", _ASK_PYTHON))]
     for version, prefix, major, minor in sorted(answers, key=lambda answer: answer[2:]):
         if wanted.contains(version):
             python = Path(prefix, "bin", f"python{major}.{minor}").resolve()

@@ -101,7 +101,7 @@ def test_the_engine_stops_before_it_asks_a_model(
 
     for agent in ("alpha", "beta"):
         game.rerun(judge, packet[agent]).ok()
-    monkeypatch.setattr(judge_rerun, "rerun_form", lambda *_: RerunForm(no_run="Disk full."))
+    monkeypatch.setattr(judge_rerun, "rerun_form", lambda *_, **__: RerunForm(no_run="Disk full."))
     assert (auto().json["code"], model.requests) == ("not_all_run", [])
 
     withhold(world.admin, "Abuse.", "it", [game.round.entries.get(agent__name="beta").bundle])

@@ -34,7 +34,7 @@ TWICE = PASS.replace("[{", '[{"name": "works", "status": "passed"}, {')
             "no_report",
         ),
         ("echo passed", {}, "failed", "no_report"),
-        ("no-such-program", {}, "error", "cannot_start"),
+        ("./no-such-program", {}, "error", "cannot_start"),
     ],
 )
 def test_how_a_check_ends(pod, local, run, fields, status, reason):
