@@ -13,7 +13,7 @@ from launchpad.git.repo import Repo
 from launchpad.hidden.refusal import failed_trial
 from launchpad.hidden.suite_tests import added_tests
 
-ADD_NO_TEST = "They add no test, so the round's own tests count, as run with these files."
+ADD_NO_TEST = "The trial saw no new test, so the round's own tests count, as run with these files."
 
 
 @dataclass(frozen=True)
