@@ -20,6 +20,7 @@ from launchpad.canonical import sha256
 from launchpad.gate.runners import local_sandbox_fault
 from launchpad.rulebook.case import Case
 from launchpad.rulebook.tally import tally
+from launchpad.sealing.hidden import HiddenRunFile
 from tests.support.git import IDENTITY
 from tests.support.machine import ROOT, unavailable
 
@@ -49,10 +50,11 @@ def check_evidence(path):
     assert [r["actor"] for r in records if r["kind"] == "entry.revealed"].count(
         "agent/example-wary"
     ) == 1
-    [crammed] = [ran for ran in data["hidden.ran"] if ran["agent"] == "example-crammer"]
-    hidden = json.loads(evidence.read(f"files/{crammed['hash']}"))["result"]["tests"]
+    [crammed] = [d["commit"] for d in data["entry.revealed"] if d["agent"] == "example-crammer"]
+    files = [evidence.read(name) for name in evidence.namelist() if name.startswith("files/")]
+    runs = [HiddenRunFile.parse(file, "A run") for file in files if b"hidden-run/1" in file]
     assert result.status["example-crammer"] == "ranked"
-    assert [test["status"] for test in hidden] == ["failed"] * 4
+    assert {run.result.count for run in runs if run.commit == crammed} == {(0, 4)}
     assert sha256(evidence.read("rules.md")) == data["brief.published"][0]["rules_hash"]
     assert sha256(evidence.read("brief.json")) == data["brief.published"][0]["hash"]
     for digest in [d["hash"] for d in data["ballot.sent"]] + [
