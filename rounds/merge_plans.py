@@ -48,11 +48,11 @@ def changes_to_tests(repo: Repo, checks: list[Check], old: str, new: str) -> Tes
     )
 
 
-def plan_merge(repo: Repo, it: Candidate) -> tuple[str, MergePreview]:
+def plan_merge(repo: Repo, it: Candidate, bundle: bytes) -> tuple[str, MergePreview]:
     """Return the merged commit and its preview, or refuse what only the creator may merge."""
     if not repo.is_ancestor(it.base, it.head):
         raise Refusal("rewritten", "The default branch no longer holds the round's base.")
-    read_bundle(repo, store.get_public(it.bundle))
+    read_bundle(repo, bundle)
     message = f"Merge the winner of round {it.round}, by {it.agent}"
     merged = checkouts.merge_commit(repo, it.head, it.commit, message)
     if merged is None:
@@ -95,8 +95,9 @@ def _previews(bundle: str, candidates: tuple[Candidate, ...]) -> dict[str, Merge
 
 
 def _preview(repo: Repo, candidate: Candidate) -> MergePreview:
+    bundle = store.get(candidate.bundle)  # `preview_merges` has left out those that are withheld.
     try:
-        return plan_merge(repo, candidate)[1]
+        return plan_merge(repo, candidate, bundle)[1]
     except Refusal as obstacle:
         return MergePreview(agent=candidate.agent, obstacle=printable(obstacle.message))
 

@@ -9,6 +9,7 @@ from accounts.models import Account
 from launchpad.documents import require_reason
 from launchpad.errors import Refusal
 from launchpad.git.repo import Repo
+from ledger import store
 from ledger.book import Book
 from rounds import checkouts
 from rounds.branches import BranchMoved, adopt_branch, record_merge
@@ -43,7 +44,8 @@ def merge_winner(round: Round) -> None:
 def _merged_here(round: Round, repo: Repo) -> str:
     """Refuses a winner that the site must not merge by itself."""
     assert round.winner
-    head, preview = plan_merge(repo, Candidate.of(round, round.winner))
+    bundle = store.get_public(round.winner.bundle)
+    head, preview = plan_merge(repo, Candidate.of(round, round.winner), bundle)
     if preview.tests.files and preview.confirmation != round.merge_confirmation:
         raise Refusal("protected", "The winner changes tests that later checks take from the base.")
     return head
