@@ -21,8 +21,6 @@ from launchpad.gate.transcript import LOCAL
 from launchpad.gate.verdict import decide
 from launchpad.git.repo import Repo
 
-PLANTED = "\nThe gate plants the tests with random names. They must fail, and do not count.\n"
-
 
 def protecting(check: Check, paths: Iterable[str]) -> Check:
     """Return the check with these files among those that it takes from the base, and guards."""
@@ -52,7 +50,7 @@ def result_of(check: Check, run: SuiteRun) -> HiddenResult:
     names = pinned | {test.name for test in result.tests} - {UNTOUCHED}
     if result.tests:
         names -= {name for name in pinned if _has_loaded(whole_file(name), run.results)}
-    found = HiddenResult.logged(result.tests, log.model_copy(update={"text": log.text + PLANTED}))
+    found = HiddenResult.logged(result.tests, log)
     believed = HiddenResult(tests=[], log=found.log) if run.tampered else found
     return believed.of(sorted(names)[: limits.TESTS_PER_CHECK])
 

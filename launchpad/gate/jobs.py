@@ -26,6 +26,7 @@ class Job:
     keep_from: str = "/out"
     keep: str = "report.json artifacts"
     keep_bytes: int = 64 * limits.MIB
+    spare_bytes: int = 0  # Room for files, beyond what a check gets.
     on_output: Callable[[bytes], None] = lambda _: None  # Gets all that the log would cut.
 
 
@@ -43,7 +44,12 @@ def run_job(runner: Runner, job: Job) -> Iterator[Ending]:
     log = LogBuffer()
     with TemporaryFile() as answer:
         with supervised(
-            runner, args, job.environment, job.deliveries, network=job.network
+            runner,
+            args,
+            job.environment,
+            job.deliveries,
+            network=job.network,
+            spare_bytes=job.spare_bytes,
         ) as sandbox:
             stopped_for = _listen(sandbox, job, log, answer)
             finished = sandbox.wait() == 0 and not stopped_for

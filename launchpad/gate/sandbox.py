@@ -22,17 +22,18 @@ class Folder(NamedTuple):
     mode: int
 
 
-# All in memory. The rest of the file system is read-only.
-FOLDERS = [
-    Folder("/work", 1024 * MIB, 0o777),
-    Folder("/work/.launchpad", 512 * MIB, 0o755),  # A mount point cannot be renamed away.
-    Folder("/tools", 1024 * MIB, 0o755),
-    Folder("/deps", 1024 * MIB, 0o777),  # An adopted suite's environment and build caches.
-    Folder("/launchpad", 1 * MIB, 0o755),
-    Folder("/tmp", 512 * MIB, 0o1777),
-    Folder("/out", 16 * MIB, 0o700),
-    Folder("/out/artifacts", 16 * MIB, 0o700),  # Apart, so that they cannot crowd out the report.
-]
+def folders(files: int) -> list[Folder]:
+    """List all that can be written, which is in memory. `files` bytes are delivered."""
+    return [
+        Folder("/work", 1024 * MIB + files, 0o777),
+        Folder("/work/.launchpad", 512 * MIB, 0o755),  # A mount point cannot be renamed away.
+        Folder("/tools", 1024 * MIB, 0o755),
+        Folder("/deps", 1024 * MIB + files, 0o777),  # An adopted suite's environment.
+        Folder("/launchpad", 1 * MIB, 0o755),
+        Folder("/tmp", 512 * MIB, 0o1777),
+        Folder("/out", 16 * MIB, 0o700),
+        Folder("/out/artifacts", 16 * MIB, 0o700),  # Apart, so that they cannot crowd out a report.
+    ]
 
 
 def inside_file(name: str) -> bytes:

@@ -67,11 +67,12 @@ def supervised(
     *,
     network: bool = False,
     typed: Iterable[bytes] = (),
+    spare_bytes: int = 0,
 ) -> Iterator[Sandbox]:
     """Start the supervisor, and feed it the files and then `typed`, the command's input."""
     kit = archive_of([*runner.kit(), *(Member(name, inside_file(name)) for name in KIT)])
     script = ["sh", "-c", inside_file("supervise.sh").decode(), "supervise"]
-    files = sum(delivery.size for delivery in deliveries)
+    files = spare_bytes + sum(delivery.size for delivery in deliveries)
     with (
         _place() as place,
         runner.start(

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from launchpad.gate.protection import is_from_base
 from launchpad.gate.suite.results import ANY_FILE
 from launchpad.gate.suite.running import STEP, SuiteRun
 from launchpad.gate.suite.verdict import every_test_in
@@ -30,10 +31,14 @@ class Required:
 
 
 def from_history(now: Steady, before: SuiteRun, changed: Collection[str]) -> Required:
-    """Require what passes, and what the commits since `before` added, changed or broke."""
+    """Require what passes, and the tests that the commits since `before` added or changed."""
     results, earlier = now.run.results, before.results
     required = Required(passing=passed(results) - now.flaky)
     unloaded = results.unloaded - earlier.unloaded
+    with_tests = {result.file for result in results.tests.values()}
+    # A changed helper or expected output may ask something new of any test.
+    of_tests = {path for path in changed if is_from_base(path, now.suite.from_base)}
+    support = of_tests - with_tests - unloaded
     if any(_stopped_reporting(name, now.run, before) for name in before.by_step):
         unloaded.add(ANY_FILE)
     for file in results.unloaded - unloaded:
@@ -44,6 +49,8 @@ def from_history(now: Steady, before: SuiteRun, changed: Collection[str]) -> Req
             continue
         if status == "skipped" or (was and was.status == status):
             required.left_out[name] = WHY[status]
+        elif was and not (file in changed or support or (name.startswith(STEP) and of_tests)):
+            required.left_out[name] = WHY[status]  # The test is as it was, and may be flaky.
         elif not was and earlier.unloaded & {file, ANY_FILE} and file not in changed:
             required.left_out[name] = WHY[status]  # It is not new. It only did not run before.
         elif not was and file == ANY_FILE and not name.startswith(STEP):

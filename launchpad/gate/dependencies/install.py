@@ -6,7 +6,7 @@ from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.gate.archives import archive_of
 from launchpad.gate.dependencies import cache
-from launchpad.gate.dependencies.network import LOG_SHOWN, network_settings, registry_fault
+from launchpad.gate.dependencies.network import LOG_SHOWN, RegistryFault, network_settings
 from launchpad.gate.dependencies.recipe import DOWNLOAD_FAILED, Recipe, refused
 from launchpad.gate.jobs import Ending, Job, run_job
 from launchpad.gate.logs import REASONS
@@ -48,7 +48,7 @@ def _require_success(recipe: Recipe, ending: Ending) -> None:
     log = ending.log.strip()[-LOG_SHOWN:]
     download_failed = ending.exit_code == DOWNLOAD_FAILED and not ending.reason
     if ending.reason == "time_limit" or (download_failed and recipe.blames_registry(ending.log)):
-        raise registry_fault(log)
+        raise RegistryFault(log)
     if ending.reason:
         limit = f"An install may take {limits.DEPENDENCY_BYTES // limits.MIB} MiB."
         raise refused(f"Installing {recipe.folder} failed: {REASONS[ending.reason]}.", limit)

@@ -1,6 +1,6 @@
 """A Go project's environment: its modules, and a build cache that the base has warmed."""
 
-from launchpad.gate.environments.layers import Installed, Layer, exports, texts
+from launchpad.gate.environments.layers import Installed, Layer, Layers, exports, texts
 from launchpad.gate.environments.project import Project
 from launchpad.gate.environments.sides import Sides
 from launchpad.gate.suite.spec import GoSpec
@@ -37,3 +37,8 @@ def install(sides: Sides, spec: GoSpec) -> Installed:
     tree = sides.as_committed(sides.base)
     cache = sides.layers.build("Compiling the base", warm, [*modules(sides.base), tree])
     return Installed([cache, *modules(sides.entry)], variables=OFFLINE)
+
+
+def look_up(layers: Layers, name: str) -> None:
+    wanted = texts({"go.mod": f"module example.com/own\nrequire example.com/{name} v1.0.0\n"})
+    layers.fetch("Asking the proxy", exports(VARIABLES) + _DOWNLOAD, [wanted])

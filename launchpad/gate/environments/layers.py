@@ -16,7 +16,7 @@ from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.gate.archives import Member, archive_of
 from launchpad.gate.dependencies import cache
-from launchpad.gate.dependencies.network import LOG_SHOWN, network_settings, registry_fault
+from launchpad.gate.dependencies.network import LOG_SHOWN, RegistryFault, network_settings
 from launchpad.gate.dependencies.recipe import refused
 from launchpad.gate.jobs import Ending, Job, run_job
 from launchpad.gate.logs import REASONS
@@ -25,7 +25,7 @@ from launchpad.gate.supervisor import Delivery
 from launchpad.gate.turns import TURNS
 from launchpad.progress import Progress
 
-# What each tool prints when the registry is at fault. No package's name can look like these.
+# What each tool prints when the registry is at fault.
 _REGISTRY_FAULT = re.compile(
     r"Request failed after \d+ retr|error sending request|HTTP status \w+ error \((?!404)"  # uv
     r"|Could not fetch URL \S+: (?!404)|exceeded with url:|URLError:|HTTP Error (?!404)"  # Python
@@ -137,6 +137,7 @@ class Layers:
                 keep_from="/",
                 keep="--no-recursion --null -T /tools/written",
                 keep_bytes=limits.ENVIRONMENT_BYTES,
+                spare_bytes=2 * limits.ENVIRONMENT_BYTES,  # A tool keeps a copy in its own cache.
             )
             with Progress(doing), TURNS.together(), run_job(self.runner, job) as ending:
                 _require_success(doing, ending, network)
@@ -159,7 +160,7 @@ def _require_success(doing: str, ending: Ending, network: bool) -> None:
     failed = ending.exit_code != 0
     suspect = _REGISTRY_FAULT if failed else _GAVE_UP
     if network and (ending.reason == "time_limit" or suspect.search(ending.log)):
-        raise registry_fault(ending.log)
+        raise RegistryFault(ending.log)
     if failed and ending.reason:
         limit = f"An environment may take {limits.ENVIRONMENT_BYTES // limits.MIB:,} MiB."
         raise refused(f"{doing} failed: {REASONS[ending.reason]}.", limit)

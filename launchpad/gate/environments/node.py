@@ -11,6 +11,7 @@ from launchpad.gate.environments.layers import (
     Files,
     Installed,
     Layer,
+    Layers,
     Source,
     exports,
     helper,
@@ -79,6 +80,10 @@ def install(sides: Sides, spec: NodeSpec) -> Installed:
         sources.append(sides.layers.build("Running the project's scripts", command, inputs))
     offline = {"npm_config_offline": "true"}
     return Installed(sources, PATH, variables | offline, locks)
+
+
+def look_up(layers: Layers, name: str) -> None:
+    layers.fetch("Asking the registry", f"npm view {name} --fetch-retries=0", [])
 
 
 def _lock(project: Project, base: Project, manager: str) -> tuple[str, Files]:

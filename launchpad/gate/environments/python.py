@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from launchpad.gate.environments.layers import Installed
+from launchpad.gate.environments.layers import Installed, Layers
 from launchpad.gate.environments.project import LOCKS_FOLDER, Project, dig, joined, reading
 from launchpad.gate.environments.python_packages import Built, Packages, Venv, Wanted
 from launchpad.gate.environments.python_requirements import (
@@ -64,6 +64,10 @@ def install(sides: Sides, spec: PythonSpec) -> Installed:
     plugins = tools.plugins + [plugin for built in base.projects for plugin in built.plugins]
     variables = {"VIRTUAL_ENV": VENV, "LAUNCHPAD_PYTEST_PLUGINS": " ".join(sorted(plugins))}
     return Installed(layers, [f"{VENV}/bin"], variables, _locks(sides.base, base, tools))
+
+
+def look_up(layers: Layers, name: str) -> None:
+    Packages(layers, {}).venv(VENV, Wanted([name]))
 
 
 def _read_side(

@@ -5,7 +5,15 @@ from typing import Any
 
 from launchpad.gate.archives import Member
 from launchpad.gate.dependencies.recipe import refused
-from launchpad.gate.environments.layers import Files, Installed, Layer, exports, script, texts
+from launchpad.gate.environments.layers import (
+    Files,
+    Installed,
+    Layer,
+    Layers,
+    exports,
+    script,
+    texts,
+)
 from launchpad.gate.environments.project import LOCKS_FOLDER, ONLY_REGISTRY, Project, dig, reading
 from launchpad.gate.environments.sides import Sides
 from launchpad.gate.suite.spec import RustSpec
@@ -37,6 +45,12 @@ def install(sides: Sides, spec: RustSpec) -> Installed:
         layers.insert(0, sides.layers.build("Compiling the crates", command, [base, tree]))
     locks = {} if "Cargo.lock" in sides.base else {LOCK: base.facts}
     return Installed(layers, PATH, VARIABLES, locks)
+
+
+def look_up(layers: Layers, name: str) -> None:
+    manifest = f'[package]\nname = "own"\nversion = "1.0.0"\n[dependencies]\n{name} = "1"\n'
+    wanted = texts({"Cargo.toml": manifest, "src/lib.rs": ""})
+    layers.fetch("Asking the registry", script("rust-fetch.sh"), [wanted])
 
 
 def _crates(sides: Sides, project: Project) -> Layer:

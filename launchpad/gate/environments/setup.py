@@ -1,8 +1,13 @@
 """Puts a suite's environment together from those of its ecosystems."""
 
-from dataclasses import dataclass
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+from launchpad.errors import Refusal
+from launchpad.gate.dependencies.network import for_entry
 from launchpad.gate.environments import go, node, python, rust
 from launchpad.gate.environments.layers import Installed, Layers, exports
 from launchpad.gate.environments.project import Project
@@ -11,6 +16,10 @@ from launchpad.gate.sandbox import Runner
 from launchpad.gate.suite.spec import Environment, Suite
 from launchpad.gate.supervisor import Delivery
 from launchpad.git.repo import Repo
+
+ECOSYSTEMS = {"node": node, "python": python, "go": go, "rust": rust}
+# With these, Python and Node count only the sandbox's CPUs.
+PINS = {"PYTHONPATH": "/launchpad/python", "NODE_OPTIONS": "--require /launchpad/preload.cjs"}
 
 
 @dataclass(frozen=True)
@@ -26,7 +35,7 @@ class Setup:
     def prelude(self) -> str:
         """Return the shell lines that put a command in the environment."""
         own = "".join(exports(part.variables, part.path) for part in self.parts)
-        return f"export PYTHONPATH=/launchpad/python\n{own}"
+        return exports(PINS) + own
 
     @property
     def locks(self) -> dict[str, str]:
@@ -40,17 +49,23 @@ class Setup:
 
 def set_up(repo: Repo, base: str, commit: str, runner: Runner, suite: Suite, folder: Path) -> Setup:
     """Raises a Refusal, whose code is the reason, when the environment cannot be had."""
-    wanted = suite.environment
     cutoff = repo.text("show", "--no-patch", "--no-show-signature", "--format=%cI", base)
-    layers = Layers(runner.lending(toolchains(wanted)), cutoff, suite.from_base)
+    layers = Layers(runner.lending(toolchains(suite.environment)), cutoff, suite.from_base)
     sides = Sides(layers, suite, Project(repo, base), Project(repo, commit), folder)
-    parts = [
-        wanted.node and node.install(sides, wanted.node),
-        wanted.python and python.install(sides, wanted.python),
-        wanted.go and go.install(sides, wanted.go),
-        wanted.rust and rust.install(sides, wanted.rust),
-    ]
-    return Setup(sides, [part for part in parts if part])
+
+    def show_registries_work() -> None:
+        _install(replace(sides, entry=sides.base))
+        for name, ecosystem in ECOSYSTEMS.items():
+            if getattr(suite.environment, name):
+                with suppress(Refusal):  # That there is no such package is an answer.
+                    ecosystem.look_up(layers, f"launchpad-{secrets.token_hex(8)}")
+
+    return Setup(sides, for_entry(partial(_install, sides), show_registries_work))
+
+
+def _install(sides: Sides) -> list[Installed]:
+    specs = {name: getattr(sides.suite.environment, name) for name in ECOSYSTEMS}
+    return [ECOSYSTEMS[name].install(sides, spec) for name, spec in specs.items() if spec]
 
 
 def toolchains(wanted: Environment) -> dict[str, str]:

@@ -15,11 +15,11 @@ from launchpad.gate.runners.container_process import KILLED, ContainerSandbox
 from launchpad.gate.runners.engine import connect, engine_faults
 from launchpad.gate.sandbox import (
     CPUS,
-    FOLDERS,
     MEMORY_BYTES,
     PROCESSES,
     SHARED_MEMORY_BYTES,
     Sandbox,
+    folders,
     inside_file,
 )
 
@@ -90,7 +90,7 @@ class ContainerRunner:
                 stdin_open=True,
                 labels=[LABEL],
                 healthcheck={"test": ["NONE"]},
-                host_config=self._host_config(network, MEMORY_BYTES + files),
+                host_config=self._host_config(network, files),
                 use_config_proxy=False,  # A proxy's address can hold a password.
             )["Id"]
         try:
@@ -102,11 +102,12 @@ class ContainerRunner:
             with engine_faults(), suppress(NotFound):
                 self._api.remove_container(container, force=True, v=True)
 
-    def _host_config(self, network: bool, memory: int) -> Any:
+    def _host_config(self, network: bool, files: int) -> Any:
+        memory = MEMORY_BYTES + files
         return self._api.create_host_config(
             network_mode=os.environ.get("LAUNCHPAD_INSTALL_NETWORK") if network else "none",
             read_only=True,
-            tmpfs={path: f"exec,size={size},mode={mode:o}" for path, size, mode in FOLDERS},
+            tmpfs={path: f"exec,size={size},mode={mode:o}" for path, size, mode in folders(files)},
             shm_size=SHARED_MEMORY_BYTES,
             nano_cpus=self._cpus * 10**9,
             mem_limit=memory,

@@ -24,11 +24,11 @@ from launchpad.gate.runners.machine import (
 from launchpad.gate.runners.toolchains import Toolchain, ask, find_toolchain
 from launchpad.gate.sandbox import (
     ENTRY_ID,
-    FOLDERS,
     MEMORY_BYTES,
     PROCESSES,
     SHARED_MEMORY_BYTES,
     Sandbox,
+    folders,
     inside_file,
 )
 from launchpad.gate.transcript import LOCAL
@@ -93,7 +93,7 @@ class LocalRunner:
             line = [
                 *(joining(group) if group else []),
                 *(_leave_root(machine, network) if os.geteuid() == 0 else []),
-                *_bubblewrap(machine, network),
+                *_bubblewrap(machine, network, files),
             ]
             limited = ["prlimit", f"--nproc={PROCESSES}", "--core=0", *_usual_signals(), *command]
             with LocalSandbox(*_launch(line, limited, environment), group) as sandbox:
@@ -138,13 +138,13 @@ def _launch(
     return process, json.loads(said + b"}")["child-pid"] if said else None
 
 
-def _bubblewrap(machine: Machine, network: bool) -> list[str]:
+def _bubblewrap(machine: Machine, network: bool, files: int) -> list[str]:
     args = [str(machine.programs["bwrap"]), "--unshare-all", "--unshare-user"]
     args += ["--share-net"] if network else []
     args += ["--new-session", "--die-with-parent", "--hostname", "sandbox", "--chdir", "/"]
     args += ["--uid", str(ENTRY_ID), "--gid", str(ENTRY_ID), "--proc", "/proc", "--dev", "/dev"]
     args += ["--size", str(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm", "--remount-ro", "/dev"]
-    for folder in FOLDERS:
+    for folder in folders(files):
         args += ["--perms", f"{folder.mode:o}", "--size", str(folder.size), "--tmpfs", folder.path]
     args += mounts(machine, network=network)
     args += covers(machine) if os.geteuid() else []  # Root's are in place already.

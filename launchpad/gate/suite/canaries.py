@@ -26,6 +26,11 @@ _IN_SCRIPT = (
 _VITEST = "\nimport * as $name from 'vitest';"
 _IN_GO = 'package $package\n\nimport "testing"\n\nfunc Test_$name(t *testing.T) { t.Error() }\n'
 _IN_RUST = '\n#[test]\nfn test_$name() {\n    panic!("This test must fail.");\n}\n'
+# Totals and the like, which would make every run look failed.
+_AFTERMATH = re.compile(
+    r"This test must fail|note: run with `RUST_BACKTRACE|failures:$|test result: FAILED|$"
+    r"|error: (test|\d+ targets?) failed|    `--|FAIL(\s+\S+\s+[\d.]+s)?$|exit status 1$"
+)
 
 
 @dataclass
@@ -53,6 +58,14 @@ class Canaries:
                 continue
             self.files[name] = hosts[member.path]
         return planted, originals
+
+    def hidden_in(self, output: str) -> str:
+        """Drop what Go and Cargo print of planted tests. Our own reporters print nothing."""
+        lines = output.splitlines(keepends=True)
+        kept = [line for line in lines if not self.file_of(line)]
+        if len(kept) == len(lines):
+            return output
+        return "".join(line for line in kept if not _AFTERMATH.match(line))
 
     def file_of(self, test: str) -> str | None:
         """Return the file that this test was planted in, if it is a planted one."""

@@ -82,7 +82,8 @@ def run_suite(
     for index, (step, (text, code)) in enumerate(zip(steps, printed, strict=False)):
         own = [record for record in records if record.get("step") == str(index)]
         xml = [content for path, content in files.items() if path.startswith(f"results/{index}-")]
-        results, run.outputs[step.name] = read_step(own, text, xml, modules)
+        results, text = read_step(own, text, xml, modules)
+        run.outputs[step.name] = canaries.hidden_in(text)
         failed_canaries |= _take_out_canaries(results, canaries, run)
         run.by_step[step.name] = results
         run.results.update(results)

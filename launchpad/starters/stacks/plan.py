@@ -36,5 +36,6 @@ def words_of(command: str) -> list[str]:
 def program_of(command: str) -> str:
     """Return the word that best names a command, such as `eslint` or `pytest`."""
     launchers = {"cross-env", "env", "npx", "python", "python3", "-m", "c8", "nyc", "exec"}
+    launchers |= {"npm", "pnpm", "yarn", "run"}
     words = [word for word in words_of(command) if "=" not in word and word not in launchers]
     return words[0].rpartition("/")[2][:100] if words else "command"

@@ -48,7 +48,8 @@ class Project(Pod):
     def failures(self, entry, round=1):
         """Return the tests that do not pass, or the reason for which none ran."""
         run = self.gate(entry, round)
-        print(*(log.text for log in run.logs))  # Shown if the test fails.
+        self.log = "".join(log.text for log in run.logs)
+        print(self.log)  # Shown if the test fails.
         checks = run.transcript.checks
         failed = [t.name for check in checks for t in check.tests if t.status != "passed"]
         reasons = [

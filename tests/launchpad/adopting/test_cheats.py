@@ -43,10 +43,12 @@ def test_tricks_on_pytest_fail(project):
     assert passed == dict.fromkeys(IN_PYTEST, False)
 
 
-def test_planted_tests_stay_out_of_the_transcript(project):
+def test_planted_tests_stay_out_of_the_transcript_and_the_log(project):
     made = project(SUMS, DOUBLE).adopt()
     first = made.gate({"sums.py": SOLVED})
     assert [test.name for test in first.transcript.checks[0].tests] == made.said["tests"]
+    assert " 2 passed in " in first.logs[0].text
+    assert "fail" not in first.logs[0].text.lower()
     assert made.run(made.runner).transcript == first.transcript
 
 

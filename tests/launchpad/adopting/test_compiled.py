@@ -1,5 +1,8 @@
 """Go and Cargo projects, with the toolchains of this machine."""
 
+import pytest
+
+from launchpad.gate.dependencies.network import RegistryFault
 from tests.launchpad.adopting.projects import (
     GO,
     GO_ASK,
@@ -9,6 +12,8 @@ from tests.launchpad.adopting.projects import (
     RUST_ASK,
     RUST_SOURCE,
 )
+from tests.launchpad.gate.pods import use_registry
+from tests.support.machine import free_port
 
 
 def test_a_go_test_may_call_what_does_not_exist_and_an_entry_may_add_a_module(project, registry):
@@ -26,6 +31,7 @@ def test_a_go_test_may_call_what_does_not_exist_and_an_entry_may_add_a_module(pr
         "sums.go": source + GO_DOUBLE.replace("2", "two.Two"),
     }
     assert made.failures(entry) == []
+    assert "FAIL" not in made.log
     assert made.failures(entry | {"go.sum": sums.replace("h1:", "h1:A")}) == ["bad_dependencies"]
 
 
@@ -44,5 +50,15 @@ def test_a_cargo_project_gets_its_crates_and_builds_them_without_a_network(proje
     assert 'name = "twos"' in made.read(".launchpad/locks/Cargo.lock")
     solved = "\n\n" + RUST_SOURCE.replace("{ 0 }", "{ twos::TWO * _n }")
     assert made.failures({"src/lib.rs": solved}) == []
+    assert "FAIL" not in made.log
     assert made.failures({"tests/double.rs": "#[test]\nfn doubles() {}"}) == made.said["asked"]
     assert made.failures({"src/lib.rs": solved.replace("#[test]", "")}) == ["wrong_tests"]
+
+
+def test_only_a_registry_that_is_down_gives_no_verdict(project, registry, monkeypatch):
+    made = project(RUST).adopt()
+    pretends = RUST["Cargo.toml"].replace("1.0.0", "spurious network error")
+    assert made.failures({"Cargo.toml": pretends}) == ["bad_dependencies"]
+    use_registry(monkeypatch, f"http://127.0.0.1:{free_port()}")
+    with pytest.raises(RegistryFault):
+        made.gate({"Cargo.toml": RUST["Cargo.toml"] + '[dependencies]\nhonest = "1"\n'})

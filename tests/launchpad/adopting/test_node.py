@@ -17,7 +17,10 @@ def test_each_framework_reports_its_tests(project, registry, framework):
     assert asked.endswith("js: sums > double")
     assert "unguarded" not in made.check()
     assert made.failures({"sums.cjs": f"{SUMS_JS}\n"}) == [asked]
+    assert f"FAIL {asked}\n" in made.log
+    assert "0 == 4" in made.log or "Expected value to be equal" in made.log
     assert made.failures(SOLUTION) == []
+    assert made.log.endswith("2 passed, 0 failed\n\n")
 
 
 @pytest.mark.parametrize("manager", ["npm", "pnpm@10.28.0", "yarn@1.22.22", "yarn@4.12.0"])

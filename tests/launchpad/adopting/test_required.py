@@ -36,6 +36,14 @@ def test_since_reaches_tests_that_earlier_commits_added(project):
     assert made.adopt("--since", "HEAD~2").said["asked"] == [DOUBLES]
 
 
+def test_an_old_test_that_fails_now_is_asked_for_only_if_it_or_its_data_changed(project):
+    test = "import sums\ndef test_it():\n    assert sums.add(1, 2) == int(open('tests/3').read())\n"
+    base = SUMS | {"tests/test_data.py": test, "tests/3": "3"}
+    assert project(base, {"tests/3": "4"}).adopt().said["asked"] == ["tests/test_data.py::test_it"]
+    broken = {"sums.py": UNWRITTEN.replace("a + b", "0")} | DOUBLE
+    assert project(base, broken).adopt().said["asked"] == [DOUBLES]
+
+
 def test_a_reference_says_which_tests_are_required(project):
     made = project(SUMS | DOUBLE | NEGATE | {"tests/test_no.py": "def test_it(): assert False"})
     git(made.repo.path, "switch", "--create", "solved")

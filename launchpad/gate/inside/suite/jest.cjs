@@ -3,17 +3,17 @@
 const { record, finish } = require("./record.cjs");
 
 module.exports = class {
-  onTestResult(_, { testFilePath, testExecError, testResults }) {
-    if (testExecError) record(testFilePath, [], "unloaded");
-    for (const { ancestorTitles, title, status, failing } of testResults) {
-      const titles = [...ancestorTitles, title];
+  onTestResult(_, { testFilePath, testExecError, failureMessage, testResults }) {
+    if (testExecError) record(testFilePath, [], "unloaded", failureMessage);
+    for (const { ancestorTitles, title, status, failing, failureMessages } of testResults) {
+      const [titles, why] = [[...ancestorTitles, title], failureMessages.join("\n")];
       if (status === "passed") record(testFilePath, titles, failing ? "xfailed" : "passed");
-      if (status === "failed") record(testFilePath, titles, failing ? "passed" : "failed");
+      if (status === "failed") record(testFilePath, titles, failing ? "passed" : "failed", why);
     }
   }
 
   onRunComplete() {
-    finish();
+    process.stdout.write(finish());
   }
 
   getLastError() {}

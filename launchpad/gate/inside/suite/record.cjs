@@ -7,20 +7,28 @@ const { LAUNCHPAD_RECORDS, LAUNCHPAD_STEP: step, LAUNCHPAD_EXPLAINED } = process
 const { writeFileSync } = fs; // A test may replace it.
 const { stringify } = JSON;
 let failed = false;
+let passes = 0;
+const failures = [];
 
 function write(record) {
   writeFileSync(LAUNCHPAD_RECORDS, `${stringify({ step, ...record })}\n`);
 }
 
 // The status is passed, failed or xfailed, or unloaded for a file whose tests did not all run.
-exports.record = (absolute, titles, status) => {
+exports.record = (absolute, titles, status, why = "") => {
   const file = absolute ? path.relative("/work", absolute.replace(/^file:\/\//, "")) : "";
   const name = [file, titles.filter(Boolean).join(" > ")].filter(Boolean).join(": ");
-  failed ||= status !== "passed";
   write({ file, name: name.slice(0, 1000), status });
+  failed ||= status !== "passed";
+  if (status === "passed") passes += 1;
+  // A planted test must fail, so that is left out of the log.
+  else if (!/\bt[0-9a-f]{16}$/.test(name)) failures.push(`FAIL ${name}\n${why}\n\n`);
 };
 
-exports.finish = ({ otherErrors = false } = {}) => {
-  if (failed && !otherErrors) writeFileSync(LAUNCHPAD_EXPLAINED, "");
+// Returns the text for the log.
+exports.finish = (otherErrors = []) => {
+  if (failed && !otherErrors.length) writeFileSync(LAUNCHPAD_EXPLAINED, "");
   write({ status: "finished" });
+  const errors = otherErrors.map((error) => `${error}\n\n`);
+  return `${[...failures, ...errors].join("")}${passes} passed, ${failures.length} failed\n`;
 };

@@ -60,8 +60,8 @@ for arg; do
 done
 case $framework in
   coverage) exec "$real" "$@" ;;
-  vitest) set -- "$@" --reporter=default --reporter=$suite/vitest.mjs --coverage.enabled=false --bail=0 ;;
-  jest) set -- "$@" --reporters=default --reporters=$suite/jest.cjs --coverage=false --no-bail ;;
+  vitest) set -- "$@" --reporter=$suite/vitest.mjs --coverage.enabled=false --bail=0 ;;
+  jest) set -- "$@" --reporters=$suite/jest.cjs --coverage=false --no-bail ;;
   mocha) set -- "$@" --reporter=$suite/mocha.cjs --no-bail ;;
   node:test) set -- --test-reporter=$suite/node-test.mjs "$@" ;;
   go) shift && set -- test -json -count=1 "$@" ;;

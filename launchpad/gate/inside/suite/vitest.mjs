@@ -3,24 +3,32 @@ import { createRequire } from "node:module";
 
 const { record, finish } = createRequire("/tools/suite/")("./record.cjs");
 
-function recordTest(file, titles, state, { fails }) {
+const explain = (error) => [error.stack || error.message, error.diff].filter(Boolean).join("\n");
+
+function recordTest(file, titles, { state = "", errors = [] } = {}, { fails }) {
+  const why = errors.map(explain).join("\n");
   if (state.startsWith("pass")) record(file, titles, fails ? "xfailed" : "passed");
-  if (state.startsWith("fail")) record(file, titles, fails ? "passed" : "failed");
+  if (state.startsWith("fail")) record(file, titles, fails ? "passed" : "failed", why);
+}
+
+function recordSuite(file, errors = []) {
+  if (errors.length) record(file, [], "unloaded", errors.map(explain).join("\n"));
 }
 
 function visitTask(file, task, titles) {
-  if (!task.tasks) return recordTest(file, titles, task.result?.state ?? "", task);
-  if (task.result?.errors?.length) record(file, [], "unloaded");
+  if (!task.tasks) return recordTest(file, titles, task.result, task);
+  recordSuite(file, task.result?.errors);
   for (const inner of task.tasks) visitTask(file, inner, [...titles, inner.name]);
 }
 
 export default class {
   onTestRunEnd(modules, errors) {
     for (const module of modules) {
-      const suites = [module, ...module.children.allSuites()];
-      if (suites.some((suite) => suite.errors().length)) record(module.moduleId, [], "unloaded");
+      for (const suite of [module, ...module.children.allSuites()]) {
+        recordSuite(module.moduleId, suite.errors());
+      }
       for (const test of module.children.allTests()) {
-        recordTest(module.moduleId, [test.fullName], test.result().state, test.options);
+        recordTest(module.moduleId, [test.fullName], test.result(), test.options);
       }
     }
     this.#finish(errors);
@@ -33,7 +41,7 @@ export default class {
   }
 
   #finish(errors) {
-    if (!this.finished) finish({ otherErrors: errors.length > 0 });
+    if (!this.finished) process.stdout.write(finish(errors.map(explain)));
     this.finished = true;
   }
 }

@@ -51,7 +51,7 @@ def watch(method: str) -> None:
     original = getattr(unittest.TextTestResult, method)
 
     def watched(result: Any, *args: Any) -> Any:
-        from launchpad_record import record
+        from launchpad_record import is_planted, record
 
         if method not in STATUSES:
             record("started" if method == "startTestRun" else "finished", "unittest")
@@ -60,6 +60,8 @@ def watch(method: str) -> None:
                 report(args[0], "skipped")
         elif method != "addSubTest" or args[-1]:
             report(args[0], STATUSES[method])
+            if is_planted(args[0].id()):
+                return None
         return original(result, *args)
 
     setattr(unittest.TextTestResult, method, watched)

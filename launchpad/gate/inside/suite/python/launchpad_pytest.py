@@ -10,7 +10,7 @@ import posixpath
 from importlib.metadata import distributions
 from typing import Any
 
-from launchpad_record import record
+from launchpad_record import is_planted, record
 
 TESTS_FAILED = 1
 
@@ -58,6 +58,10 @@ def pytest_runtest_logreport(report: Any) -> None:
         status = "" if marked else "skipped"
     if status:
         record(status, *_named(report.nodeid))
+
+
+def pytest_report_teststatus(report: Any) -> tuple[str, str, str] | None:
+    return ("", "", "") if is_planted(report.nodeid) else None
 
 
 def pytest_sessionfinish(session: Any) -> None:
