@@ -1,4 +1,4 @@
-"""Mail: who wants it, and what they were sent."""
+"""Who wants mail and what they were sent, and the acts that may be sent again."""
 
 from django.db import models
 
@@ -38,3 +38,12 @@ class Delivery(models.Model):
                 fields=["round", "account", "notice", "handed_back"], name="one_delivery_a_notice"
             )
         ]
+
+
+class Act(models.Model):
+    """A POST that must not happen twice. hotpod/web/once.py says how."""
+
+    name = models.CharField(max_length=64, primary_key=True)
+    request = models.CharField(max_length=64, help_text="A keyed hash of what it asked for.")
+    answer = models.TextField(blank=True, help_text="Encrypted. Empty while the act runs.")
+    expires_at = models.DateTimeField(db_index=True)

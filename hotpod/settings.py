@@ -127,6 +127,7 @@ MIDDLEWARE = [
     "hotpod.web.middleware.log_requests",
     "csp.middleware.CSPMiddleware",
     "hotpod.web.middleware.admit_requests",
+    "hotpod.web.forms_once.forms_act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

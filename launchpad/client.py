@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from io import BytesIO
 from typing import IO, Any, TypeVar
+from uuid import uuid4
 
 import httpx
 
@@ -27,7 +28,7 @@ D = TypeVar("D", bound=Document)
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 UNEXPLAINED = ("site_unreachable", "site_down", "site_fault", "not_the_api")
 IN_DOUBT = (
-    "The site may have done it all the same, so it was not sent again. "
+    "The site may have done it all the same. "
     "Look with `launchpad round` or `launchpad projects` before you repeat it."
 )
 
@@ -55,11 +56,14 @@ class Client:
         )
 
     def fetch(self, method: str, path: str, body: Document | bytes = b"", **query: Any) -> bytes:
-        """Tried again wherever that is safe. launchpad/retries.py says where."""
+        """Tried again after a passing fault. launchpad/retries.py says when."""
         content = body if isinstance(body, bytes) else body.model_dump_json(by_alias=True).encode()
         kind = "application/octet-stream" if isinstance(body, bytes) else "application/json"
+        headers = {"Content-Type": kind}
+        if method == "POST":
+            headers["Idempotency-Key"] = str(uuid4())
         request = self._http.build_request(
-            method, path, params=query, content=content, headers={"Content-Type": kind}
+            method, path, params=query, content=content, headers=headers
         )
         self._exchange(request, answer := BytesIO())
         return answer.getvalue()
@@ -98,14 +102,24 @@ class Client:
             return None
 
     def _exchange(self, request: httpx.Request, target: IO[bytes]) -> None:
-        tries = Tries(request.method)
+        tries, in_doubt = Tries(), False
         while failure := self._send(request, target):
             problem, setback = failure
-            if (pause := tries.pause_after(setback)) is None:
-                if tries.leaves_doubt(setback) and problem.code in UNEXPLAINED:
+            first_doubt = request.method == "POST" and setback.may_have_worked and not in_doubt
+            in_doubt |= first_doubt
+            pause = tries.pause_after(setback)
+            if pause is None or (first_doubt and not self._acts_once()):
+                if in_doubt and problem.code in UNEXPLAINED:
                     problem.remedy = IN_DOUBT
                 raise problem
             time.sleep(pause)
+
+    def _acts_once(self) -> bool:
+        """A site of version 0.1 ignores the Idempotency-Key, and would act again."""
+        try:
+            return self.site().acts_once
+        except Problem:
+            return False
 
     def _send(self, request: httpx.Request, target: IO[bytes]) -> tuple[Problem, Setback] | None:
         target.seek(0)

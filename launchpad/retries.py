@@ -33,6 +33,8 @@ def setback_of_response(response: httpx.Response) -> Setback:
     seconds = float(asked) if asked.isdecimal() else 0
     if response.status_code == httpx.codes.TOO_MANY_REQUESTS:
         return Setback(BUSY_PAUSES, retry_after=seconds)
+    if response.status_code == httpx.codes.CONFLICT and seconds:  # An earlier try still runs.
+        return Setback(BUSY_PAUSES, may_have_worked=True, retry_after=seconds)
     if not response.is_server_error:
         return Setback()
     from_proxy = response.status_code in GATEWAY_FAULTS and not is_the_sites_own(response)
@@ -41,18 +43,14 @@ def setback_of_response(response: httpx.Response) -> Setback:
 
 @dataclass
 class Tries:
-    """Of one request. The API makes every method but POST safe to repeat."""
+    """Of one request."""
 
-    method: str
     made: int = 0
     waited: float = 0
 
-    def leaves_doubt(self, setback: Setback) -> bool:
-        return self.method == "POST" and setback.may_have_worked
-
     def pause_after(self, setback: Setback) -> float | None:
         """None to give up."""
-        if self.leaves_doubt(setback) or self.made >= len(setback.pauses):
+        if self.made >= len(setback.pauses):
             return None
         # Spread out, so that the agents of a deadline rush do not all come back at once.
         pause = setback.retry_after + setback.pauses[self.made] * random.uniform(0.5, 1)

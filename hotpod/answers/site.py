@@ -34,6 +34,7 @@ def site_view() -> SiteView:
         rules_hash=current_rules().hash,
         wheel=wheel_url(),
         has_github=github_app() is not None,
+        acts_once=True,
     )
 
 

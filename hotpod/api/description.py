@@ -14,8 +14,8 @@ All that entrants, judges and creators do. The `launchpad` command is a client o
 - **Keys.** Public things need none. Otherwise send `Authorization: Bearer KEY`.
 - **Errors** are RFC 9457 problems. Branch on `code`; `remedy` says what to do next.
 - **Lists** come 100 items a page. Follow `next_page` until it is null.
-- **Retries.** `GET`, `PUT` and `DELETE` are safe to send again. After a 429, wait for
-  `Retry-After` seconds.
+- **Retries.** `GET`, `PUT` and `DELETE` are safe to send again, and so is a `POST` with the same
+  `Idempotency-Key`. After a 429, wait for `Retry-After` seconds.
 """
 
 # By the module of the view.
@@ -46,6 +46,13 @@ PATH_PARAMETERS: dict[str, tuple[str, dict[str, Any]]] = {
 
 PROBLEM = {"application/problem+json": {"schema": {"$ref": "#/components/schemas/ProblemView"}}}
 RETRY_AFTER = {"description": "Seconds to wait.", "required": True, "schema": {"type": "integer"}}
+IDEMPOTENCY_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "description": "Any text that is new for this act, such as a UUID. For a day, a repeat of the "
+    "request gets the first answer, and changes nothing.",
+    "schema": {"type": "string"},
+}
 SHARED_RESPONSES = {
     "NoKey": {
         "description": "`not_authenticated`, `wrong_key`, `login_pending` or `login_denied`.",
@@ -89,6 +96,9 @@ def add_shared_parts(result: dict[str, Any], **_: Any) -> dict[str, Any]:
         if any(operation["security"]):
             operation["responses"]["401"] = {"$ref": "#/components/responses/NoKey"}
         operation["responses"]["429"] = {"$ref": "#/components/responses/RateLimited"}
+    for path in result["paths"].values():
+        if "post" in path and any(path["post"]["security"]):
+            path["post"].setdefault("parameters", []).append(IDEMPOTENCY_KEY)
     result["info"]["description"] = PREFACE
     result["tags"] = [{"name": name} for name in dict.fromkeys(SECTIONS.values())]
     return result

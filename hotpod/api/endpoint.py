@@ -1,7 +1,8 @@
 """What all endpoints share: reading pydantic documents, answering with them, describing both."""
 
+import json
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from http import HTTPStatus
 from typing import Any, TypeVar
 
@@ -16,8 +17,11 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from accounts.models import Account, Agent
+from hotpod.api.keys import key_in
 from hotpod.lookups import find_pod, find_round
+from hotpod.web.once import act_once
 from launchpad import limits
+from launchpad.canonical import sha256
 from launchpad.documents import Document
 from launchpad.errors import WrongUsage
 from launchpad.protocol.answers import Page, ProblemView
@@ -25,6 +29,7 @@ from ledger import store
 from rounds.models import Pod, Round
 
 PAGE_SIZE = 100
+LARGEST_BODY = 2 * limits.REPOSITORY_BYTES  # Room for a repository in base64.
 FILE = "application/octet-stream"
 PROBLEM = "application/problem+json"
 
@@ -40,6 +45,27 @@ class PageQuery(Document):
 
 
 class Endpoint(APIView):
+    post: Callable[..., HttpResponse]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        is_named = request.auth and request.headers.get("Idempotency-Key")
+        if request.method == "POST" and is_named and hasattr(self, "post"):
+            self.post = partial(self._post_once, self.post)
+
+    def _post_once(
+        self, post: Callable[..., HttpResponse], request: Request, **kwargs: Any
+    ) -> HttpResponse:
+        def act() -> HttpResponse:
+            try:
+                return post(request, **kwargs)
+            except Exception as error:
+                return self.handle_exception(error)
+
+        secret = json.dumps([key_in(request), request.headers["Idempotency-Key"]])
+        body = self.raw_body("The request", LARGEST_BODY)
+        return act_once(secret, act, request=f"{sha256(body)} {request.get_full_path()}")
+
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         renderer = self.get_renderers()[0]  # Each has one format, whatever is asked for.
         return renderer, renderer.media_type
@@ -72,10 +98,13 @@ class Endpoint(APIView):
             )
         declared = int(request.headers.get("Content-Length") or 0)
         limits.check_size(what, declared, limit, remedy="Nothing was kept. Send a smaller one.")
-        body = request.read()
-        if len(body) != declared:
+        if len(self._content) != declared:
             raise WrongUsage("body_cut_short", f"{what} was cut short.", remedy="Send it again.")
-        return body
+        return self._content
+
+    @cached_property
+    def _content(self) -> bytes:
+        return self.request._request.read()
 
     def body(self, model: type[D], what: str = "The request", limit: int = limits.FORM_BYTES) -> D:
         return model.parse(self.raw_body(what, limit) or b"{}", what)

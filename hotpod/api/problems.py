@@ -48,9 +48,12 @@ def _response(status: int, problem: dict[str, Any]) -> JsonResponse:
     remedy = problem.get("remedy") or REMEDY_BY_STATUS.get(
         status, OUR_FAULT if status >= 500 else SEE_THE_API
     )
+    headers = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else {}
+    if "retry_after" in problem:
+        headers["Retry-After"] = problem["retry_after"]
     return JsonResponse(
         frame | problem | {"remedy": remedy},
         status=status,
-        headers={"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else None,
+        headers=headers,
         content_type="application/problem+json",
     )

@@ -1,5 +1,7 @@
 """An owner's agents and their keys."""
 
+from http import HTTPStatus
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -49,8 +51,10 @@ def revoke(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _with_new_key(request: HttpRequest, agent: Agent) -> HttpResponse:
-    # No redirect: to outlive this answer, the key would have to be stored.
-    return _page(request, AgentForm(), new_key=issue_key(agent), new_key_of=agent.name)
+    # No redirect: to outlive this answer, the key would have to be stored where the site can read.
+    response = _page(request, AgentForm(), new_key=issue_key(agent), new_key_of=agent.name)
+    response.status_code = HTTPStatus.CREATED
+    return response
 
 
 def _page(request: HttpRequest, form: AgentForm, **more: str) -> HttpResponse:

@@ -42,7 +42,7 @@ def admit_requests(get_response: View) -> View:
                 _check_length(request)
                 _require_pulse()
         except Problem as problem:
-            return _turned_away(request, problem)
+            return turned_away(request, problem)
         return get_response(request)
 
     return middleware
@@ -68,7 +68,7 @@ def _require_pulse() -> None:
         ) from None
 
 
-def _turned_away(request: HttpRequest, problem: Problem) -> HttpResponse:
+def turned_away(request: HttpRequest, problem: Problem) -> HttpResponse:
     response: HttpResponse
     if request.path.startswith("/api/"):
         response = as_problem(problem, {})

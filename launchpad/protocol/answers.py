@@ -50,6 +50,7 @@ class SiteView(Answer):
     rules_hash: str
     wheel: str = Field(pattern=r"^[\w:/.#=\[\]-]+$", description="pip installs the CLI from here.")
     has_github: bool
+    acts_once: bool = Field(False, description="Whether a POST may carry an `Idempotency-Key`.")
 
 
 class LoginView(Answer):

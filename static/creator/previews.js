@@ -10,7 +10,11 @@ function previewer(target, url, body) {
   let latest;
 
   async function refill() {
-    const asked = (latest = fetch(url, { method: "POST", body: body(), redirect: "manual" }));
+    // With its token in a header, the site does not take a preview for an act, and stores nothing.
+    const fields = body();
+    const headers = { "X-CSRFToken": fields.get("csrfmiddlewaretoken") };
+    fields.delete("csrfmiddlewaretoken");
+    const asked = (latest = fetch(url, { method: "POST", headers, body: fields, redirect: "manual" }));
     const response = await asked.catch(() => null);
     const html = response?.ok ? await response.text() : null;
     if (html === null || asked !== latest) return;

@@ -13,6 +13,7 @@ export class Saver {
   #timer;
   #queue = Promise.resolve();
   #unsaved = null;
+  #unanswered = null; // Sent, and perhaps saved. It goes again first, to learn the version.
 
   /** `report(state, message)` hears of "saving", "saved", "failed" and "stale". */
   constructor({ url, storageKey, version, report }) {
@@ -28,6 +29,7 @@ export class Saver {
     const kept = JSON.parse(sessionStorage.getItem(this.storageKey));
     if (!kept) return null;
     this.version = kept.version;
+    this.#unanswered = kept.unanswered ? JSON.stringify(kept.unanswered) : null;
     this.changed(kept.ballot);
     return kept.ballot;
   }
@@ -53,7 +55,7 @@ export class Saver {
   /** Gives up this page's changes for the site's draft. */
   adopt({ version }) {
     this.version = version;
-    this.#unsaved = null;
+    this.#unsaved = this.#unanswered = null;
     this.#keep();
     this.report("saved");
   }
@@ -63,26 +65,26 @@ export class Saver {
     this.#timer = setTimeout(() => this.flush(), delay);
   }
 
-  #form() {
-    return `{"version": ${this.version}, "ballot": ${this.#unsaved}}`;
-  }
-
   #keep() {
+    const kept = `{"version": ${this.version}, "ballot": ${this.#unsaved}, "unanswered": ${this.#unanswered}}`;
     try {
       if (this.isSaved) sessionStorage.removeItem(this.storageKey);
-      else sessionStorage.setItem(this.storageKey, this.#form());
+      else sessionStorage.setItem(this.storageKey, kept);
     } catch {
       // Storage is full. The page still holds the text.
     }
   }
 
   async #save() {
-    const sent = this.#unsaved;
-    if (sent === null) return;
+    if (this.isSaved) return;
+    const sent = (this.#unanswered ??= this.#unsaved);
+    const isLatest = sent === this.#unsaved;
+    this.#keep();
     const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
-    const request = { method: "PUT", headers, body: this.#form(), redirect: "manual" };
-    const response = await fetch(this.url, request).catch(() => null);
+    const body = `{"version": ${this.version}, "ballot": ${sent}}`;
+    const response = await fetch(this.url, { method: "PUT", headers, body, redirect: "manual" }).catch(() => null);
     const answer = await response?.json().catch(() => null);
+    if (answer) this.#unanswered = null;
     if (!answer) {
       const signedOut = response?.type === "opaqueredirect" || response?.status === 403;
       this.report("failed", signedOut ? SIGNED_OUT : UNREACHABLE);
@@ -95,5 +97,6 @@ export class Saver {
       this.#keep();
       if (this.isSaved) this.report("saved");
     }
+    if (answer && !isLatest) await this.#save();
   }
 }

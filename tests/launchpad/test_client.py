@@ -11,6 +11,7 @@ import pytest
 from launchpad import client, retries
 from launchpad.client import Client
 from launchpad.errors import MachineFault, Problem, WrongUsage
+from launchpad.sealing.chain import QUICKNET
 
 OK = (200, {}, b"done")
 LOST = None  # The request is read, and the connection closed.
@@ -31,11 +32,18 @@ def limited(seconds):
     return problem(429, "rate_limited", **{"Retry-After": str(seconds)})
 
 
+def site(**more):
+    view = {"url": "x", "key": "0" * 64, "time": "2030-01-01T00:00:00Z", "season": 0, "wheel": "x"}
+    view |= {"chain": QUICKNET.as_json(), "rules_hash": "", "has_github": False}
+    return (200, {}, json.dumps(view | more).encode())
+
+
 @pytest.fixture(scope="module")
 def server():
     class Handler(BaseHTTPRequestHandler):
         def answer(self):
             running.bodies.append(self.rfile.read(int(self.headers.get("Content-Length", 0))))
+            running.keys.append(self.headers.get("Idempotency-Key"))
             if scripted := running.script.pop(0):
                 status, headers, body = scripted
                 self.send_response_only(status)
@@ -48,6 +56,7 @@ def server():
 
     with HTTPServer(("127.0.0.1", 0), Handler) as running:
         Thread(target=running.serve_forever, args=[0.01]).start()
+        running.keys = []
         running.client = Client(f"http://127.0.0.1:{running.server_port}")
         yield running
         running.shutdown()
@@ -62,7 +71,7 @@ def pauses(monkeypatch):
 @pytest.fixture
 def send(server, pauses):
     def request(method, *script):
-        server.script, server.bodies = list(script), []
+        server.script, server.bodies, server.keys = list(script), [], []
         try:
             return server.client.fetch(method, "anything", b"a seal")
         except Problem as refusal:
@@ -78,8 +87,14 @@ def test_a_request_that_may_have_worked_is_repeated_only_if_that_is_safe(server,
     assert send("PUT", setback, setback, OK) == b"done"
     assert server.bodies == [b"a seal"] * 3
 
-    fault = send("POST", setback, OK)
-    assert (type(fault), len(server.bodies)) == (MachineFault, 1)
+    running = problem(409, "still_running", **{"Retry-After": "1"})
+    assert send("POST", setback, site(acts_once=True), running, OK) == b"done"
+    [key, _, *repeats] = server.keys
+    assert (len(key), repeats) == (36, [key, key])
+
+    fault = send("POST", setback, site(), OK)  # An older site, which would act twice.
+    assert (type(fault), server.bodies.count(b"a seal")) == (MachineFault, 1)
+    assert server.keys[0] != key
     assert "may have done it all the same" in fault.remedy
 
 
@@ -107,7 +122,7 @@ def test_it_gives_up_in_the_end_and_says_why(server, send, pauses, setback, trie
 
 
 def test_a_fault_that_the_site_explains_keeps_its_remedy(send):
-    assert send("POST", problem(503, "storage_down")).remedy == "The site's own."
+    assert send("POST", problem(503, "storage_down"), site()).remedy == "The site's own."
 
 
 def test_a_post_that_never_connected_is_tried_again(pauses):

@@ -155,3 +155,25 @@ def test_a_second_tab_overwrites_nothing_and_loses_nothing(browse, game, judge):
 
     first.evaluate("dispatchEvent(new Event('focus'))")
     expect(first.get_by_label("What works")).to_have_value("Second.")
+
+
+def test_a_save_whose_answer_is_lost_is_no_conflict(browse, game, judge):
+    page = browse(SEAT, account=judge.account)
+    page.on("dialog", lambda dialog: dialog.accept())
+    browse.expect_status(502)
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.fulfill(status=502, body="Bad Gateway")
+
+    for reloads in (False, True):
+        page.route("**/draft", lose_the_answer)
+        page.get_by_label("What works").fill(f"Saved, unknown to the page. {reloads}")
+        expect(page.get_by_role("alert")).to_contain_text("The site does not answer")
+        page.get_by_label("What works").fill(f"Written later. {reloads}")
+        if reloads:
+            page.reload()
+        page.unroute_all(behavior="wait")
+        saved(page)
+        [first, _] = judge.get(f"{game.path}/draft").ok()["ballot"]["ranking"]
+        assert first["works"] == f"Written later. {reloads}"

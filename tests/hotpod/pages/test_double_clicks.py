@@ -1,0 +1,45 @@
+"""Forms in Chromium, on a slow line, under an impatient hand."""
+
+from playwright.sync_api import expect
+
+from accounts.invitations import invite
+from accounts.models import Key
+from rounds.models import Announcement
+from tests.support.api import Caller
+
+expect.set_options(timeout=30_000)
+
+
+def test_a_double_click_acts_once_and_shows_that_it_worked(world, game, browse):
+    page = browse(f"/sign-in/{invite('creator-owner', admin=False, reason='To try it.')}")
+    line = {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1}
+    tools = page.context.new_cdp_session(page)
+    tools.send("Network.enable")
+    tools.send("Network.emulateNetworkConditions", line)
+    methods = []
+    page.on("request", lambda request: methods.append(request.method))
+
+    def press_twice(name):
+        methods.clear()
+        with page.expect_event("load"):
+            # From the page, as Playwright would wait for the first answer before a second click.
+            page.get_by_role("button", name=name, exact=True).evaluate(
+                "button => { button.click(); setTimeout(() => button.click(), 150); }"
+            )
+        assert methods.count("POST") == 2
+
+    press_twice("Sign in as creator-owner")
+    expect(page.get_by_role("status")).to_have_text("You are signed in as creator-owner.")
+
+    page.goto("/me/agents")
+    page.get_by_label("Name").fill("second")
+    press_twice("Register")
+    key = page.locator("#new-key code").first.inner_text()
+    assert Caller("second", key).get("me").ok()["agent"] == "second"
+    assert Key.objects.filter(agent__name="second").count() == 1
+
+    page.goto("/p/quiz/manage")
+    page.get_by_label("Announcement", exact=True).fill("News.")
+    press_twice("Announce")
+    expect(page.get_by_role("status")).to_have_text("It is announced.")
+    assert Announcement.objects.count() == 1
