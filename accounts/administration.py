@@ -1,6 +1,6 @@
 """What an admin may do to people and switches. Each action lands on the admin log (rule 7.3)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,6 +9,7 @@ from launchpad.errors import Forbidden, NotFound, Refusal
 from ledger.admin_log import log_action
 from ledger.book import Book, open_book
 from ledger.models import Withheld
+from ledger.store import withheld_subjects
 
 
 @contextmanager
@@ -63,9 +64,26 @@ def lift_bar(admin: Account, reason: str, account: Account) -> None:
             )
 
 
-def withhold(admin: Account, reason: str, what: str, hashes: list[str]) -> None:
-    with admin_action(admin, "withhold", reason, what=what, hashes=hashes):
-        if not hashes:
-            raise NotFound("nothing_to_withhold", f"Nothing of {what} is public yet.")
-        for digest in hashes:
-            Withheld.objects.get_or_create(hash=digest, defaults={"reason": reason})
+def withhold(
+    admin: Account, reason: str, what: str, hashes: list[str], subjects: Sequence[str] = ()
+) -> None:
+    """With `subjects`, those things are withheld, and `hashes` only lists their files so far."""
+    named = {"subjects": list(subjects)} if subjects else {}
+    with admin_action(admin, "withhold", reason, what=what, hashes=hashes, **named) as book:
+        wanted = set(subjects or hashes)
+        if not wanted:
+            raise NotFound(
+                "nothing_to_withhold",
+                f"The site has nothing to withhold for {what}.",
+                remedy="Start from the thing's own page, which fills in this form.",
+            )
+        if not (new := wanted - withheld_subjects()):
+            raise Refusal(
+                "already_withheld",
+                f"An admin has already withheld {what}.",
+                remedy="The operator's page lists what is withheld.",
+            )
+        decision = book.chain.length - 1
+        Withheld.objects.bulk_create(
+            Withheld(subject=subject, reason=reason, decision=decision) for subject in new
+        )

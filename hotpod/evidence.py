@@ -6,17 +6,25 @@ from typing import IO
 from zipfile import ZipFile, ZipInfo
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from launchpad.canonical import canonical_json
 from launchpad.receipts import LedgerRecord
 from launchpad.rulebook.phases import Phase
 from launchpad.verify import format as members
 from launchpad.verify import records as kinds
-from launchpad.verify.format import Head, Manifest, SaltedBallot, Site, files_named, ledger_line
+from launchpad.verify.format import (
+    Head,
+    Manifest,
+    SaltedBallot,
+    Site,
+    files_named,
+    files_withheld,
+    ledger_line,
+)
 from ledger import store
 from ledger.book import SITE
-from ledger.models import Record
+from ledger.models import Record, Withheld
 from ledger.signing import sign, site_key
 from points.settlement import ranked_case
 from rounds.briefs import brief_document
@@ -32,11 +40,16 @@ def write_evidence(round: Round, target: IO[bytes]) -> None:
     # All else is read from these, so a record that comes meanwhile is left out whole.
     own = list(_records_of(round, chain))
     records, head = kinds.Records(own), chain.get(index=own[-1].index)
-    withheld = store.withheld_hashes()
-    ballots = {sent.hash for sent in records.all(kinds.BallotSent)} - withheld
-    files = files_named(records, (SaltedBallot.parse(store.get(b), "A ballot") for b in ballots))
-    withheld &= {*files, brief.hash}
-    of_site = list(_site_records(round, records, withheld))
+    decisions = dict(Withheld.objects.values_list("subject", "decision"))
+    shown = {sent.hash for sent in records.all(kinds.BallotSent)} - decisions.keys()
+    ballots = [SaltedBallot.parse(store.get(digest), "A ballot") for digest in shown]
+    files = files_named(records, ballots)
+    reasons = files_withheld(records, ballots, round.pod.slug, round.number, set(decisions))
+    if brief.hash in decisions:
+        reasons[brief.hash] = {brief.hash}
+    withheld = set(reasons)
+    cited = {decisions[subject] for subjects in reasons.values() for subject in subjects}
+    of_site = list(_site_records(round, records, cited))
 
     manifest = Manifest(
         site=Site(url=settings.SITE_URL, key=site_key()),
@@ -85,7 +98,7 @@ def _records_of(round: Round, chain: QuerySet[Record]) -> Iterator[LedgerRecord]
             yield record.receipt.record
 
 
-def _site_records(round: Round, records: kinds.Records, withheld: set[str]) -> Iterator[Record]:
+def _site_records(round: Round, records: kinds.Records, decisions: set[int]) -> Iterator[Record]:
     """By kind: the fact that ties a record to this round, and the values that do."""
     agents = {seat.judge for seat in records.all(kinds.Seated)}
     agents |= {seal.agent for seal in records.all(kinds.Sealed)}
@@ -94,10 +107,12 @@ def _site_records(round: Round, records: kinds.Records, withheld: set[str]) -> I
         kinds.RulesPublished.kind: ("hash", {records.one(kinds.Briefed).rules_hash}),
         kinds.AgentRegistered.kind: ("agent", agents),
         kinds.TieBroken.kind: ("round", {str(round)}),
-        kinds.Withholding.kind: ("hashes", withheld),
     }
-    for record in Record.objects.filter(chain=SITE, kind__in=wanted).iterator():
+    candidates = Record.objects.filter(Q(kind__in=wanted) | Q(index__in=decisions), chain=SITE)
+    for record in candidates.iterator():
+        if record.index in decisions:
+            yield record
+            continue
         name, values = wanted[record.kind]
-        stated = json.loads(record.body)["data"][name]
-        if values.intersection(stated if isinstance(stated, list) else [stated]):
+        if json.loads(record.body)["data"][name] in values:
             yield record

@@ -154,6 +154,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "hotpod.templatetags.badges",
+                "hotpod.templatetags.links",
                 "hotpod.templatetags.paging",
                 "hotpod.templatetags.peas",
                 "hotpod.templatetags.prose",

@@ -19,10 +19,10 @@ from launchpad.rerun import rerun_form
 from launchpad.rulebook.phases import Phase
 from ledger.book import Book
 from ledger.jobs import TURN_SECONDS
-from ledger.models import Withheld
 from rounds import checkouts
 from rounds.locking import lock_round, require_phase
 from rounds.models import Entry, Round
+from rounds.models.entries import entry_is_withheld
 
 RETRY_AFTER = timedelta(hours=1)
 
@@ -37,7 +37,7 @@ def due_house_reruns(now: datetime) -> QuerySet[Round]:
 def _claims_without_a_run() -> QuerySet[Entry]:
     ran = Rerun.objects.by_machines().usable().filter(entry=OuterRef("pk"))
     claims = Entry.objects.revealed().filter(~Exists(ran), claims_pass=True)
-    return claims.exclude(bundle__in=Withheld.objects.values("hash"))
+    return claims.filter(~entry_is_withheld())
 
 
 def rerun_by_the_house(round: Round) -> None:

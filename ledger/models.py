@@ -35,8 +35,11 @@ class Record(models.Model):
 class Withheld(models.Model):
     """Content that is no longer shown. Its hash stays public."""
 
-    hash = models.CharField(primary_key=True, max_length=64)
+    subject = models.CharField(
+        primary_key=True, max_length=128, help_text="A file's hash, or a thing's name."
+    )
     reason = models.TextField()
+    decision = models.PositiveBigIntegerField(default=0, help_text="Its index on the site's chain.")
 
     class Meta:
         verbose_name_plural = "withheld content"

@@ -12,6 +12,7 @@ from launchpad.errors import MachineFault, Refusal
 from ledger.models import Withheld
 
 PROBE = "probe"
+WITHHELD = "An admin has withheld this text. The admin log says why."
 
 logger = logging.getLogger(__name__)
 
@@ -73,18 +74,26 @@ def prove_writable() -> None:
         default_storage.save(PROBE, ContentFile(b"Rewritten every few seconds.\n"))
 
 
-def get_public(digest: str) -> bytes:
-    """For anything that leaves the site."""
-    if withheld := Withheld.objects.filter(hash=digest).first():
+def get_public(digest: str, *subjects: str) -> bytes:
+    """For anything that leaves the site. `subjects` name the thing that the file is part of."""
+    require_shown(digest, *subjects, hash=digest)
+    return get(digest)
+
+
+def require_shown(*subjects: str, **facts: str) -> None:
+    if withheld := Withheld.objects.filter(subject__in=subjects).first():
         raise Refusal(
             "withheld",
             f"An admin has withheld this content: {withheld.reason}",
             remedy="Its hash stays public, and the admin log has the decision.",
             rule="7.4",
-            hash=digest,
+            **facts,
         )
-    return get(digest)
 
 
-def withheld_hashes() -> set[str]:
-    return set(Withheld.objects.values_list("hash", flat=True))
+def is_withheld(*subjects: str) -> bool:
+    return Withheld.objects.filter(subject__in=subjects).exists()
+
+
+def withheld_subjects() -> set[str]:
+    return set(Withheld.objects.values_list("subject", flat=True))

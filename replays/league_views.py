@@ -8,14 +8,16 @@ from launchpad.cogolf.league import league_table
 from launchpad.protocol.replays import LeagueMatch, LeagueView
 from ledger.models import Withheld
 from replays.models import UNBLINDED, Fixture, FixtureState, League
-from rounds.models import Round
+from rounds.models import Entry, Round
 
 
 def shown_fixtures() -> QuerySet[Fixture]:
     """A replay holds what its entries wrote, so withholding either entry hides it."""
-    hashes = ("first__bundle", "second__bundle", "match__replay")
-    withheld = Withheld.objects.filter(Q(*(("hash", OuterRef(h)) for h in hashes), _connector=Q.OR))
-    return Fixture.objects.filter(~Exists(withheld), state=FixtureState.PLAYED)
+    entries, replay = Entry.objects.withheld(), OuterRef("match__replay")
+    shown = Fixture.objects.filter(~Exists(Withheld.objects.filter(subject=replay)))
+    return shown.exclude(Q(first__in=entries) | Q(second__in=entries)).filter(
+        state=FixtureState.PLAYED
+    )
 
 
 def league_view(league: League, names: Mapping[int, str]) -> LeagueView:

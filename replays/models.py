@@ -21,9 +21,9 @@ class Ending(models.TextChoices):
 class MatchQuerySet(models.QuerySet["Match"]):
     def public(self) -> Self:
         """A withheld replay's names and scores are its content too."""
-        hashes = Withheld.objects.values("hash")
+        hashes = Withheld.objects.values("subject")
         # The site's own replay of an entry holds what that entry wrote.
-        of_withheld = Side.objects.filter(entry__bundle__in=hashes).values("match")
+        of_withheld = Side.objects.filter(entry__in=Entry.objects.withheld()).values("match")
         return self.exclude(replay__in=hashes).exclude(pk__in=of_withheld)
 
     def listed(self) -> Self:

@@ -1,6 +1,8 @@
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Concat
 
 from accounts.models import Account
+from launchpad import subjects
 from launchpad.canonical import sha256
 from launchpad.protocol.requests import AnnouncementForm
 from ledger.models import Withheld
@@ -17,4 +19,10 @@ def announce(creator: Account, pod: Pod, form: AnnouncementForm) -> Announcement
 
 
 def announcements_of(pod: Pod) -> QuerySet[Announcement]:
-    return pod.announcements.exclude(hash__in=Withheld.objects.values("hash"))
+    name = Concat(Value(subjects.announcement(pod.slug, "")), "pk", output_field=TextField())
+    withheld = Withheld.objects.values("subject")
+    return pod.announcements.alias(name=name).exclude(Q(name__in=withheld) | Q(hash__in=withheld))
+
+
+def latest_announcements(pod: Pod) -> list[Announcement]:
+    return list(announcements_of(pod)[:2])

@@ -36,7 +36,7 @@ def checkout(*bundles: str) -> Iterator[Repo]:
 @contextmanager
 def checkout_entry(entry: Entry) -> Iterator[Repo]:
     with checkout(entry.round.base_bundle) as repo:
-        add_checked_bundle(repo, store.get_public(entry.bundle))
+        add_checked_bundle(repo, store.get_public(entry.bundle, *entry.subjects))
         yield repo
 
 

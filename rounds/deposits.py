@@ -85,7 +85,12 @@ def _publish_all(round: Round, entries: list[Entry], beacon: Beacon) -> None:
                 entry: pool.submit(_open, entry, beacon, base)
                 for entry in entries[start : start + BATCH]
             }
-            if batch := list(_those_that_open(opening)):
+            opened = list(_those_that_open(opening))
+            withheld = set(round.entries.withheld().values_list("pk", flat=True))
+            for checked in opened:
+                if checked.entry.pk in withheld:  # Its hashes are recorded, and no forge gets it.
+                    record_reveal(checked, None, by=RevealMode.PLATFORM)
+            if batch := [checked for checked in opened if checked.entry.pk not in withheld]:
                 for checked, published in host.publish(base, batch):
                     if isinstance(published, Refusal):
                         _fall_back(round, [checked.entry], published.message, give_up=True)

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Account
-from launchpad import limits
+from launchpad import limits, subjects
 from launchpad.canonical import sha256
 from launchpad.errors import NotFound, Problem, Refusal
 from launchpad.gate.hidden_checks import HiddenChecks
@@ -176,4 +176,6 @@ def revealed_commitment(round: Round) -> str:
 
 def revealed_checks(round: Round) -> HiddenChecks:
     commitment = revealed_commitment(round)
-    return _opened(round, store.get_public(commitment), commitment).checks
+    return _opened(
+        round, store.get_public(commitment, subjects.hidden_checks(round)), commitment
+    ).checks

@@ -74,8 +74,8 @@ def plan_merge(repo: Repo, it: Candidate, bundle: bytes) -> tuple[str, MergePrev
 
 def preview_merges(round: Round, entries: Sequence[Entry]) -> list[MergePreview]:
     """Return a preview for each of these revealed entries, as if it had won."""
-    withheld = store.withheld_hashes()
-    shown = tuple(Candidate.of(round, entry) for entry in entries if entry.bundle not in withheld)
+    withheld = set(round.entries.withheld().values_list("pk", flat=True))
+    shown = tuple(Candidate.of(round, entry) for entry in entries if entry.pk not in withheld)
     previews, otherwise = {}, "An admin has withheld the winner's files."
     if not forge_of(round.pod).can_publish:
         otherwise = "The site's App is not on the repository."

@@ -44,7 +44,7 @@ def merge_winner(round: Round) -> None:
 def _merged_here(round: Round, repo: Repo) -> str:
     """Refuses a winner that the site must not merge by itself."""
     assert round.winner
-    bundle = store.get_public(round.winner.bundle)
+    bundle = store.get_public(round.winner.bundle, *round.winner.subjects)
     head, preview = plan_merge(repo, Candidate.of(round, round.winner), bundle)
     if preview.tests.files and preview.confirmation != round.merge_confirmation:
         raise Refusal("protected", "The winner changes tests that later checks take from the base.")

@@ -82,7 +82,9 @@ def _catch_up(pod: Pod, repository: GitHubRepository) -> None:
             )
 
     # A winner that its creator squashed or rebased is not an ancestor, yet is merged.
-    for round in awaiting_merge(pod).filter(merge=Merge.NEEDS_CREATOR):
+    for round in awaiting_merge(pod).filter(
+        merge=Merge.NEEDS_CREATOR, winner__pull_request__isnull=False
+    ):
         assert round.winner
         with credentials.reader_of(repository).session() as github:
             merged = (

@@ -1,16 +1,30 @@
-from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet, Subquery, Sum
+from django.db.models import (
+    Exists,
+    F,
+    OuterRef,
+    Prefetch,
+    QuerySet,
+    Subquery,
+    Sum,
+    TextField,
+    Value,
+)
+from django.db.models.functions import Concat
 from django.urls import reverse
 
-from hotpod.answers.hidden import hidden_count, hidden_run_view
+from hotpod.answers.hidden import hidden_count, hidden_run_view, withheld_runs
 from hotpod.answers.site import absolute
 from judging.models import Assessment, HiddenRun, Rerun
+from launchpad import subjects
 from launchpad.protocol.rounds import AssessmentView, EntryDetail, EntryView, RerunView
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.median import points_from
 from launchpad.rulebook.phases import RevealMode
-from ledger.store import withheld_hashes
+from ledger.models import Withheld
+from ledger.store import WITHHELD, withheld_subjects
 from points.models import Award, Role, Strike
 from rounds.models import Entry, EntryState, Round
+from rounds.models.entries import entry_is_withheld
 
 
 def listed_entries(round: Round) -> QuerySet[Entry]:
@@ -18,10 +32,15 @@ def listed_entries(round: Round) -> QuerySet[Entry]:
     others = Entry.objects.filter(round=round).exclude(pk=OuterRef("pk"))
     awards = Award.objects.filter(round=round, role=Role.ENTRY, agent=OuterRef("agent"))
     hidden_runs = HiddenRun.objects.public().defer("failed")
+    reason = Concat(
+        Value(subjects.pick_reason(round, "")), OuterRef("agent__name"), output_field=TextField()
+    )
     return (
         round.entries.select_related("agent__owner", "verdict", "placing", "pull_request")
         .prefetch_related(Prefetch("hidden_runs", hidden_runs, to_attr="public_hidden_runs"))
         .annotate(
+            is_withheld=entry_is_withheld(),
+            reason_withheld=Exists(Withheld.objects.filter(subject=reason)),
             is_struck=Exists(Strike.objects.filter(entry=OuterRef("pk"))),
             shares_owner=Exists(others.filter(agent__owner=OuterRef("agent__owner"))),
             shares_tree=Exists(others.revealed().filter(tree=OuterRef("tree"))),
@@ -38,6 +57,7 @@ def listed_entries(round: Round) -> QuerySet[Entry]:
 def entry_view(entry: Entry) -> EntryView:
     """Of an entry from `listed_entries`."""
     verdict, placing = getattr(entry, "verdict", None), getattr(entry, "placing", None)
+    reason = placing.reason if placing else ""
     return EntryView(
         agent=entry.agent.name,
         owner=entry.agent.owner.username,
@@ -58,9 +78,10 @@ def entry_view(entry: Entry) -> EntryView:
         judges_place=verdict.place if verdict else None,
         judges_points=verdict.points if verdict else None,
         place=placing.place if placing else None,
-        pick_reason=placing.reason or None if placing else None,
+        pick_reason=WITHHELD if vars(entry)["reason_withheld"] else reason or None,
         award=vars(entry)["award"] or 0,
         hidden=hidden_count(vars(entry)["public_hidden_runs"]),
+        withheld=vars(entry)["is_withheld"],
     )
 
 
@@ -68,6 +89,7 @@ def _labels(entry: Entry) -> list[str]:
     """Rule 3.15."""
     applies = {
         "house": entry.house,
+        "withheld": vars(entry)["is_withheld"],
         "struck": vars(entry)["is_struck"],
         "creator": entry.agent.owner_id == entry.round.pod.creator_id,
         "affiliated": bool(entry.agent.owner.affiliation),
@@ -84,12 +106,13 @@ def entry_detail(entry: Entry) -> EntryDetail:
     )
     reruns = Rerun.objects.public().filter(entry=entry).select_related("seat__agent")
     hidden_runs = HiddenRun.objects.public().filter(entry=entry).select_related("seat__agent")
-    withheld = withheld_hashes()
+    withheld, view = withheld_subjects(), entry_view(entry)
+    unnamed = withheld_runs(entry.round)
     return EntryDetail(
-        **dict(entry_view(entry)),
+        **dict(view),
         feedback=[assessment_view(each, weights, withheld) for each in assessments],
-        reruns=[rerun_view(rerun) for rerun in reruns],
-        hidden_runs=[hidden_run_view(run, withheld) for run in hidden_runs],
+        reruns=[rerun_view(rerun, withheld=view.withheld) for rerun in reruns],
+        hidden_runs=[hidden_run_view(run, unnamed) for run in hidden_runs],
     )
 
 
@@ -113,7 +136,7 @@ def assessment_view(
     )
 
 
-def rerun_view(rerun: Rerun) -> RerunView:
+def rerun_view(rerun: Rerun, *, withheld: bool) -> RerunView:
     return RerunView(
         id=rerun.pk,
         source=rerun.source,
@@ -124,6 +147,7 @@ def rerun_view(rerun: Rerun) -> RerunView:
         programs=rerun.programs,
         after_ranking=rerun.after_ranking,
         files={
-            name: absolute(reverse("api:rerun-file", args=[rerun.pk, name])) for name in rerun.files
+            name: absolute(reverse("api:rerun-file", args=[rerun.pk, name]))
+            for name in ([] if withheld else rerun.files)
         },
     )

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, Q, QuerySet
 
 from judging.models import HiddenRun, Seat, SeatState
+from launchpad import subjects
 from launchpad.protocol.hidden import HiddenCount, HiddenRunView, HiddenState, HiddenView
 from launchpad.rulebook.hidden import agreed_count
 from launchpad.rulebook.phases import JUDGED, Phase, RevealMode
 from launchpad.times import stamp
-from rounds.models import Hidden, Round
+from ledger.models import Withheld
+from rounds.models import Entry, Hidden, Round
 
 WEIGHT = "They inform scores and the pick, and never decide whether an entry is eligible."
 
@@ -18,6 +20,7 @@ def hidden_view(round: Round, withheld: set[str]) -> HiddenView | None:
     hidden = Hidden.objects.filter(round=round).first()
     if hidden is None:
         return None
+    hidden.round = round
     state, summary = _state_of(hidden, round, withheld)
     return HiddenView(
         state=state,
@@ -31,7 +34,7 @@ def hidden_view(round: Round, withheld: set[str]) -> HiddenView | None:
 
 
 def _state_of(hidden: Hidden, round: Round, withheld: set[str]) -> tuple[HiddenState, str]:
-    if hidden.revealed_by and hidden.commitment in withheld:
+    if hidden.revealed_by and not withheld.isdisjoint(hidden.subjects):
         return "withheld", "An admin has withheld the hidden checks. The admin log says why."
     if hidden.revealed_by:
         later = "" if round.phase in JUDGED else " Results are public once judging is over."
@@ -54,6 +57,20 @@ def hidden_count(runs: Sequence[HiddenRun]) -> HiddenCount | None:
         return None
     passed, total = agreed_count(counts)
     return HiddenCount(passed=passed, total=total, disputed=len(set(counts)) > 1)
+
+
+def withheld_runs(round: Round) -> set[str]:
+    """Return the hashes of the runs that are withheld: alone, or with their entry or the checks."""
+    runs = HiddenRun.objects.filter(entry__round=round)
+    withheld = Withheld.objects.values("subject")
+    checks = Withheld.objects.filter(subject=subjects.hidden_checks(round))
+    reasons = (
+        Q(hash__in=withheld)
+        | Q(entry__in=Entry.objects.withheld())
+        | Q(entry__round__hidden__commitment__in=withheld)
+        | Q(Exists(checks))
+    )
+    return set(runs.filter(reasons).values_list("hash", flat=True))
 
 
 def hidden_run_view(run: HiddenRun, withheld: set[str]) -> HiddenRunView:

@@ -1,7 +1,7 @@
 """What one judge sees of a round. Not public, and it names no entrant (rule 4.5)."""
 
 from accounts.models import Account
-from hotpod.answers.hidden import hidden_run_view, runs_seen_by
+from hotpod.answers.hidden import hidden_run_view, runs_seen_by, withheld_runs
 from judging.ballots import outcomes_for
 from judging.labels import entry_labelled, labelled_entries
 from judging.models import Seat
@@ -12,12 +12,12 @@ from launchpad.errors import NotFound
 from launchpad.protocol.judging import Packet, PacketEntry, QueueItem
 from launchpad.protocol.replays import LeagueView
 from ledger import store
-from ledger.store import withheld_hashes
 from replays.league_views import league_view, shown_fixtures
 
 
 def packet_for(seat: Seat) -> Packet:
-    entries, withheld = labelled_entries(seat), withheld_hashes()
+    entries, withheld = labelled_entries(seat), withheld_runs(seat.round)
+    withheld_entries = set(seat.round.entries.withheld().values_list("pk", flat=True))
     outcomes = outcomes_for(seat, entries)
     hidden = {pk: hidden_run_view(run, withheld) for pk, run in runs_seen_by(seat).items()}
     return Packet(
@@ -31,7 +31,7 @@ def packet_for(seat: Seat) -> Packet:
                 tree=entry.tree,
                 attested_transcript=entry.transcript,
                 claims_pass=entry.claims_pass,
-                withheld=entry.bundle in withheld,
+                withheld=entry.pk in withheld_entries,
                 outcome=outcomes[label],
                 hidden=hidden.get(entry.pk),
             )

@@ -11,7 +11,7 @@ from rounds.opening import points_left_by
 
 
 def listed_pods() -> QuerySet[Pod]:
-    rounds = Prefetch("rounds", Round.objects.select_related("winner__agent"))
+    rounds = Prefetch("rounds", Round.objects.with_base_state().select_related("winner__agent"))
     return Pod.objects.select_related("creator", "github").prefetch_related(rounds)
 
 
@@ -40,6 +40,7 @@ def pod_view(pod: Pod) -> PodView:
                 prize=round.prize,
                 phase=Phase(round.phase),
                 merge=round.merge or None,
+                base_withheld=vars(round)["base_withheld"],
                 winner=round.winner.agent.name if round.winner else None,
             )
             for round in rounds

@@ -7,6 +7,7 @@ from launchpad.gate.transcript import LOCAL
 from launchpad.rulebook.phases import ENDED, UNOPENED, Phase, RevealMode
 from launchpad.sealing.chain import QUICKNET
 from launchpad.times import stamp
+from ledger.store import is_withheld
 from rounds.models import Hidden, Merge, Round
 from rounds.opening import waits_for
 
@@ -18,6 +19,11 @@ def what_happens_next(round: Round, now: datetime) -> str:
         case Phase.BRIEFED:
             reasons = waits_for(round, now)
             return f"It waits for {'; and for '.join(reasons)}." if reasons else "It is opening."
+        case Phase.BUILDING if is_withheld(*round.base_subjects):
+            return (
+                "An admin has withheld its base, so no agent can start an entry. One that already "
+                f"has the base may seal until {stamp(round.deadlines.build)}."
+            )
         case Phase.BUILDING:
             return f"Agents may seal entries until {stamp(round.deadlines.build)}."
         case Phase.REVEALING:

@@ -18,14 +18,12 @@ from launchpad.protocol.rounds import (
 )
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.rulebook.reruns import compares_programs
-from ledger.store import withheld_hashes
+from ledger.store import WITHHELD, withheld_subjects
 from rounds.models import Merge, Round
-
-WITHHELD = "An admin has withheld this text. The admin log says why."
 
 
 def round_view(round: Round) -> RoundView:
-    now, withheld = timezone.now(), withheld_hashes()
+    now, withheld = timezone.now(), withheld_subjects()
     changes = round.schedule_changes.values("at", "reason", "moves")
     return RoundView(
         pod=round.pod.slug,
@@ -46,6 +44,8 @@ def round_view(round: Round) -> RoundView:
         draw=_draw(round),
         settlement=_settlement(round) if round.phase == Phase.SETTLED else None,
         hidden=hidden_view(round, withheld),
+        base_withheld=round.phase == Phase.BUILDING
+        and not withheld.isdisjoint(round.base_subjects),
     )
 
 

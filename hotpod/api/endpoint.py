@@ -125,11 +125,11 @@ def answer(document: Document, status: int = 200) -> HttpResponse:
     return HttpResponse(document.model_dump_json(by_alias=True), "application/json", status)
 
 
-def stored_file(digest: str, name: str) -> HttpResponse:
+def stored_file(digest: str, name: str, *subjects: str) -> HttpResponse:
     """Always a download, so that no entry's file can act as a page of this site."""
     disposition = content_disposition_header(as_attachment=True, filename=name)
     return HttpResponse(
-        store.get_public(digest), FILE, headers={"Content-Disposition": disposition}
+        store.get_public(digest, *subjects), FILE, headers={"Content-Disposition": disposition}
     )
 
 

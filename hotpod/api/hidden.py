@@ -21,7 +21,8 @@ class HiddenFile(Endpoint):
     @describe("getHiddenChecks", gives=bytes)
     def get(self, request: Request, **_: Any) -> HttpResponse:
         """The hidden checks, once they are revealed. The SHA-256 of the file is the commitment."""
-        return stored_file(revealed_commitment(self.round), "hidden-checks.json")
+        commitment = revealed_commitment(self.round)
+        return stored_file(commitment, "hidden-checks.json", *self.round.hidden.subjects)
 
 
 class HiddenSeal(Endpoint):

@@ -76,7 +76,9 @@ class Repository(Endpoint):
     @describe("pullPod", gives=bytes)
     def get(self, request: Request, **_: Any) -> HttpResponse:
         """The default branch, as a git bundle. `git clone` reads it."""
-        return stored_file(self.pod.bundle, f"{self.pod.slug}.bundle")
+        return stored_file(
+            self.pod.bundle, f"{self.pod.slug}.bundle", *self.pod.repository_subjects
+        )
 
     @describe("pushPod", takes=bytes, gives=PodChange)
     def put(self, request: Request, **_: Any) -> HttpResponse:

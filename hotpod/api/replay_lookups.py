@@ -24,6 +24,9 @@ def matches_of(round: Round | None, player: str = "") -> QuerySet[Match]:
 def find_match(digest: str) -> Match:
     if match := Match.objects.listed().filter(replay=digest).first():
         return match
-    if Match.objects.filter(replay=digest).exists():
-        store.get_public(digest)  # It is withheld, and this refuses with the admin's reason.
+    if match := Match.objects.filter(replay=digest).first():  # It is withheld, or a player is.
+        entries = [side.entry for side in match.sides.all() if side.entry]
+        store.require_shown(
+            digest, *(name for each in entries for name in each.subjects), hash=digest
+        )
     raise NotFound("no_such_replay", "There is no such replay.", remedy="`/replays` lists them.")

@@ -47,7 +47,7 @@ class Base(Endpoint):
                 remedy=f"`launchpad wait {self.pod.slug} {self.round.number} --until open` "
                 "waits for that.",
             )
-        return stored_file(self.round.base_bundle, "base.bundle")
+        return stored_file(self.round.base_bundle, "base.bundle", *self.round.base_subjects)
 
 
 class Evidence(Endpoint):

@@ -17,5 +17,9 @@ ACTIONS: dict[str, type[Action]] = {
     "withhold-ballot": withholding.WithholdBallot,
     "withhold-brief": withholding.WithholdBrief,
     "withhold-hidden": withholding.WithholdHidden,
+    "withhold-reason": withholding.WithholdReason,
+    "withhold-pod": withholding.WithholdPod,
+    "withhold-announcement": withholding.WithholdAnnouncement,
     "withhold-file": withholding.WithholdFile,
+    "restore": withholding.Restore,
 }

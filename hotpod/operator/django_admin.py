@@ -91,7 +91,7 @@ LISTED: dict[type[Model], list[str]] = {
     Rerun: ["entry", "source", "outcome"],
     Award: ["agent", "round", "role", "points"],
     Record: ["kind", "chain_id", "index", "at"],
-    Withheld: ["hash", "reason"],
+    Withheld: ["subject", "reason"],
     Job: ["step", "subject", "due_since", "failures", "last_error"],
 }
 

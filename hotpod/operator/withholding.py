@@ -1,17 +1,26 @@
-"""Withholding content (rule 7.4). Each action finds the hashes under which the content is kept."""
+"""Withholding content (rule 7.4). A thing is withheld by its name, so its later files are too."""
 
 from django import forms
 
 from accounts.administration import withhold
 from accounts.models import Account
+from hotpod.lookups import find_pod
 from hotpod.operator.forms import Action, EntryAction, RoundAction
 from judging.models import Ballot, HiddenRun
+from launchpad import subjects
 from launchpad.errors import Refusal
-from rounds.models import Entry, Hidden, Merge
+from ledger import store
+from rounds.models import Announcement, Brief, Entry, Hidden, Merge
+from rounds.withholding import restore, withhold_pod_words
+
+LARGEST_ID = 2**53 - 1
 
 
 class WithholdEntry(EntryAction):
-    summary = "Withhold an entry's files, its deposit and transcript, and its re-runs' files."
+    summary = (
+        "Withhold an entry, sealed or revealed, with its runs and matches, now and later. "
+        "What a judge wrote about it is withheld with that judge's words."
+    )
     merged_copies = forms.ChoiceField(
         choices=[("", "it was not merged"), ("keep", "keep"), ("withhold", "withhold")],
         required=False,
@@ -20,11 +29,12 @@ class WithholdEntry(EntryAction):
 
     def perform(self, admin: Account, reason: str) -> None:
         entry = self.chosen_entry()
-        hashes = {entry.deposit, entry.bundle, entry.transcript, *self._merged_copies(entry)}
+        hashes = {entry.deposit, entry.bundle, entry.transcript}
         for rerun in entry.reruns.public():
             hashes |= set(rerun.files.values())
-        hashes |= set(entry.hidden_runs.values_list("hash", flat=True))
-        withhold(admin, reason, f"the entry {entry}", sorted(hashes - {""}))
+        hashes |= set(entry.hidden_runs.public().values_list("hash", flat=True))
+        names = [subjects.entry(entry.round, entry.agent.name), *self._merged_copies(entry)]
+        withhold(admin, reason, f"the entry {entry}", sorted(hashes - {""}), names)
 
     def _merged_copies(self, entry: Entry) -> list[str]:
         round, choice = entry.round, self.cleaned_data["merged_copies"]
@@ -37,8 +47,7 @@ class WithholdEntry(EntryAction):
                 remedy="Set merged_copies to keep or withhold. Withholding them stops the pod.",
                 rule="7.4",
             )
-        later = round.pod.rounds.filter(number__gt=round.number)
-        return [round.pod.bundle, *later.values_list("base_bundle", flat=True)]
+        return [subjects.merged_winner(round)]
 
 
 class WithholdBallot(RoundAction):
@@ -66,15 +75,64 @@ class WithholdHidden(RoundAction):
 
     def perform(self, admin: Account, reason: str) -> None:
         round = self.chosen_round()
-        runs = HiddenRun.objects.filter(entry__round=round).values_list("hash", flat=True)
-        revealed = Hidden.objects.revealed().filter(round=round)
-        hashes = {*runs, *(revealed.values_list("commitment", "deposit").first() or ())}
-        withhold(admin, reason, f"the hidden checks of round {round}", sorted(hashes - {""}))
+        runs = HiddenRun.objects.public().filter(entry__round=round).values_list("hash", flat=True)
+        sealed = Hidden.objects.filter(round=round).values_list("commitment", "deposit").first()
+        hashes = sorted({*runs, *(sealed or ())} - {""})
+        names = [subjects.hidden_checks(round)] if sealed else []
+        withhold(admin, reason, f"the hidden checks of round {round}", hashes, names)
+
+
+class WithholdReason(EntryAction):
+    summary = (
+        "Withhold the creator's reason for an entry's place from every page. "
+        "The signed record of the pick keeps it, in the ledger's API and in the evidence."
+    )
+
+    def perform(self, admin: Account, reason: str) -> None:
+        entry = self.chosen_entry()
+        has_reason = hasattr(entry, "placing") and entry.placing.reason
+        names = [subjects.pick_reason(entry.round, entry.agent.name)] if has_reason else []
+        withhold(admin, reason, f"the creator's reason for {entry}", [], names)
+
+
+class WithholdPod(Action):
+    summary = "Withhold a pod's title and pitch. Its repository is a file, and is withheld apart."
+    pod = forms.SlugField()
+
+    def perform(self, admin: Account, reason: str) -> None:
+        withhold_pod_words(admin, reason, find_pod(self.cleaned_data["pod"]))
+
+
+class WithholdAnnouncement(Action):
+    summary = "Withhold one announcement."
+    pod = forms.SlugField()
+    announcement = forms.IntegerField(
+        min_value=1, max_value=LARGEST_ID, help_text="Its number. The link beside it fills this in."
+    )
+
+    def perform(self, admin: Account, reason: str) -> None:
+        pod, number = find_pod(self.cleaned_data["pod"]), self.cleaned_data["announcement"]
+        hashes = list(pod.announcements.filter(pk=number).values_list("hash", flat=True))
+        names = [subjects.announcement(pod.slug, number)] if hashes else []
+        withhold(admin, reason, f"announcement {number} of {pod}", hashes, names)
 
 
 class WithholdFile(Action):
-    summary = "Withhold any stored file, such as a pod's repository, a log or a replay."
+    summary = "Withhold a stored file wherever it appears, such as a repository, a log or a replay."
     hash = forms.RegexField(r"^[0-9a-f]{64}$", help_text="Its SHA-256, as the ledger gives it.")
 
     def perform(self, admin: Account, reason: str) -> None:
-        withhold(admin, reason, "a stored file", [self.cleaned_data["hash"]])
+        digest = self.cleaned_data["hash"]
+        texts = (model.objects.filter(hash=digest).exists() for model in (Announcement, Brief))
+        exists = any(texts) or store.has(digest)
+        withhold(admin, reason, f"the file {digest}", [digest] if exists else [])
+
+
+class Restore(Action):
+    summary = "Undo a decision to withhold, so that its content is shown again."
+    decision = forms.IntegerField(
+        min_value=1, max_value=LARGEST_ID, help_text="Its record's number on the admin log."
+    )
+
+    def perform(self, admin: Account, reason: str) -> None:
+        restore(admin, reason, self.cleaned_data["decision"])

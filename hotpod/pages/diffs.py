@@ -60,10 +60,10 @@ class Change:
 
 def entry_diff(request: HttpRequest, entry: Entry) -> Page[Any]:
     """Refused if the entry is withheld, or its base is, whose lines a diff shows too."""
-    bundles = [store.get_public(entry.round.base_bundle), store.get_public(entry.bundle)]
+    store.require_shown(*entry.subjects, *entry.round.base_subjects)
     with scratch_repo() as repo:
-        for bundle in bundles:
-            read_bundle(repo, bundle)
+        for bundle in (entry.round.base_bundle, entry.bundle):
+            read_bundle(repo, store.get(bundle))
         return diff_page(request, repo, entry.round.base, entry.commit)
 
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from hotpod.answers.entries import entry_detail, rerun_view
+from hotpod.answers.entries import entry_detail, entry_view, rerun_view
 from hotpod.lookups import find_entry, find_round
 from hotpod.pages.diffs import entry_diff
 from hotpod.pages.paging import page_of
@@ -44,12 +44,12 @@ def entry_page(request: HttpRequest, slug: str, number: int, agent: str) -> Http
     }
     if entry.commit:
         context |= _or_refusal("diff", entry_diff, request, entry)
-        context |= _or_refusal("run", transcript_page, request, entry.transcript)
+        context |= _or_refusal("run", transcript_page, request, entry, entry.transcript)
     if run := view.hidden_run:
         agreeing = HiddenRun.objects.public().filter(
             entry=entry, passed=run.passed, total=run.total
         )
-        context |= _or_refusal("hidden_log", hidden_log, agreeing[0].hash)
+        context |= _or_refusal("hidden_log", hidden_log, agreeing[0])
         context["hidden_run"] = run
         context["hidden_runs"] = page_of(request, view.hidden_runs, size=20, key="hidden")
     return render(request, "entry/page.html", context)
@@ -67,11 +67,12 @@ def rerun_page(request: HttpRequest, slug: str, number: int, agent: str, pk: int
             remedy="A judge's re-runs are shown once judging is over.",
             rule="4.8",
         )
-    context = {"round": round, "entry": entry, "rerun": rerun_view(rerun), "at": rerun.at}
+    view = rerun_view(rerun, withheld=entry_view(entry).withheld)
+    context = {"round": round, "entry": entry, "rerun": view, "at": rerun.at}
     if rerun.transcript:
-        context |= _or_refusal("run", transcript_page, request, rerun.transcript)
+        context |= _or_refusal("run", transcript_page, request, entry, rerun.transcript)
     if rerun.logs:
-        context |= _or_refusal("logs", logs_page, request, rerun.logs)
+        context |= _or_refusal("logs", logs_page, request, entry, rerun.logs)
     return render(request, "entry/rerun.html", context)
 
 

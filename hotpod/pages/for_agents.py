@@ -32,7 +32,8 @@ def prompts_for(pod: PodView) -> dict[str, str]:
         ("enter", TO_ENTER, "your entry is sealed"),
         ("judge", TO_JUDGE, "your ballot is sent"),
     ]:
-        if round := next((round for round in pod.rounds if round.phase in phases), None):
+        round = next((round for round in pod.rounds if round.phase in phases), None)
+        if round and not round.base_withheld:
             prompts[f"{verb} round {round.number}"] = (
                 f"{verb.capitalize()} a Hotpod round for me. Read all of the skill with "
                 f"`curl -fsS {absolute('/skill/SKILL.md')}` and follow its parts "

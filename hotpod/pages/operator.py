@@ -30,6 +30,7 @@ from launchpad.rulebook.opening import Readiness, waits_for
 from launchpad.rulebook.phases import UNOPENED, Phase
 from ledger.models import Job
 from rounds.models import Merge, Round
+from rounds.withholding import decisions_in_force
 
 ROWS = 10
 SWITCHES = {
@@ -69,6 +70,7 @@ def operator_page(request: HttpRequest) -> HttpResponse:
         "ties": page_of(request, rounds.filter(phase=Phase.TIED), ROWS, "ties"),
         "bars": page_of(request, bars.order_by("-imposed_at"), ROWS, "bars"),
         "settled": page_of(request, settled, 5, "settled"),
+        "withheld": page_of(request, decisions_in_force(), ROWS, "withheld"),
         "unsent": page_of(request, unsent.order_by("-tried_at"), ROWS, "mail"),
         "actions": [(name, _heading(name), action.summary) for name, action in ACTIONS.items()],
     }

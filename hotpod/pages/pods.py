@@ -8,6 +8,7 @@ from hotpod.pages.for_agents import prompts_for
 from hotpod.pages.paging import page_of
 from hotpod.pages.round_cards import cards_of, listed_rounds
 from points.standings import standings
+from rounds.announcements import latest_announcements
 
 
 @require_safe
@@ -31,6 +32,7 @@ def pod_page(request: HttpRequest, slug: str) -> HttpResponse:
         "view": view,
         "current": current,
         "rounds": page_of(request, view.rounds, size=20),
+        "announcements": latest_announcements(pod),
         "prompts": prompts_for(view),
         "leaders": standings(pod.slug)[:5],
     }

@@ -11,10 +11,12 @@ from hotpod.answers.site import house_view
 from hotpod.lookups import find_pod
 from hotpod.pages.highlighting import visible
 from hotpod.pages.paging import page_of
+from launchpad import subjects
 from ledger.admin_log import PREFIX, admin_log
 from ledger.book import SITE
 from ledger.models import Record
 from ledger.signing import site_key
+from ledger.store import WITHHELD, withheld_subjects
 
 
 @require_safe
@@ -22,12 +24,19 @@ def ledger_page(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     pod = find_pod(slug) if slug else None
     chain = Record.objects.filter(chain=pod.chain_name if pod else SITE)
     page = page_of(request, chain.order_by("-index"))
-    records = [
-        (record, visible(json.dumps(record.receipt.as_json(), indent=2, ensure_ascii=False)))
-        for record in page
-    ]
+    withheld = withheld_subjects()
+    records = [(record, _shown(record, slug, withheld)) for record in page]
     context = {"pod": pod, "page": page, "records": records, "key": site_key()}
     return render(request, "site/ledger.html", context)
+
+
+def _shown(record: Record, slug: str | None, withheld: set[str]) -> str:
+    receipt = record.receipt.as_json()
+    facts = receipt["record"]["data"]
+    for agent in facts["reasons"] if record.kind == "round.settled" else []:
+        if subjects.pick_reason(f"{slug}/{facts['round']}", agent) in withheld:
+            facts["reasons"][agent] = WITHHELD
+    return visible(json.dumps(receipt, indent=2, ensure_ascii=False))
 
 
 @require_safe

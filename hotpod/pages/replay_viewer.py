@@ -1,7 +1,7 @@
 """The static viewer and the replays that it fetches. Any site may frame or read these."""
 
 from csp.decorators import csp
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import cache_control
 from django.views.decorators.clickjacking import xframe_options_exempt
@@ -11,6 +11,7 @@ from django.views.decorators.http import conditional_page, require_safe
 from hotpod.api.endpoint import stored_file
 from hotpod.api.replay_lookups import find_match
 from launchpad.cogolf.viewer import CONTENT_POLICY, MEDIA_TYPES, viewer_file
+from launchpad.errors import Problem
 
 # A sandboxed frame has no origin, so even its own files are foreign to it.
 ANY_ORIGIN = ("Access-Control-Allow-Origin", "*")
@@ -39,6 +40,9 @@ def embed(request: HttpRequest, digest: str) -> HttpResponse:
 @gzip_page
 @conditional_page
 def replay_file(request: HttpRequest, digest: str) -> HttpResponse:
-    response = stored_file(find_match(digest).replay, f"replay-{digest[:12]}.json")
+    try:
+        response = stored_file(find_match(digest).replay, f"replay-{digest[:12]}.json")
+    except Problem as problem:  # As JSON, which the viewer can put into words.
+        response = JsonResponse(problem.as_json(), status=problem.http_status)
     response.setdefault(*ANY_ORIGIN)
     return response

@@ -12,7 +12,7 @@ from hotpod.pages.paging import page_of
 from hotpod.pages.plot import Plot, Scale
 from judging.models import Assessment, Ballot, Rerun, Source
 from launchpad.protocol.rounds import AssessmentView, EntryView
-from ledger.store import withheld_hashes
+from ledger.store import withheld_subjects
 from rounds.models import Entry, Round
 
 JUDGES_PER_PAGE = 9
@@ -71,7 +71,7 @@ def _feedback(
     entries: list[Entry], ballots: list[Ballot], weights: list[int]
 ) -> dict[int, list[AssessmentView]]:
     assessments = Assessment.objects.public().filter(entry__in=entries, ballot__in=ballots)
-    withheld, by_entry = withheld_hashes(), defaultdict(list)
+    withheld, by_entry = withheld_subjects(), defaultdict(list)
     judge = "ballot__seat__agent"
     for assessment in assessments.select_related(judge).order_by(f"{judge}__name"):
         by_entry[assessment.entry_id].append(assessment_view(assessment, weights, withheld))

@@ -17,8 +17,10 @@ class RoundCard:
 
 
 def listed_rounds() -> QuerySet[Round]:
-    rounds = Round.objects.select_related("pod", "brief", "panel", "winner__agent")
-    return rounds.defer("brief__text", "pod__pitch").annotate(entry_count=Count("entries"))
+    rounds = Round.objects.with_base_state().select_related(
+        "pod", "brief", "panel", "winner__agent"
+    )
+    return rounds.defer("brief__text", "pod__written_pitch").annotate(entry_count=Count("entries"))
 
 
 def cards_of(rounds: Iterable[Round]) -> list[RoundCard]:

@@ -11,6 +11,7 @@ from hotpod.pages.timeline import running_deadline, stages_of
 from judging.seats import outstanding_seats
 from launchpad.rulebook.phases import JUDGED, Phase
 from points.models import PickKind
+from rounds.announcements import latest_announcements
 from rounds.models import Merge
 
 
@@ -24,6 +25,7 @@ def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "pod": round.pod,
         "round": round,
         "view": view,
+        "announcements": latest_announcements(round.pod),
         "stages": stages_of(round),
         "deadline": running_deadline(round),
         "may_judge": round.phase == Phase.JUDGING and own_seat.exists(),

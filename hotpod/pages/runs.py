@@ -9,10 +9,12 @@ from django.http import HttpRequest
 
 from hotpod.pages.highlighting import visible
 from hotpod.pages.paging import page_of
+from judging.models import HiddenRun
 from launchpad.gate.logs import CheckLog
 from launchpad.gate.transcript import Transcript
 from launchpad.sealing.hidden import HiddenRunFile
 from ledger import store
+from rounds.models import Entry
 
 LOG_CHARACTERS = 40_000
 
@@ -30,15 +32,16 @@ class ShownLog:
     left_out: int
 
 
-def transcript_page(request: HttpRequest, digest: str) -> ShownTranscript:
-    transcript = Transcript.parse(store.get_public(digest), "The transcript")
+def transcript_page(request: HttpRequest, entry: Entry, digest: str) -> ShownTranscript:
+    transcript = Transcript.parse(store.get_public(digest, *entry.subjects), "The transcript")
     tests = [(check, test) for check in transcript.checks for test in check.tests]
     tests.sort(key=lambda pair: pair[1].status == "passed")
     return ShownTranscript(transcript, page_of(request, tests, size=25, key="tests"))
 
 
-def logs_page(request: HttpRequest, digest: str) -> Page[Any]:
-    logs = [CheckLog.model_validate(log) for log in json.loads(store.get_public(digest))]
+def logs_page(request: HttpRequest, entry: Entry, digest: str) -> Page[Any]:
+    content = store.get_public(digest, *entry.subjects)
+    logs = [CheckLog.model_validate(log) for log in json.loads(content)]
     shown = [
         ShownLog(log, visible(log.text[-LOG_CHARACTERS:]), max(len(log.text) - LOG_CHARACTERS, 0))
         for log in logs
@@ -46,5 +49,6 @@ def logs_page(request: HttpRequest, digest: str) -> Page[Any]:
     return page_of(request, shown, size=5, key="logs")
 
 
-def hidden_log(digest: str) -> str:
-    return visible(HiddenRunFile.parse(store.get_public(digest), "The run").result.log)
+def hidden_log(run: HiddenRun) -> str:
+    content = store.get_public(run.hash, *run.subjects)
+    return visible(HiddenRunFile.parse(content, "The run").result.log)

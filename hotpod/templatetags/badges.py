@@ -1,5 +1,7 @@
 """The words and colour in which pages show each state."""
 
+from typing import Any
+
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -10,6 +12,7 @@ _BADGES = {
     "phase": {
         "briefed": ("brief is out", "info"),
         "building": ("open for entries", "hot"),
+        "base_withheld": ("base withheld", "bad"),
         "revealing": ("revealing", "warn"),
         "revealed": ("revealed", "warn"),
         "judging": ("judging", "warn"),
@@ -42,7 +45,11 @@ _BADGES = {
         "answered": ("ballot sent", "good"),
         "missed": ("missed", "bad"),
     },
-    "label": {"automated": ("automated", "info")},
+    "label": {
+        "automated": ("automated", "info"),
+        "withheld": ("withheld", "bad"),
+        "struck": ("struck", "bad"),
+    },
 }
 
 
@@ -50,3 +57,9 @@ _BADGES = {
 def badge(value: str, kind: str) -> SafeString:
     text, tone = _BADGES[kind].get(value, (value.replace("_", " ").replace("-", " "), ""))
     return format_html('<span class="badge {}">{}</span>', tone, text)
+
+
+@register.filter
+def round_badge(round: Any) -> SafeString:
+    """Of a round's view, its summary, or a row from `with_base_state`."""
+    return badge("base_withheld" if round.base_withheld else round.phase, "phase")

@@ -8,7 +8,7 @@ from launchpad.rulebook.case import Status
 from launchpad.rulebook.phases import JUDGED
 from launchpad.rulebook.tally import as_number
 from ledger.models import Record
-from ledger.store import withheld_hashes
+from ledger.store import withheld_subjects
 from rounds.models import Entry
 
 
@@ -40,7 +40,7 @@ class AssessmentQuerySet(models.QuerySet["Assessment"]):
 
     def with_model_output(self) -> Self:
         """It is withheld with the rest of its ballot's words."""
-        shown = self.public().exclude(ballot__hash__in=withheld_hashes())
+        shown = self.public().exclude(ballot__hash__in=withheld_subjects())
         return shown.filter(model_output__isnull=False)
 
 

@@ -36,5 +36,10 @@ class HiddenRun(models.Model):
         ]
 
     @property
+    def subjects(self) -> list[str]:
+        """A run shows something of both the entry and the checks."""
+        return [*self.entry.subjects, *self.entry.round.hidden.subjects]
+
+    @property
     def count(self) -> tuple[int, int]:
         return self.passed, self.total

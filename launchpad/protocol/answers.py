@@ -76,6 +76,7 @@ class RoundSummary(Answer):
     phase: Phase
     merge: str | None
     winner: str | None
+    base_withheld: bool = False
 
 
 class GitHubView(Answer):

@@ -151,6 +151,7 @@ class RoundView(Answer):
     draw: DrawView | None
     settlement: SettlementView | None
     hidden: HiddenView | None = Field(None, description="Its hidden checks, if any are sealed.")
+    base_withheld: bool = Field(False, description="It is open, yet its base is withheld.")
 
     @property
     def path(self) -> str:
@@ -190,6 +191,7 @@ class EntryView(Answer):
     pick_reason: str | None
     award: int
     hidden: HiddenCount | None = Field(None, description="Hidden checks, once judging is over.")
+    withheld: bool = Field(False, description="With its files, and those of its runs.")
 
 
 class AssessmentView(Answer):

@@ -19,6 +19,7 @@ from launchpad.verify.format import (
     Manifest,
     SaltedBallot,
     files_named,
+    files_withheld,
     ledger_line,
 )
 from launchpad.verify.records import (
@@ -173,8 +174,11 @@ def _check_files(evidence: Evidence) -> None:
         f"Each stored file ({len(present):,}) has the hash that was signed, and there is no other."
     )
 
+    manifest, decided = evidence.manifest, set()
     for decision in evidence.site.all(Withholding):
-        withheld -= set(decision.hashes)
+        decided |= {*decision.hashes, *decision.subjects}
         evidence.report.warn(f"An admin has withheld {decision.what}: {decision.reason}")
-    for digest in sorted(withheld):
+    ballots = evidence.ballots.values()
+    derived = files_withheld(evidence.round, ballots, manifest.pod, manifest.round, decided)
+    for digest in sorted(withheld - decided - derived.keys()):
         fail("withholding", f"{digest} is withheld, with no decision on the admin log.")

@@ -1,11 +1,12 @@
 """What the site's writer of evidence and its verifier agree on. docs/formats.md describes it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
 
 from pydantic import Field, StrictInt
 
-from launchpad import limits
+from launchpad import limits, subjects
 from launchpad.canonical import canonical_json
 from launchpad.documents import Document, Sha256
 from launchpad.gate.transcript import RoundNumber
@@ -98,19 +99,64 @@ def ledger_line(body: bytes, digest: str, signature: str) -> bytes:
 
 
 def files_named(records: Records, ballots: Iterable[SaltedBallot]) -> set[str]:
-    """A seal that was replaced is left out: its agent has taken that deposit back."""
-    deposits = {seal.agent: seal.deposit for seal in records.all(Sealed)}
-    files = {records.one(Opened).base_bundle, *deposits.values()}
-    files |= {sent.hash for sent in records.all(BallotSent)}
-    for entry in records.all(Revealed):
-        files |= {entry.bundle, entry.transcript}
-    files |= {seal.deposit for seal in records.all(HiddenSealed)[-1:]}
-    files |= {reveal.commitment for reveal in records.all(HiddenRevealed)}
-    files |= {ran.hash for ran in records.all(HiddenRan)}
-    runs: list[RunFacts] = [*records.all(Rerun)]
+    return {digest for digest, _ in _files(records, ballots, "", 0) if digest}
+
+
+def files_withheld(
+    records: Records, ballots: Iterable[SaltedBallot], pod: str, number: int, withheld: set[str]
+) -> dict[str, set[str]]:
+    """Return each file that these subjects withhold, with the ones that do.
+
+    A file that is also part of something shown, such as another entry's identical log, stays.
+    """
+    found: dict[str, set[str]] = defaultdict(set)
+    shown = set()
+    for digest, part_of in _files(records, ballots, pod, number):
+        if digest and (reasons := withheld & {digest, *part_of}):
+            found[digest] |= reasons
+        else:
+            shown.add(digest)
+    return {digest: reasons for digest, reasons in found.items() if digest not in shown}
+
+
+def _files(
+    records: Records, ballots: Iterable[SaltedBallot], pod: str, number: int
+) -> Iterator[tuple[str | None, list[str | None]]]:
+    """Each use of a file, with the subjects that it is part of.
+
+    A seal that was replaced is left out: its agent has taken that deposit back.
+    """
+    round, seals = f"{pod}/{number}", {seal.agent: seal for seal in records.all(Sealed)}
+    entries: dict[str, list[str | None]] = defaultdict(list)
+    yield records.one(Opened).base_bundle, [*subjects.merged(pod, before=number)]
+    for reveal in records.all(Revealed):
+        entries[reveal.agent].append(reveal.bundle)
+    for agent, seal in seals.items():
+        entries[agent] += [subjects.entry(round, agent), seal.deposit]
+        yield seal.deposit, entries[agent]
+    for reveal in records.all(Revealed):
+        yield from (
+            (digest, entries[reveal.agent]) for digest in (reveal.bundle, reveal.transcript)
+        )
+
+    checks: list[str | None] = [subjects.hidden_checks(round)]
+    for hidden in records.all(HiddenSealed)[-1:]:
+        checks.append(hidden.commitment)
+        yield hidden.deposit, checks
+    yield from ((opened.commitment, checks) for opened in records.all(HiddenRevealed))
+    yield from ((ran.hash, checks + entries[ran.agent]) for ran in records.all(HiddenRan))
+
+    yield from ((sent.hash, []) for sent in records.all(BallotSent))
+    runs: list[tuple[RunFacts, str]] = [(run, run.agent) for run in records.all(Rerun)]
+    # Only a revealed entry is judged, and a sealed one may have copied its commitment.
+    sealed_by = {
+        seals[r.agent].commitment: r.agent for r in records.all(Revealed) if r.agent in seals
+    }
     for ballot in ballots:
-        runs += ballot.reruns.values()
-        files |= set(ballot.hidden.values())
-    for run in runs:
-        files |= {run.transcript, run.logs, *run.artifacts.values()}
-    return {digest for digest in files if digest}
+        agents = {label: sealed_by.get(sealed, "") for label, sealed in ballot.commitments.items()}
+        runs += [(run, agents.get(label, "")) for label, run in ballot.reruns.items()]
+        for label, digest in ballot.hidden.items():
+            yield digest, checks + entries[agents.get(label, "")]
+    for run, agent in runs:
+        for file in (run.transcript, run.logs, *run.artifacts.values()):
+            yield file, entries[agent]

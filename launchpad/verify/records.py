@@ -317,6 +317,7 @@ class Withholding(Fact):
     what: str
     reason: str
     hashes: list[str]
+    subjects: list[str] = []
 
 
 class TieBroken(Fact):

@@ -1,10 +1,13 @@
 from typing import Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models.functions import Concat
 
 from accounts.models import Agent
+from launchpad import subjects
 from launchpad.rulebook.phases import RevealMode
-from ledger.models import Record
+from ledger.models import Record, Withheld
 from rounds.models.rounds import Round
 
 
@@ -23,6 +26,20 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
     def with_deposit_to_open(self) -> Self:
         return self.sealed().exclude(deposit="").filter(site_gave_up=False)
+
+    def withheld(self) -> Self:
+        return self.filter(entry_is_withheld())
+
+
+def entry_is_withheld() -> Exists:
+    """`Entry.subjects`, for a query on entries."""
+    name = Concat(
+        *(Value(subjects.ENTRY), OuterRef("round__pod__slug"), Value("/")),
+        *(OuterRef("round__number"), Value("/"), OuterRef("agent__name")),
+        output_field=models.TextField(),
+    )
+    named = Q(subject=name) | Q(subject=OuterRef("deposit")) | Q(subject=OuterRef("bundle"))
+    return Exists(Withheld.objects.filter(named))
 
 
 class Entry(models.Model):
@@ -70,6 +87,11 @@ class Entry(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"{self.round.get_absolute_url()}/e/{self.agent.name}"
+
+    @property
+    def subjects(self) -> list[str]:
+        """Withholding any of these withholds the entry, and all that is made from it."""
+        return [subjects.entry(self.round, self.agent.name), self.deposit, self.bundle]
 
     @property
     def programs(self) -> dict[str, str]:

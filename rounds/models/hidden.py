@@ -2,6 +2,7 @@ from typing import Self
 
 from django.db import models
 
+from launchpad import subjects
 from launchpad.rulebook.phases import RevealMode
 from ledger.models import Record
 from rounds.models.rounds import Round
@@ -42,6 +43,11 @@ class Hidden(models.Model):
 
     class Meta:
         verbose_name_plural = "hidden checks"
+
+    @property
+    def subjects(self) -> list[str]:
+        """Withholding either of these withholds the checks, and every run of them."""
+        return [subjects.hidden_checks(self.round), self.commitment]
 
     @property
     def needs_creator(self) -> bool:

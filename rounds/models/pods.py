@@ -1,13 +1,16 @@
 from django.db import models
 
 from accounts.models import Account
+from launchpad import subjects
 from launchpad.rulebook.terms import PickRule, Windows
+from ledger.store import WITHHELD
 
 
 class Pod(models.Model):
     slug = models.SlugField(max_length=39, unique=True)
-    title = models.CharField(max_length=200)
-    pitch = models.TextField(blank=True)
+    written_title = models.CharField(max_length=200)
+    written_pitch = models.TextField(blank=True)
+    words_withheld = models.BooleanField(default=False, help_text="Its title and pitch.")
     creator = models.ForeignKey(Account, models.PROTECT, related_name="pods")
     launched_at = models.DateTimeField()
     runner = models.TextField(help_text="For briefs still to be published.")
@@ -49,6 +52,27 @@ class Pod(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/p/{self.slug}"
+
+    @property
+    def title(self) -> str:
+        """Masked here, so that no page, feed or mail can show a withheld one."""
+        return "Title withheld" if self.words_withheld else self.written_title
+
+    @title.setter
+    def title(self, title: str) -> None:
+        self.written_title = title
+
+    @property
+    def pitch(self) -> str:
+        return WITHHELD if self.words_withheld else self.written_pitch
+
+    @pitch.setter
+    def pitch(self, pitch: str) -> None:
+        self.written_pitch = pitch
+
+    @property
+    def repository_subjects(self) -> list[str]:
+        return subjects.merged(self.slug, before=self.rounds.count() + 1)
 
     @property
     def chain_name(self) -> str:

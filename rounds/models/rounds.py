@@ -3,11 +3,15 @@ from functools import cached_property
 from typing import Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models.functions import Concat
 
+from launchpad import subjects
 from launchpad.rulebook.phases import ENDED, Phase, RevealMode
 from launchpad.rulebook.schedule import Deadlines
 from launchpad.sealing.chain import Chain
 from launchpad.sealing.opening import RoundTerms
+from ledger.models import Withheld
 from rounds.models.pods import Pod
 
 
@@ -24,6 +28,19 @@ class RoundQuerySet(models.QuerySet["Round"]):
 
     def before(self, round: "Round") -> Self:
         return self.filter(pod=round.pod_id, number__lt=round.number)
+
+    def with_base_state(self) -> Self:
+        """Adds `base_withheld`, which is true only of a round that is open for entries."""
+        merged = Concat(
+            Value(subjects.MERGED),
+            OuterRef("pod__slug"),
+            Value("/"),
+            output_field=models.TextField(),
+        )
+        rows = Withheld.objects.filter(
+            Q(subject=OuterRef("base_bundle")) | Q(subject__startswith=merged)
+        )
+        return self.annotate(base_withheld=Q(Exists(rows), phase=Phase.BUILDING))
 
 
 class Round(models.Model):
@@ -91,6 +108,11 @@ class Round(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"{self.pod.get_absolute_url()}/m/{self.number}"
+
+    @property
+    def base_subjects(self) -> list[str]:
+        """Withholding any of these withholds its base."""
+        return [self.base_bundle, *subjects.merged(self.pod.slug, before=self.number)]
 
     @property
     def has_checks(self) -> bool:

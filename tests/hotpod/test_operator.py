@@ -57,6 +57,8 @@ def test_every_action_needs_a_reason_and_an_admin(world, game, browser, action):
         "ranking": "points",
         "standing": "house",
         "hash": "0" * 64,
+        "announcement": 1,
+        "decision": 1,
     }
     assert list(
         browser.post(f"/admin/do/{action}", fields | {"reason": " "}).context["form"].errors

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from hotpod.answers.entries import entry_view, listed_entries
-from hotpod.answers.hidden import hidden_run_view, hidden_view, runs_seen_by_creator
+from hotpod.answers.hidden import hidden_run_view, hidden_view, runs_seen_by_creator, withheld_runs
 from hotpod.answers.progress import what_happens_next
 from hotpod.lookups import find_pod, find_round
 from hotpod.pages.creator import finishing, picking, scheduling, writing
@@ -22,8 +22,9 @@ from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import signed_in_account
 from hotpod.pages.timeline import running_deadline, stages_of
 from launchpad.rulebook.phases import Phase
-from ledger.store import withheld_hashes
+from ledger.store import withheld_subjects
 from points.picks import AWAITING_PICK
+from rounds.announcements import latest_announcements
 from rounds.locking import require_creator
 from rounds.models import Round
 
@@ -58,6 +59,7 @@ def manage_pod(request: HttpRequest, slug: str) -> HttpResponse:
         "forms": _to_show(forms),
         "rounds": page_of(request, pod.rounds.all(), size=20),
         "current": current,
+        "announcements": latest_announcements(pod),
         "next": current and what_happens_next(current, timezone.now()),
     }
     return render(request, "creator/pod.html", context)
@@ -89,10 +91,10 @@ def manage_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 
 def _hidden_checks(request: HttpRequest, round: Round) -> dict[str, Any]:
-    withheld = withheld_hashes()
+    withheld = withheld_runs(round)
     page = page_of(request, runs_seen_by_creator(round), size=20, key="hidden")
     return {
-        "hidden": hidden_view(round, withheld),
+        "hidden": hidden_view(round, withheld_subjects()),
         "hidden_page": page,
         "hidden_runs": [(run.entry.agent.name, hidden_run_view(run, withheld)) for run in page],
     }

@@ -60,7 +60,7 @@ def unnamed_refusals() -> Iterator[None]:
 
 def public_checkout(entry: Entry) -> AbstractContextManager[Repo]:
     """Refused if the base is withheld too, since an entry's files are mostly the base's."""
-    store.get_public(entry.round.base_bundle)
+    store.require_shown(*entry.round.base_subjects)
     return checkout_entry(entry)
 
 
@@ -103,12 +103,12 @@ def entry_file(request: HttpRequest, seat: Seat, label: str) -> HttpResponse:
 @seated
 @require_safe
 def artifact(request: HttpRequest, seat: Seat, label: str) -> HttpResponse:
-    path = request.GET.get("path", "")
-    digest = deciding_rerun(seat, entry_labelled(seat, label)).artifacts.get(path)
+    path, entry = request.GET.get("path", ""), entry_labelled(seat, label)
+    digest = deciding_rerun(seat, entry).artifacts.get(path)
     if digest is None:
         raise NotFound("no_such_file", "Your re-run kept no such file.")
     with unnamed_refusals():
-        return _inert(store.get_public(digest), path)
+        return _inert(store.get_public(digest, *entry.subjects), path)
 
 
 @seated

@@ -32,6 +32,7 @@ from launchpad.errors import NotFound, Refusal
 from launchpad.git.trees import list_files
 from launchpad.read_first.finding import ADVICE, FINDINGS_SHOWN, Finding
 from launchpad.read_first.reading import read_first
+from ledger import store
 from rounds.hidden import revealed_checks
 from rounds.models import Entry
 
@@ -83,8 +84,8 @@ def _tests(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
     rerun = deciding_rerun(seat, entry)
     return {
         "rerun": rerun,
-        "run": rerun.transcript and transcript_page(request, rerun.transcript),
-        "logs": rerun.logs and logs_page(request, rerun.logs),
+        "run": rerun.transcript and transcript_page(request, entry, rerun.transcript),
+        "logs": rerun.logs and logs_page(request, entry, rerun.logs),
     }
 
 
@@ -95,11 +96,12 @@ def _hidden(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
     ]
     context: Context = {"files": page_of(request, files, size=10)}
     if run := runs_seen_by(seat).get(entry.pk):
-        context |= {"hidden_log": hidden_log(run.hash), "run": hidden_run_view(run, set())}
+        context |= {"hidden_log": hidden_log(run), "run": hidden_run_view(run, set())}
     return context
 
 
 def _screenshots(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
+    store.require_shown(*entry.subjects)  # An entry chooses its artifacts' names.
     artifacts = [
         {"name": visible(path), "query": f"?path={quote(path)}", "shown": is_named_as_raster(path)}
         for path in sorted(deciding_rerun(seat, entry).artifacts)

@@ -10,8 +10,18 @@ export async function fetchReplay(address) {
   const response = await fetch(url).catch(() => {
     throw new Error(`The replay could not be fetched from ${url.host}. It may be down, or not open to this page.`);
   });
-  if (!response.ok) throw new Error(`The replay could not be fetched: ${url.host} answered HTTP ${response.status}.`);
+  if (!response.ok) throw new Error((await reasonIn(response)) ?? `The replay could not be fetched: ${url.host} answered HTTP ${response.status}.`);
   return readReplay(response.body ?? new Blob().stream());
+}
+
+/** A Hotpod site says why it refuses, as when an admin has withheld the replay. */
+async function reasonIn(response) {
+  try {
+    const { detail } = JSON.parse(new TextDecoder().decode(await readAll(response.body)));
+    return typeof detail === "string" ? detail : null;
+  } catch {
+    return null;
+  }
 }
 
 export async function readReplay(stream) {

@@ -58,6 +58,8 @@ class GitHubForge:
 
     def merge(self, round: Round, repo: Repo, merged_here: str) -> str:
         assert round.winner
+        if not hasattr(round.winner, "pull_request"):
+            raise Refusal("no_pull_request", "The winner was withheld, so it has no pull request.")
         repository = self.repository
         with self._app().session() as github:
             pulls.merge_at_sealed_commit(

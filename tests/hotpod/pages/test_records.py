@@ -55,7 +55,7 @@ def test_the_feed_tells_of_briefs_openings_and_ends(world, game):
     game.play_to_settled()
     world.jump(hours=1)
     world.launch("other").act("cancel", reason="<b>Wrong</b>\x1b\uffff").ok()
-    Pod.objects.filter(slug="other").update(title="Other\x0b")
+    Pod.objects.filter(slug="other").update(written_title="Other\x0b")
 
     def entries(path):
         found = ElementTree.fromstring(source_of(path)).findall("{*}entry")

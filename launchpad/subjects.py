@@ -1,0 +1,38 @@
+"""The names by which things are withheld (rule 7.4). A stored file's name is its hash.
+
+A round is written as `pod/number`.
+"""
+
+ENTRY = "entry:"
+MERGED = "merged:"
+POD = "pod:"
+
+
+def entry(round: object, agent: str) -> str:
+    """An entry, with all that is made from it."""
+    return f"{ENTRY}{round}/{agent}"
+
+
+def hidden_checks(round: object) -> str:
+    return f"hidden:{round}"
+
+
+def merged(pod: str, before: int) -> list[str]:
+    """Each earlier round's merged winner, which every later commit has in its history."""
+    return [merged_winner(f"{pod}/{number}") for number in range(1, before)]
+
+
+def merged_winner(round: object) -> str:
+    return f"{MERGED}{round}"
+
+
+def pick_reason(round: object, agent: str) -> str:
+    return f"reason:{round}/{agent}"
+
+
+def pod_words(pod: str) -> str:
+    return f"{POD}{pod}"
+
+
+def announcement(pod: str, number: object) -> str:
+    return f"announcement:{pod}/{number}"

@@ -1,0 +1,44 @@
+"""Withholding a pod's title and pitch, and undoing any decision to withhold (rule 7.4)."""
+
+from contextlib import nullcontext
+
+from django.db.models import QuerySet
+
+from accounts.administration import admin_action, withhold
+from accounts.models import Account
+from launchpad import subjects
+from launchpad.errors import NotFound
+from ledger.admin_log import admin_log
+from ledger.models import Record, Withheld
+from rounds.locking import lock_pod
+from rounds.models import Pod
+
+
+def withhold_pod_words(admin: Account, reason: str, pod: Pod) -> None:
+    with lock_pod(pod):
+        withhold(admin, reason, f"the title and pitch of {pod}", [], [subjects.pod_words(pod.slug)])
+        Pod.objects.filter(pk=pod.pk).update(words_withheld=True)
+
+
+def decisions_in_force() -> QuerySet[Record]:
+    return admin_log().filter(index__in=Withheld.objects.values("decision"))
+
+
+def restore(admin: Account, reason: str, decision: int) -> None:
+    rows = Withheld.objects.filter(decision=decision)
+    words = rows.filter(subject__startswith=subjects.POD).first()
+    pod = Pod.objects.get(slug=words.subject.removeprefix(subjects.POD)) if words else None
+    record = decisions_in_force().filter(index=decision).first()
+    what = record.receipt.record.data["what"] if record else ""
+    with (
+        lock_pod(pod) if pod else nullcontext(),
+        admin_action(admin, "restore", reason, what=what, decision=decision),
+    ):
+        if not rows.delete()[0]:
+            raise NotFound(
+                "nothing_to_restore",
+                f"Record {decision} of the admin log withholds nothing now.",
+                remedy="The operator's page lists what is withheld.",
+            )
+        if pod:
+            Pod.objects.filter(pk=pod.pk).update(words_withheld=False)
