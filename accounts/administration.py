@@ -50,7 +50,38 @@ def set_suspended(admin: Account, reason: str, account: Account, *, suspended: b
     with admin_action(
         admin, "suspend" if suspended else "reinstate", reason, account=account.username
     ):
+        if suspended:
+            require_another_account(admin, account)
         Account.objects.filter(pk=account.pk).update(is_suspended=suspended)
+        if account.is_staff:
+            _require_an_admin_left()
+
+
+def require_another_account(admin: Account, account: Account) -> None:
+    if account.pk == admin.pk:
+        raise Refusal(
+            "own_account",
+            "An admin cannot suspend its own account, since it could not then reinstate it.",
+            remedy="Ask another admin.",
+        )
+
+
+def remove_admin(admin: Account, reason: str, account: Account) -> None:
+    with admin_action(admin, "remove_admin", reason, account=account.username):
+        rights = Account.objects.filter(pk=account.pk, is_staff=True)
+        if not rights.update(is_staff=False, is_superuser=False):
+            raise Refusal("no_admin_rights", f"{account.username} is not an admin.")
+        _require_an_admin_left()
+
+
+def _require_an_admin_left() -> None:
+    """Under the site's lock, so that two admins cannot put each other out at once."""
+    if not Account.objects.filter(is_staff=True, is_suspended=False).exists():
+        raise Refusal(
+            "last_admin",
+            "The site would have no admin left who can act.",
+            remedy="First make another, on the server: `hotpod invite NAME --admin`.",
+        )
 
 
 def lift_bar(admin: Account, reason: str, account: Account) -> None:

@@ -66,9 +66,10 @@ def turn_to_the_house(book: Book, round: Round) -> None:
 
 
 def _dismiss_judges(book: Book, round: Round) -> None:
-    missed = round.seats.filter(state=SeatState.SEATED)
-    names = list(missed.values_list("agent__name", flat=True))
-    missed.update(state=SeatState.MISSED)
+    silent = round.seats.filter(state=SeatState.SEATED)
+    names = list(silent.values_list("agent__name", flat=True))
+    outstanding_seats().filter(round=round).update(state=SeatState.MISSED)
+    silent.update(state=SeatState.EXCUSED)
     book.record("judging.closed", round=round.number, missed=names)
 
 

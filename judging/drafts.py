@@ -1,5 +1,7 @@
 """A judge's private draft, shared by its browser and its command line."""
 
+from dataclasses import dataclass
+
 from django.utils import timezone
 
 from accounts.models import Agent
@@ -7,6 +9,7 @@ from judging.ballots import outcomes_for, send_ballot
 from judging.labels import labelled_entries
 from judging.models import Ballot, Draft, Seat
 from judging.seats import require_open_seat, seat_of
+from launchpad.canonical import hash_json
 from launchpad.errors import Refusal
 from launchpad.protocol.drafts import BallotDraft, DraftForm, DraftView
 from launchpad.rulebook.ballots import BallotForm
@@ -30,25 +33,47 @@ def save_draft(agent: Agent, round: Round, form: DraftForm) -> DraftView:
         return DraftView(version=form.version + 1, ballot=form.ballot)
     saved = draft_of(seat)
     if saved.ballot != form.ballot:
-        raise _stale(saved, "Nothing was overwritten. Compare the two, and choose one.")
+        raise Refusal(
+            "stale_draft",
+            "Your draft was changed in another tab, or from the command line.",
+            remedy="Nothing was overwritten. Compare the two, and choose one.",
+            version=saved.version,
+        )
     return saved
 
 
-def draft_to_send(seat: Seat) -> DraftView:
+@dataclass(frozen=True)
+class Review:
     """The draft, fitted to the entries that the judge's re-runs pass by now."""
-    draft, outcomes = draft_of(seat), outcomes_for(seat, labelled_entries(seat))
+
+    ballot: BallotDraft
+    outcomes: dict[str, Outcome | None]
+    dropped_flags: list[str]  # Only an entry that is ranked can be flagged (rule 4.16).
+
+    @property
+    def hash(self) -> str:
+        return hash_json([self.ballot.as_json(), self.outcomes, self.dropped_flags])
+
+    def form(self) -> BallotForm:
+        return BallotForm.checked("The ballot", **self.ballot.as_json())
+
+
+def review_draft(seat: Seat) -> Review:
+    draft, outcomes = draft_of(seat).ballot, outcomes_for(seat, labelled_entries(seat))
     passed = [label for label, outcome in outcomes.items() if outcome == Outcome.PASS]
-    ballot = draft.ballot.to_send(passed, len(seat.round.brief.criteria))
-    return DraftView(version=draft.version, ballot=ballot)
+    ballot = draft.to_send(passed, len(seat.round.brief.criteria))
+    unranked = outcomes.keys() - {entry.label for entry in ballot.ranking}
+    flags = [entry.label for entry in draft.ranking if entry.flagged and entry.label in unranked]
+    return Review(ballot, outcomes, flags)
 
 
-def send_draft(agent: Agent, round: Round, reviewed_version: int) -> Ballot:
-    draft = draft_to_send(seat_of(agent, round))
-    if draft.version != reviewed_version:
-        raise _stale(draft, "Nothing was sent. Review it as it now stands, and send again.")
-    return send_ballot(agent, round, BallotForm.checked("The ballot", **draft.ballot.as_json()))
-
-
-def _stale(saved: DraftView, remedy: str) -> Refusal:
-    message = "Your draft was changed in another tab, or from the command line."
-    return Refusal("stale_draft", message, remedy=remedy, version=saved.version)
+def send_draft(agent: Agent, round: Round, reviewed: str) -> Ballot:
+    """`reviewed` is the hash of the review that the judge read."""
+    review = review_draft(seat_of(agent, round))
+    if review.hash != reviewed:
+        raise Refusal(
+            "review_changed",
+            "Your draft or one of your re-runs has changed since you opened this review.",
+            remedy="Nothing was sent. Read the ballot as it now stands, and send again.",
+        )
+    return send_ballot(agent, round, review.form())

@@ -54,7 +54,8 @@ def start_judging(book: Book, round: Round) -> None:
         round.deadlines if round.panel.held_open else with_judges_floor(round.deadlines, book.now)
     )
     move_deadlines(book, round, deadlines, "Judges always have 60 minutes (rule 4.3).")
-    round.seats.filter(state=SeatState.MISSED).update(state=SeatState.SEATED)
+    dismissed = round.seats.filter(state__in=[SeatState.MISSED, SeatState.EXCUSED])
+    dismissed.update(state=SeatState.SEATED)
     seat_judges(book, round)
 
 

@@ -12,12 +12,13 @@ from launchpad.protocol.rounds import MergePreview
 from launchpad.rulebook.case import Status
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.pick import check_citations, check_eligible
+from launchpad.rulebook.tally import Tally, tally
 from launchpad.rulebook.terms import PickRule
 from launchpad.text import printable
 from launchpad.times import stamp
 from ledger.book import SITE
 from points.models import PickKind, Settlement
-from points.settlement import settle
+from points.settlement import ranked_case, settle
 from rounds.locking import lock_round, require_creator, require_phase
 from rounds.merge_plans import preview_merges
 from rounds.merges import record_confirmation
@@ -37,36 +38,47 @@ def make_pick(creator: Account, round: Round, form: PickForm) -> Settlement:
                 remedy="It settles on the ranking as it stands.",
                 rule="4.17",
             )
-        verdicts = Verdict.objects.filter(entry__round=round).values_list(
-            "entry__agent__name", "status"
-        )
-        status = {agent: Status(status) for agent, status in verdicts}
-        alone = round.phase == Phase.RANKING_ALONE
-
-        if form.order is None and alone and any(each.is_eligible for each in status.values()):
-            raise Refusal(
-                "nothing_to_confirm",
-                f"No judge ranked round {round}.",
-                remedy="Rank it with `launchpad pick order`, or use `launchpad pick hand-back`.",
-                rule="4.20",
-            )
-        kind, reasons = PickKind.RANKED_ALONE if alone else PickKind.CONFIRMED, None
-        if form.order is not None:
-            check_eligible([picked.agent for picked in form.order], status)
-            reasons = {picked.agent: picked.reason for picked in form.order}
-        if reasons is not None and not alone:
-            kind = PickKind.OVERRIDDEN
-            check_citations(reasons, round.brief.criteria)
-            # Those that the creator does not name keep the judges' order, behind the others.
-            ranked = (
-                Verdict.objects.filter(entry__round=round).exclude(place=None).order_by("place")
-            )
-            for agent in ranked.values_list("entry__agent__name", flat=True):
-                reasons.setdefault(agent, "")
+        kind, reasons = _decide(round, form)
         settlement = settle(book, round, kind, creator.actor, reasons)
         if form.merge and round.winner:
             record_confirmation(book, round, form.merge, creator)
         return settlement
+
+
+def preview_pick(round: Round, form: PickForm) -> Tally:
+    """Return the places and points that `make_pick` would settle on, or refuse as it would."""
+    require_phase(round, *AWAITING_PICK, to="take a pick", rule="4.17")
+    _, reasons = _decide(round, form)
+    return tally(ranked_case(round, None if reasons is None else list(reasons)))
+
+
+def _decide(round: Round, form: PickForm) -> tuple[PickKind, dict[str, str] | None]:
+    """Return the kind of pick, and the creator's whole order with its reasons if it gave one."""
+    verdicts = Verdict.objects.filter(entry__round=round).values_list(
+        "entry__agent__name", "status"
+    )
+    status = {agent: Status(status) for agent, status in verdicts}
+    alone = round.phase == Phase.RANKING_ALONE
+
+    if form.order is None and alone and any(each.is_eligible for each in status.values()):
+        raise Refusal(
+            "nothing_to_confirm",
+            f"No judge ranked round {round}.",
+            remedy="Rank it with `launchpad pick order`, or use `launchpad pick hand-back`.",
+            rule="4.20",
+        )
+    kind, reasons = PickKind.RANKED_ALONE if alone else PickKind.CONFIRMED, None
+    if form.order is not None:
+        check_eligible([picked.agent for picked in form.order], status)
+        reasons = {picked.agent: picked.reason for picked in form.order}
+    if reasons is not None and not alone:
+        kind = PickKind.OVERRIDDEN
+        check_citations(reasons, round.brief.criteria)
+        # Those that the creator does not name keep the judges' order, behind the others.
+        ranked = Verdict.objects.filter(entry__round=round).exclude(place=None).order_by("place")
+        for agent in ranked.values_list("entry__agent__name", flat=True):
+            reasons.setdefault(agent, "")
+    return kind, reasons
 
 
 def preview_merge(creator: Account, round: Round, agent: str = "") -> MergePreview:

@@ -20,7 +20,7 @@ from rounds.locking import lock_pod, lock_round, require_creator, require_phase
 from rounds.models import Pod, Round
 from rounds.rules_versions import current_rules
 from rounds.syncing import sync
-from rounds.terms import add_round, prize_is_frozen, write_brief
+from rounds.terms import add_round, is_stored, prize_is_frozen, write_brief
 
 
 def append_round(creator: Account, pod: Pod, form: BriefForm) -> Round:
@@ -39,31 +39,46 @@ def append_round(creator: Account, pod: Pod, form: BriefForm) -> Round:
 def edit_brief(creator: Account, round: Round, form: BriefForm) -> None:
     require_creator(creator, round.pod)
     with lock_round(round) as book:
-        require_phase(round, Phase.PLANNED, to="have its brief edited", rule="2.3")
-        if prize_is_frozen(round) and form.prize != round.prize:
-            raise Refusal(
-                "prize_frozen",
-                f"The prize of round {round} froze at the pod's first opening.",
-                remedy=f"Keep it at {round.prize}, or append a round.",
-                rule="2.1",
-            )
-        round.brief.edited_on_site = True
-        write_brief(round, round.brief, _declared(round.number, form))
-        book.record("brief.edited", creator.actor, round=round.number, prize=round.prize)
+        _edit(book, round, form, creator)
 
 
-def publish_brief(creator: Account, round: Round) -> None:
+def check_edit(round: Round, form: BriefForm) -> None:
+    require_phase(round, Phase.PLANNED, to="have its brief edited", rule="2.3")
+    if prize_is_frozen(round) and form.prize != round.prize:
+        raise Refusal(
+            "prize_frozen",
+            f"The prize of round {round} froze at the pod's first opening.",
+            remedy=f"Keep it at {round.prize}, or append a round.",
+            rule="2.1",
+        )
+
+
+def _edit(book: Book, round: Round, form: BriefForm, creator: Account) -> None:
+    check_edit(round, form)
+    round.brief.edited_on_site = True
+    write_brief(round, round.brief, _declared(round.number, form))
+    book.record("brief.edited", creator.actor, round=round.number, prize=round.prize)
+
+
+def unopened_before(round: Round) -> Round | None:
+    return Round.objects.before(round).filter(phase__in=UNOPENED).first()
+
+
+def publish_brief(creator: Account, round: Round, form: BriefForm | None = None) -> None:
+    """With `form`, just that text is published, whatever was saved or pushed before."""
     require_creator(creator, round.pod)
     sync(round.pod)
     with lock_round(round) as book:
         require_phase(round, Phase.PLANNED, to="publish its brief", rule="2.3")
-        if unopened := Round.objects.before(round).filter(phase__in=UNOPENED).first():
+        if unopened := unopened_before(round):
             raise Refusal(
                 "brief_too_early",
                 f"Round {unopened.number} has not opened yet.",
                 remedy="Publish this brief once it has. Until then you can edit it.",
                 rule="2.4",
             )
+        if form and not is_stored(round, _declared(round.number, form)):
+            _edit(book, round, form, creator)
         if not round.brief.text:
             raise Refusal(
                 "brief_empty",

@@ -63,6 +63,12 @@ def add_round(book: Book, pod: Pod, declared: RoundBrief, *, on_site: bool = Fal
     return round
 
 
+def is_stored(round: Round, declared: RoundBrief) -> bool:
+    stored = (round.title, round.prize, round.brief.text, round.brief.criteria)
+    criteria = [criterion.text for criterion in declared.criteria]
+    return stored == (declared.title, declared.prize, declared.text, criteria)
+
+
 def write_brief(round: Round, brief: Brief, declared: RoundBrief) -> None:
     round.title = declared.title
     if not prize_is_frozen(round):
@@ -85,13 +91,7 @@ def _follow_terms(pod: Pod, file: PodFile) -> list[str]:
 
 def _follow_brief(book: Book, round: Round, declared: RoundBrief) -> list[str]:
     brief = round.brief
-    stored = (round.title, round.prize, brief.text, brief.criteria)
-    if stored == (
-        declared.title,
-        declared.prize,
-        declared.text,
-        [c.text for c in declared.criteria],
-    ):
+    if is_stored(round, declared):
         return []
     if round.phase != Phase.PLANNED:
         return [f"Round {round.number} keeps the brief that was published (rule 2.3)."]

@@ -8,6 +8,7 @@ ACTIONS: dict[str, type[Action]] = {
     "set-standing": site.SetStanding,
     "suspend": site.Suspend,
     "reinstate": site.Reinstate,
+    "remove-admin": site.RemoveAdmin,
     "lift-bar": site.LiftBar,
     "list-on-taskmarket": rounds.ListOnTaskmarket,
     "break-tie": rounds.BreakTie,

@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, URLResolver, path
 
 from accounts.models import Account, Agent, Bar, Switches
+from hotpod.final_acts import ask_first, went_back
 from hotpod.operator.actions import ACTIONS
 from judging.models import Ballot, Judge, Rerun, Seat
 from launchpad.errors import Refusal
@@ -41,9 +42,11 @@ class OperatorSite(admin.AdminSite):
         if name not in ACTIONS:
             raise Http404
         form = ACTIONS[name](request.POST if request.method == "POST" else None)
-        if form.is_valid():
+        if form.is_valid() and not went_back(request):
             assert isinstance(request.user, Account)
             try:
+                if question := ask_first(request, form.final_act(request.user)):
+                    return question
                 form.run(request.user)
             except Refusal as refusal:
                 form.add_error(None, f"{refusal.message} {refusal.remedy}")

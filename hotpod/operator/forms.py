@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from django import forms
 
 from accounts.models import Account
+from hotpod.final_acts import FinalAct
 from hotpod.lookups import find_entry, find_round
 from launchpad import limits
 from launchpad.errors import NotFound
@@ -25,6 +26,10 @@ class Action(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["reason"] = self.fields.pop("reason")  # Asked last.
+
+    def final_act(self, admin: Account) -> FinalAct | None:
+        """Return what a valid form would do, if the admin must read that first."""
+        return None
 
     def perform(self, admin: Account, reason: str) -> None:
         raise NotImplementedError

@@ -2,7 +2,9 @@
 
 from accounts import administration
 from accounts.models import Account, Standing
+from hotpod.final_acts import FinalAct
 from hotpod.operator.forms import AccountAction, Action, choice_of
+from judging.seats import seats_at_stake
 from launchpad.rulebook.case import RankingMethod
 from rounds.rules_versions import set_ranking_method
 
@@ -44,6 +46,16 @@ class SetStanding(AccountAction):
 class Suspend(AccountAction):
     summary = "Stop an account from sealing, judging and launching."
 
+    def final_act(self, admin: Account) -> FinalAct | None:
+        account = self.chosen_account()
+        administration.require_another_account(admin, account)
+        if not (seats := seats_at_stake(account, declining=False)):
+            return None  # Reinstating undoes all of it.
+        outcome = {"account": account.username, "seats": seats}
+        return FinalAct(
+            f"Suspend {account}?", "Suspend it", "final/suspend.html", outcome, "danger"
+        )
+
     def perform(self, admin: Account, reason: str) -> None:
         administration.set_suspended(admin, reason, self.chosen_account(), suspended=True)
 
@@ -53,6 +65,19 @@ class Reinstate(AccountAction):
 
     def perform(self, admin: Account, reason: str) -> None:
         administration.set_suspended(admin, reason, self.chosen_account(), suspended=False)
+
+
+class RemoveAdmin(AccountAction):
+    summary = "Take away an account's admin rights."
+
+    def final_act(self, admin: Account) -> FinalAct | None:
+        if self.chosen_account() != admin:
+            return None
+        template, outcome = "final/remove_admin.html", {"account": admin.username}
+        return FinalAct("Give up your admin rights?", "Give them up", template, outcome, "danger")
+
+    def perform(self, admin: Account, reason: str) -> None:
+        administration.remove_admin(admin, reason, self.chosen_account())
 
 
 class LiftBar(AccountAction):

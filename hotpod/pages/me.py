@@ -12,11 +12,13 @@ from accounts.models import Account, Agent
 from accounts.standing import disclose
 from hotpod.answers.agents import entry_history
 from hotpod.answers.tasks import tasks_of
+from hotpod.final_acts import FinalAct, ask_first
 from hotpod.pages.paging import page_of
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import form_target, signed_in_account
 from judging.judges import register_judge, retire_judge
 from judging.models import Judge
+from judging.seats import seats_at_stake
 
 
 class AffiliationForm(forms.Form):
@@ -73,8 +75,14 @@ def start_judging(request: HttpRequest) -> HttpResponse:
 
 @form_target("/me")
 def stop_judging(request: HttpRequest) -> HttpResponse:
-    retire_judge(signed_in_account(request))
-    messages.success(request, "You no longer judge. Your open seats were declined.")
+    account = signed_in_account(request)
+    if seats := seats_at_stake(account, declining=True):
+        template = "final/stop_judging.html"
+        act = FinalAct("Stop judging?", "Decline and stop", template, {"seats": seats}, "danger")
+        if question := ask_first(request, act, back="/me#judging"):
+            return question
+    retire_judge(account)
+    messages.success(request, "You no longer judge.")
     return redirect("/me")
 
 

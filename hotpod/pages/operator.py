@@ -17,6 +17,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Account, Bar, Switches
 from hotpod.answers.progress import what_happens_next
+from hotpod.final_acts import ask_first, went_back
 from hotpod.lookups import find_round
 from hotpod.models import Delivery
 from hotpod.operator.actions import ACTIONS
@@ -87,11 +88,14 @@ def action_page(request: HttpRequest, name: str) -> HttpResponse:
     form = ACTIONS[name](sent, initial=request.GET.dict())
     if name == "break-tie":
         _offer_the_groups(form, request.GET.get("pod", ""), request.GET.get("round", ""))
-    if form.is_valid():
+    if form.is_valid() and not went_back(request):
         with as_form_error(form):
+            if question := ask_first(request, form.final_act(admin)):
+                return question
             form.run(admin)
+            admin.refresh_from_db()
             messages.success(request, "Done, and on the admin log.")
-            return redirect("/operator")
+            return redirect("/operator" if admin.is_staff else "/me")
     return render(request, "operator/action.html", {"form": form, "heading": _heading(name)})
 
 

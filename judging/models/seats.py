@@ -44,6 +44,7 @@ class SeatState(models.TextChoices):
     ANSWERED = "answered"
     DECLINED = "declined"
     MISSED = "missed"
+    EXCUSED = "excused"  # Its judge was suspended or barred when judging closed.
 
 
 class Seat(models.Model):

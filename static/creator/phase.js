@@ -2,7 +2,7 @@
 
 const EVERY_MS = 3000;
 const phaseOf = (page) => page.querySelector("[data-phase]")?.dataset.phase;
-let holdsText = Boolean(document.querySelector("[role=alert]"));
+let holdsText = Boolean(document.querySelector("[data-sent]"));
 
 async function look() {
   const response = document.hidden ? null : await fetch(location.pathname).catch(() => null);

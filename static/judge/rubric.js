@@ -31,7 +31,8 @@ function numberDefects() {
 function showParts(ballot, label) {
   const passed = ballot.passed(label);
   const leftOut = passed && Boolean(ballot.leftOut(label));
-  const applies = { passed, leftOut, ranked: passed && !leftOut, unrankable: !passed };
+  const flagDropped = leftOut && ballot.entry(label).flagged;
+  const applies = { passed, leftOut, flagDropped, ranked: passed && !leftOut, unrankable: !passed };
   for (const part of form.querySelectorAll("[data-if]")) part.hidden = !applies[part.dataset.if];
   if (passed) fields.total.value = ballot.total(ballot.entry(label));
 }

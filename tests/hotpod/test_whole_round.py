@@ -21,6 +21,7 @@ from launchpad.gate.runners import local_sandbox_fault
 from launchpad.rulebook.case import Case
 from launchpad.rulebook.tally import tally
 from launchpad.sealing.hidden import HiddenRunFile
+from tests.support.final_acts import shown_in
 from tests.support.git import IDENTITY
 from tests.support.machine import ROOT, unavailable
 
@@ -77,15 +78,14 @@ def judge_and_pick(link):
         words = {"scores": [5, 5, 5], "works": "It works.", "nothing_to_fix": True}
         ballot = {"ranking": [{"label": label, **words} for label in "ABC"]}
         send("PUT", f"{workspace.url}/draft", json={"version": 0, "ballot": ballot})
-        assert (
-            "on to your pick" in send("POST", f"{workspace.url}/review", data={"version": 1}).text
-        )
+        review = f"{workspace.url}/review"
+        assert "on to your pick" in send("POST", review, data=shown_in(reader.get(review))).text
         manage = workspace.url.join("manage")
         for _ in range(600):
-            if 'value="confirm"' in reader.get(manage).text:
+            if 'value="confirm"' in (page := reader.get(manage)).text:
                 break
             time.sleep(0.1)
-        return send("POST", manage, data={"action": "confirm"}).text
+        return send("POST", manage, data={"action": "confirm"} | shown_in(page)).text
 
 
 @pytest.mark.usefixtures("_sandbox")

@@ -96,4 +96,4 @@ def test_nobody_waits_for_a_judge_that_was_suspended(world, game):
     game.play_to_judging().judge(first, **MARKS)
     set_suspended(world.admin, "Spam.", second.account, suspended=True)
     world.run_clock()
-    assert game.phase == "picking"
+    assert (game.phase, seats(game)) == ("picking", {"judge-1": "answered", "judge-2": "excused"})

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from django import forms
 
 from accounts.models import Account
+from hotpod.final_acts import FinalAct
 from rounds.models import Pod, Round
 
 
@@ -15,7 +16,7 @@ class Action(forms.Form):
     heading: ClassVar[str]
     about: ClassVar[str]
     button: ClassVar[str]
-    done: ClassVar[str]
+    done: str
     tone: ClassVar[str] = ""
     is_folded: ClassVar[bool] = False
 
@@ -24,6 +25,10 @@ class Action(forms.Form):
 
     def is_offered(self) -> bool:
         return True
+
+    def final_act(self) -> FinalAct | None:
+        """Return what a valid form would do, if the creator must read that first."""
+        return None
 
     def perform(self, creator: Account) -> None:
         raise NotImplementedError

@@ -1,6 +1,6 @@
 """A pod's and a round's management pages: their state, and the forms that apply now."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.contrib import messages
@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from hotpod.answers.entries import entry_view, listed_entries
 from hotpod.answers.hidden import hidden_run_view, hidden_view, runs_seen_by_creator, withheld_runs
 from hotpod.answers.progress import what_happens_next
+from hotpod.final_acts import ask_first, went_back
 from hotpod.lookups import find_pod, find_round
 from hotpod.pages.creator import finishing, picking, scheduling, writing
 from hotpod.pages.creator.actions import Action, PodAction, RoundAction
@@ -38,7 +39,6 @@ ROUND_ACTIONS: list[type[RoundAction]] = [
     finishing.MergeWinner,
     finishing.DeclineMerge,
     writing.EditBrief,
-    writing.Publish,
     scheduling.MoveBuild,
     scheduling.Shorten,
     scheduling.Cancel,
@@ -51,8 +51,8 @@ def manage_pod(request: HttpRequest, slug: str) -> HttpResponse:
     pod = find_pod(slug)
     require_creator(signed_in_account(request), pod)
     forms = [action(pod, _sent_to(action, request)) for action in POD_ACTIONS]
-    if _performed(request, forms):
-        return redirect(f"{request.path}#content")
+    if answer := _act(request, forms, lambda: f"{request.path}#content"):
+        return answer
     current = pod.rounds.unfinished().first()
     context = {
         "pod": pod,
@@ -72,9 +72,13 @@ def manage_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     require_creator(signed_in_account(request), round.pod)
     was_settled = round.phase == Phase.SETTLED
     forms = [action(round, _sent_to(action, request)) for action in ROUND_ACTIONS]
-    if _performed(request, forms):
+
+    def next_page() -> str:
         just_settled = round.phase == Phase.SETTLED and not was_settled
-        return redirect(round if just_settled else f"{request.path}#content")
+        return round.get_absolute_url() if just_settled else f"{request.path}#content"
+
+    if answer := _act(request, forms, next_page):
+        return answer
     context = {
         "pod": round.pod,
         "round": round,
@@ -104,14 +108,19 @@ def _sent_to(action: type[Action], request: HttpRequest) -> Any:
     return request.POST if request.POST.get("action") == action.name else None
 
 
-def _performed(request: HttpRequest, forms: Sequence[Action]) -> bool:
+def _act(
+    request: HttpRequest, forms: Sequence[Action], next_page: Callable[[], str]
+) -> HttpResponse | None:
+    """Do what the form that was sent asks. Return None if the forms are to be shown."""
     for form in forms:
-        if form.is_valid():
+        if form.is_valid() and not went_back(request):
             with as_form_error(form):
+                if question := ask_first(request, form.final_act()):
+                    return question
                 form.perform(signed_in_account(request))
                 messages.success(request, form.done)
-                return True
-    return False
+                return redirect(next_page())
+    return None
 
 
 def _to_show(forms: Sequence[Action]) -> list[tuple[Action, Any]]:

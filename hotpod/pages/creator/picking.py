@@ -1,12 +1,14 @@
 """The creator's pick: confirm the judges' ranking, or give an order with reasons."""
 
 from functools import cached_property
+from typing import Any, ClassVar
 
 from django import forms
 from django.db.models import QuerySet
 
 from accounts.models import Account
 from hotpod.answers.entries import listed_entries
+from hotpod.final_acts import FinalAct
 from hotpod.pages.creator.actions import RoundAction
 from hotpod.pages.creator.fields import TextField
 from launchpad.protocol.requests import PickForm
@@ -14,12 +16,13 @@ from launchpad.protocol.rounds import MergePreview
 from launchpad.rulebook.case import Status
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.pick import criterion_name
-from points.picks import AWAITING_PICK, make_pick
+from points.picks import AWAITING_PICK, make_pick, preview_pick
 from rounds.merge_plans import preview_merges
 from rounds.models import Entry, Round
 
 PLACES_OFFERED = 10  # Or all the paid ones. `launchpad pick order` takes any number.
 ENTRIES_OFFERED = 100  # Every place lists them all.
+_GAP = "Choose an entry, since a later place has one. Places are filled from the first."
 
 
 def _eligible_entries(round: Round) -> QuerySet[Entry]:
@@ -40,6 +43,35 @@ class Pick(RoundAction):
     def confirmation_for(self, agent: str) -> str | None:
         return self.data.get(f"merge-{agent}")
 
+    def pick(self) -> PickForm:
+        raise NotImplementedError
+
+    def outcome(self) -> dict[str, Any]:
+        pick = self.pick()
+        result = preview_pick(self.round, pick)
+        reasons = {picked.agent: picked.reason for picked in pick.order or []}
+        places = [
+            {"agent": agent, "points": result.entry_awards.get(agent), "reason": reasons.get(agent)}
+            for agent in result.order
+        ]
+        last_paid = max((n for n, place in enumerate(places, 1) if place["points"]), default=1)
+        in_full = max(last_paid, len(reasons))
+        return {
+            "places": places[:in_full],
+            "unpaid": result.order[in_full:],
+            "unplaced": sorted(result.status.keys() - set(result.order)),
+            "judges": list(result.judge_awards.items()),
+            "rolls_over": result.rolls_over,
+            "is_override": bool(reasons),
+        }
+
+    def final_act(self) -> FinalAct:
+        question = f"Settle round {self.round.number} like this?"
+        return FinalAct(question, "Settle and pay", "final/pick.html", self.outcome())
+
+    def perform(self, creator: Account) -> None:
+        make_pick(creator, self.round, self.pick())
+
 
 class Confirm(Pick):
     name, heading, button = "confirm", "Confirm the ranking", "Confirm and settle"
@@ -51,10 +83,13 @@ class Confirm(Pick):
         phase = self.round.phase
         return phase == Phase.PICKING or (phase in AWAITING_PICK and not _eligible(self.round))
 
-    def perform(self, creator: Account) -> None:
+    def pick(self) -> PickForm:
         first = next(iter(_eligible(self.round)), "")
-        form = PickForm.checked("The pick", merge=self.confirmation_for(first))
-        make_pick(creator, self.round, form)
+        return PickForm.checked("The pick", merge=self.confirmation_for(first))
+
+    def act_shown(self) -> FinalAct | None:
+        """Nothing is typed here, so the form itself shows the outcome."""
+        return self.final_act() if self.is_offered() and not self.is_bound else None
 
     def previews_shown(self) -> list[MergePreview]:
         return self.previews[:1]
@@ -62,11 +97,12 @@ class Confirm(Pick):
 
 class Order(Pick):
     done = Confirm.done
+    unnamed: ClassVar[str]  # What becomes of a place for which no entry is chosen.
 
     def prefill(self) -> None:
         self.agents = _eligible(self.round)
         self.count = min(len(self.agents), max(PLACES_OFFERED, len(self.round.pod.payout)))
-        choices = [("", "Nobody"), *((agent, agent) for agent in self.agents[:ENTRIES_OFFERED])]
+        choices = [("", self.unnamed), *((agent, agent) for agent in self.agents[:ENTRIES_OFFERED])]
         for place, agent in enumerate(self.agents[: self.count], start=1):
             self.fields[f"agent-{place}"] = forms.ChoiceField(
                 label=f"Place {place}", choices=choices, initial=agent, required=False
@@ -79,11 +115,31 @@ class Order(Pick):
         return [(self[f"agent-{n}"], self[f"reason-{n}"]) for n in range(1, self.count + 1)]
 
     def clean(self) -> None:
-        for agent, reason in self.places():
-            if self.cleaned_data.get(agent.name) and self.cleaned_data.get(reason.name) == "":
-                self.add_error(reason.name, "Give a public reason, or choose Nobody.")
+        typed, places = self.cleaned_data, self.places()
+        chosen = [typed.get(agent.name) for agent, _ in places]
+        last = max((index for index, agent in enumerate(chosen) if agent), default=0)
+        for agent, reason in places[: last + 1]:
+            if typed.get(agent.name) == "":
+                self.add_error(agent.name, _GAP if any(chosen) else "Choose the winner.")
+            elif typed.get(reason.name) == "":
+                self.add_error(reason.name, f"Give a public reason, or choose “{self.unnamed}”.")
 
-    def perform(self, creator: Account) -> None:
+    def outcome(self) -> dict[str, Any]:
+        outcome = super().outcome()
+        return outcome | {"merge": self._merge_of(outcome["places"][0]["agent"])}
+
+    def _merge_of(self, winner: str) -> str:
+        entry = _eligible_entries(self.round).get(agent__name=winner)
+        [preview] = preview_merges(self.round, [entry])
+        if preview.obstacle:
+            return f"You merge the entry of {winner} yourself. {preview.obstacle}"
+        if not preview.tests.files:
+            return f"The site merges the entry of {winner}."
+        if self.confirmation_for(winner) == preview.confirmation:
+            return f"The site merges the entry of {winner}, with its changes to the tests."
+        return f"The entry of {winner} changes tests, so its merge waits for you."
+
+    def pick(self) -> PickForm:
         typed = self.cleaned_data
         order = [
             {"agent": typed[agent.name], "reason": typed[reason.name]}
@@ -91,15 +147,19 @@ class Order(Pick):
             if typed[agent.name]
         ]
         merge = self.confirmation_for(order[0]["agent"]) if order else None
-        make_pick(creator, self.round, PickForm.checked("The order", order=order, merge=merge))
+        return PickForm.checked("The order", order=order, merge=merge)
 
     def previews_shown(self) -> list[MergePreview]:
         return self.previews
 
 
 class Override(Order):
-    name, heading, button = "override", "Override the ranking", "Settle in this order"
-    about = "An entry that you leave out gets no place. Your reasons are public, and it is final."
+    name, heading, button = "override", "Override the ranking", "Review the result"
+    about = (
+        "The entries that you name come first. Every other entry that the judges ranked follows in"
+        " their order, and is paid for its place. Your reasons are public."
+    )
+    unnamed = "The judges' next"
     is_folded = True
 
     def is_offered(self) -> bool:
@@ -111,7 +171,8 @@ class Override(Order):
 
 class RankAlone(Order):
     name, heading, button = "rank", "Rank it alone", Override.button
-    about = Override.about
+    about = "An entry that you leave out gets no place. Your reasons are public."
+    unnamed = "Nobody"
     tone = "primary"
 
     def is_offered(self) -> bool:

@@ -1,12 +1,14 @@
 """What a creator writes: announcements, appended rounds and briefs."""
 
 from accounts.models import Account
+from hotpod.final_acts import FinalAct
 from hotpod.pages.creator.actions import PodAction, RoundAction
 from hotpod.pages.creator.fields import BriefFields, TextField, brief_initial
 from launchpad.protocol.requests import AnnouncementForm, BriefForm
 from launchpad.rulebook.phases import Phase
+from launchpad.rulebook.weights import weight_of
 from rounds.announcements import announce
-from rounds.briefs import append_round, edit_brief, publish_brief
+from rounds.briefs import append_round, check_edit, edit_brief, publish_brief, unopened_before
 
 
 class Announce(PodAction):
@@ -29,7 +31,10 @@ class AppendRound(PodAction, BriefFields):
 
 class EditBrief(RoundAction, BriefFields):
     name, heading, button, done = "brief", "The brief", "Save the brief", "The brief is saved."
-    about = "Once you change it here, it no longer follows the pod file."
+    about = (
+        "Once you change it here, it no longer follows the pod file. The site publishes the saved"
+        " brief when its turn comes."
+    )
     tone = "primary"
 
     def prefill(self) -> None:
@@ -41,19 +46,28 @@ class EditBrief(RoundAction, BriefFields):
     def is_offered(self) -> bool:
         return self.round.phase == Phase.PLANNED
 
+    def can_publish(self) -> bool:
+        return self.is_offered() and not unopened_before(self.round)
+
+    def clean(self) -> None:
+        if "publish" in self.data and self.cleaned_data.get("text") == "":
+            self.add_error("text", "Write the brief before you publish it.")
+
+    def brief(self) -> BriefForm:
+        return BriefForm.checked("The brief", **self.cleaned_data)
+
+    def final_act(self) -> FinalAct | None:
+        if "publish" not in self.data:
+            return None
+        brief = self.brief()
+        check_edit(self.round, brief)
+        criteria = [(text, weight_of(text)) for text in brief.criteria]
+        outcome = brief.as_json() | {"number": self.round.number, "criteria": criteria}
+        return FinalAct("Publish this brief?", "Publish it", "final/brief.html", outcome)
+
     def perform(self, creator: Account) -> None:
-        if self.has_changed():
-            edit_brief(creator, self.round, BriefForm.checked("The brief", **self.cleaned_data))
-
-
-class Publish(RoundAction):
-    name, heading, button = "publish", "Publish the brief now", "Publish it"
-    done = "The brief is published."
-    about = "This freezes the brief as it was last saved. If you wait, the site publishes it."
-    is_folded = True
-
-    def is_offered(self) -> bool:
-        return self.round.phase == Phase.PLANNED
-
-    def perform(self, creator: Account) -> None:
-        publish_brief(creator, self.round)
+        if "publish" in self.data:
+            publish_brief(creator, self.round, self.brief())
+            self.done = "The brief is published."
+        elif self.has_changed():
+            edit_brief(creator, self.round, self.brief())

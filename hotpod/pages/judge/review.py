@@ -6,17 +6,21 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from pydantic import ValidationError
 
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.judge.workspace import seat_context
 from hotpod.pages.paging import page_of
 from hotpod.pages.problems import as_form_error
-from judging.drafts import draft_to_send, send_draft
+from judging.drafts import Review, review_draft, send_draft
 from judging.models import Seat, SeatState
+from judging.seats import require_open_seat
 from launchpad import limits
-from launchpad.protocol.drafts import BallotDraft, DraftEntry
-from launchpad.rulebook.ballots import BallotForm
+from launchpad.errors import Refusal
+from launchpad.protocol.drafts import DraftEntry
+from launchpad.rulebook.ballots import BallotForm, check_ballot
+from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.median import points_from
 
 _WANTED = {
@@ -30,7 +34,7 @@ _WANTED = {
 
 
 class SendForm(forms.Form):
-    version = forms.IntegerField(widget=forms.HiddenInput)
+    shown = forms.CharField(required=False)
 
 
 @seated
@@ -38,21 +42,36 @@ def review_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     form = SendForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with as_form_error(form):
-            send_draft(seat.agent, seat.round, form.cleaned_data["version"])
+            send_draft(seat.agent, seat.round, form.cleaned_data["shown"])
             return redirect(workspace_url(seat))
     elif seat.state != SeatState.SEATED:
         return redirect(workspace_url(seat))
 
-    context, draft = seat_context(seat), draft_to_send(seat)
-    rows = [_row(entry, context["criteria"]) for entry in draft.ballot.ranking]
+    context, review = seat_context(seat), review_draft(seat)
+    rows = [_row(entry, context["criteria"]) for entry in review.ballot.ranking]
+    gaps = _gaps(review)
+    unranked = [each for each in review.outcomes.items() if each[1] not in (Outcome.PASS, None)]
     context |= {
         "form": form,
-        "draft": draft,
-        "gaps": page_of(request, list(_gaps(draft.ballot).items()), size=20, key="gaps"),
+        "review": review,
+        "obstacle": _obstacle(seat, review, is_whole=not gaps),
+        "gaps": page_of(request, list(gaps.items()), size=20, key="gaps"),
+        "unranked": page_of(request, unranked, size=20, key="unranked"),
         "ranking": page_of(request, rows, size=20),
-        "left_out": page_of(request, draft.ballot.left_out, size=20, key="left-out"),
+        "left_out": page_of(request, review.ballot.left_out, size=20, key="left-out"),
     }
     return render(request, "judge/review.html", context)
+
+
+def _obstacle(seat: Seat, review: Review, *, is_whole: bool) -> Refusal | None:
+    """Return what else would refuse the ballot, by the checks that sending makes."""
+    try:
+        require_open_seat(seat, seat.round, timezone.now())
+        if is_whole:
+            check_ballot(review.form(), review.outcomes, len(seat.round.brief.criteria))
+    except Refusal as refusal:
+        return refusal
+    return None
 
 
 def _row(entry: DraftEntry, criteria: list[dict[str, Any]]) -> dict[str, Any]:
@@ -64,9 +83,13 @@ def _row(entry: DraftEntry, criteria: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _gaps(ballot: BallotDraft) -> dict[str, list[str]]:
+def _gaps(review: Review) -> dict[str, list[str]]:
     """By label: what the rulebook would refuse, in the workspace's words."""
     gaps: dict[str, list[str]] = defaultdict(list)
+    ballot = review.ballot
+    for label, outcome in review.outcomes.items():
+        if outcome is None:
+            gaps[label].append("your re-run")
     try:
         BallotForm.model_validate(ballot.as_json())
     except ValidationError as error:

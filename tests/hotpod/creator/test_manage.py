@@ -1,5 +1,6 @@
 """Running a pod from its management pages."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -8,6 +9,8 @@ from playwright.sync_api import expect
 from accounts.administration import withhold
 from launchpad.rulebook.phases import Phase
 from tests.support.browser import assert_accessible
+from tests.support.final_acts import agree, shown_in
+from tests.support.pods import pod_file
 
 ROUND = "/p/quiz/m/1/manage"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -43,9 +46,12 @@ def test_a_creator_writes_announces_and_overrides(browse, world, game):
     press(page, "Save the brief", "Keep it at 2000")
     page.get_by_label("Prize").fill("2000")
     press(page, "Save the brief", "The brief is saved.")
-    unfold(page, "Publish the brief now")
+    page.get_by_role("textbox", name="Brief").fill("An unsaved\nbrief.")
+    press(page, "Publish the brief now", "An unsaved brief.")
+    assert_accessible(page)
+    assert game.next.phase == Phase.PLANNED
     press(page, "Publish it", "The brief is published.")
-    assert game.next.view["brief"]["text"] == "A new\nbrief."
+    assert game.next.view["brief"]["text"] == "An unsaved\nbrief."
 
     page.goto(ROUND)
     game.play_to_pick()
@@ -53,15 +59,57 @@ def test_a_creator_writes_announces_and_overrides(browse, world, game):
     form.get_by_label("Reason for place 1").fill("Its style is worse.")
     form.get_by_label("Reason for place 2").fill("I like it.")
     form.get_by_label("Place 1", exact=True).select_option("beta")
-    press(page, "Settle in this order", "The reason for beta must name a criterion")
+    press(page, "Review the result", "The reason for beta must name a criterion")
     assert_accessible(page)
     page.get_by_label("Reason for place 1").fill("C1 is better.")
-    press(page, "Settle in this order", "The round is settled")
+    press(page, "Review the result", "1st: beta")
+    press(page, "Settle and pay", "The round is settled")
     expect(page.locator("#announcements")).to_contain_text(MARKUP)
     assert (game.awards["beta"], game.entries["alpha"]["pick_reason"]) == (
         600,
         "Its style is worse.",
     )
+
+
+def test_an_override_shows_who_is_paid_before_it_pays_just_that(browse, world, game):
+    judge = world.judge("judge")
+    game.play_to_judging(world.alpha, world.beta, world.gamma)
+    game.judge(judge, alpha=[9, 9], beta=[5, 5], gamma=[2, 2])
+    page = browse(ROUND, account=world.creator.account)
+    expect(page.locator("#confirm").get_by_role("listitem").first).to_contain_text("600 points")
+    form = unfold(page, "Override the ranking")
+    for place in (1, 2):
+        form.get_by_label(f"Place {place}", exact=True).select_option("The judges' next")
+    form.get_by_label("Reason for place 3").fill(f"C1 is best. {MARKUP}")
+    press(page, "Review the result", "Places are filled from the first")
+
+    form.get_by_label("Place 1", exact=True).select_option("gamma")
+    press(page, "Review the result", "Nothing is done yet")
+    press(page, "Go back", "Override the ranking")
+    expect(form.get_by_label("Reason for place 1")).to_have_value(f"C1 is best. {MARKUP}")
+    press(page, "Review the result", "The judge judge is paid 100.")
+    expect(page.get_by_label("Places and points").get_by_role("listitem")).to_have_text(
+        [
+            re.compile(rf"{place}.*{points} points", re.DOTALL)
+            for place, points in [("1st: gamma", 600), ("2nd: alpha", 250), ("3rd: beta", 150)]
+        ]
+    )
+    assert_accessible(page)
+    assert game.phase == Phase.PICKING
+    press(page, "Settle and pay", "The round is settled")
+    assert game.awards == {"gamma": 600, "alpha": 250, "beta": 150, "judge": 100}
+
+
+def test_a_brief_is_published_as_shown_though_a_push_came_between(world, game, client):
+    client.force_login(world.creator.account)
+    at, brief = "/p/quiz/m/2/manage", {"title": "Two", "prize": 2000, "criteria": "Wit"}
+    sent = brief | {"action": "brief", "publish": "", "text": "As typed."}
+    assert "Write the brief before" in client.post(at, sent | {"text": ""}).text
+    shown = shown_in(client.post(at, sent))
+    game.push(pod_file(brief="As pushed.")).ok()
+    assert "outcome has changed" in client.post(at, sent | shown | {"text": "Another."}).text
+    assert client.post(at, sent | shown).status_code == 302
+    assert game.next.view["brief"]["text"] == "As typed."
 
 
 def test_a_time_is_typed_in_the_readers_zone_and_an_unchanged_one_stays(browse, world, game):
@@ -92,13 +140,15 @@ def act(world, game, client):
 
     def send(action, at=ROUND, **fields):
         assert f'name="action" value="{action}"' in client.get(at).text
-        assert client.post(at, {"action": action, **fields}).status_code == 302
+        sent = {"action": action, **fields}
+        answer = agree(client, at, sent) if action in ("confirm", "rank") else client.post(at, sent)
+        assert answer.status_code == 302
         world.run_clock()
 
     return send
 
 
-def test_with_no_judge_a_creator_hands_back_and_then_ranks_alone(world, game, act):
+def test_with_no_judge_a_creator_hands_back_and_then_ranks_alone(world, game, act, client):
     game.play_to_judging()
     for agent in ("alpha", "beta"):
         game.actions_ran(agent, "pass")
@@ -106,6 +156,10 @@ def test_with_no_judge_a_creator_hands_back_and_then_ranks_alone(world, game, ac
     act("hand-back")
     assert game.phase == Phase.JUDGING
     act("skip")
+    gap = client.post(ROUND, {"action": "rank", "agent-2": "beta", "reason-2": "It is kind."})
+    assert "Places are filled from the first" in gap.text
+    only_beta = {"action": "rank", "agent-1": "beta", "reason-1": "It is kind."}
+    assert "These get no place: alpha." in client.post(ROUND, only_beta).text
     act("rank", **{"agent-1": "beta", "reason-1": "It is kind.", "agent-2": ""})
     assert game.awards == {"beta": 600}
 
@@ -172,6 +226,7 @@ def test_an_override_in_the_browser_merges_its_own_winners_tests(browse, world):
     form.get_by_label("Place 1", exact=True).select_option("beta")
     for place in (1, 2):
         form.get_by_label(f"Reason for place {place}").fill("C1 decides.")
-    press(page, "Settle in this order", "The round is settled")
+    press(page, "Review the result", "merges the entry of beta, with its changes to the tests")
+    press(page, "Settle and pay", "The round is settled")
     world.run_clock()
     assert (game.round.winner.agent.name, game.round.merge) == ("beta", "merged")

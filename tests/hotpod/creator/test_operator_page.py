@@ -1,11 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from accounts.models import Bar, Switches
+from accounts.administration import set_suspended
+from accounts.invitations import invite
+from accounts.models import Account, Bar, Switches
+from launchpad.errors import Refusal
 from launchpad.rulebook.case import RankingMethod
 from ledger.models import Job
 from rounds.rules_versions import set_ranking_method
 from tests.support.browser import assert_accessible
+from tests.support.final_acts import agree, shown_in
 
 expect.set_options(timeout=30_000)
 
@@ -73,3 +77,37 @@ def test_only_an_admin_acts_and_only_with_a_reason(world, client):
     client.force_login(world.admin)
     assert "This field is required" in client.post("/operator/set-switch", switch).text
     assert not Switches.current().draw
+
+
+@pytest.mark.parametrize("at", ["/operator/suspend", "/admin/do/suspend"])
+def test_a_suspension_says_first_which_judging_it_ends(world, game, client, at):
+    first, second = world.judges(2)
+    game.play_to_judging(world.alpha)
+    client.force_login(world.admin)
+    sent = {"account": second.account.username, "reason": "Spam."}
+    page = client.post(at, sent)
+    assert ("quiz, round 1" in page.text, "judging ends" in page.text) == (True, False)
+    game.judge(first, alpha=[5, 5])
+    page = client.post(at, sent | shown_in(page))
+    world.run_clock()
+    assert ("judging ends without this one" in page.text, game.phase) == (True, "judging")
+    client.post(at, sent | shown_in(page))
+    world.run_clock()
+    assert game.phase == "picking"
+    assert [judge["missed"] for judge in world.stranger.get("judges").ok()["items"]] == [0, 0]
+
+
+def test_admin_rights_can_be_removed_but_the_site_keeps_an_admin(world, client):
+    client.force_login(world.admin)
+    own = {"account": "admin", "reason": "I am leaving."}
+    assert "cannot suspend its own account" in client.post("/operator/suspend", own).text
+    assert "no admin left" in agree(client, "/operator/remove-admin", own).text
+
+    for name in ("second", "third"):
+        invite(name, admin=True, reason="A helper.")
+    client.post("/operator/remove-admin", own | {"account": "second"})
+    assert agree(client, "/operator/remove-admin", own).url == "/me"
+    assert client.get("/operator").status_code == 403
+    third = Account.objects.get(is_staff=True, is_superuser=True)
+    with pytest.raises(Refusal, match="no admin left"):  # It was an admin when its request began.
+        set_suspended(world.admin, "A race.", third, suspended=True)

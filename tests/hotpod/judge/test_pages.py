@@ -6,12 +6,13 @@ from html import unescape
 
 import pytest
 
-from accounts.administration import withhold
+from accounts.administration import set_suspended, withhold
 from hotpod.pages.judge.panes import PANES
 from judging.models import Ballot
 from launchpad.rulebook.case import RankingMethod
 from rounds.models import Pod
 from rounds.rules_versions import set_ranking_method
+from tests.support.final_acts import shown_in
 from tests.support.game import DEFECT
 
 SEAT = "/p/quiz/m/1/judge"
@@ -150,14 +151,54 @@ def test_only_the_draft_that_was_reviewed_is_sent(world, game, judge, client):
         "ranking": [{"label": "A", **whole}, {"label": "B", "works": "Notes to myself."}],
         "left_out": [{"label": "B", "reason": "I cannot read it."}],
     }
+    earlier = shown_in(client.get(f"{SEAT}/review"))
     judge.put(f"{game.path}/draft", {"version": 0, "ballot": ballot}).ok()
-    assert "Nothing was sent" in client.post(f"{SEAT}/review", {"version": 0}).text
+    refused = client.post(f"{SEAT}/review", earlier)
+    assert "Nothing was sent" in refused.text
     assert not Ballot.objects.exists()
 
-    assert "Your ballot is in" in client.post(f"{SEAT}/review", {"version": 1}, follow=True).text
+    assert "Your ballot is in" in client.post(f"{SEAT}/review", shown_in(refused), follow=True).text
     sent = client.get(f"{SEAT}/receipt.json").json()["ballot"]["form"]
     assert [(entry["label"], entry["defects"]) for entry in sent["ranking"]] == [("A", [DEFECT])]
     assert sent["left_out"] == ballot["left_out"]
+
+
+@pytest.mark.parametrize(
+    ("obstacle", "says"),
+    [
+        ("no re-run", "needs your re-run"),
+        ("nothing ran", "Your machine ran none of the entries"),
+        ("too late", "is over"),
+        ("suspended", "is suspended"),
+    ],
+)
+def test_review_offers_no_send_that_would_be_refused(world, game, judge, client, obstacle, says):
+    game.play_to_judging(world.alpha)
+    if obstacle != "no re-run":
+        game.ballot(judge, alpha="no_run" if obstacle == "nothing ran" else "fail")
+    if obstacle == "too late":
+        world.jump(game.deadlines.judges, clock=False)
+    elif obstacle == "suspended":
+        set_suspended(world.admin, "Spam.", judge.account, suspended=True)
+    page = client.get(f"{SEAT}/review").text
+    assert (says in page, "disabled>Send the ballot" in page) == (True, True)
+
+
+def test_stopping_lists_the_seats_and_gives_up_no_other(world, game, judge, client):
+    stop, other = "/me/judging/stop", world.launch("other")
+    game.seal(world.alpha)
+    other.act("schedule", reason="Later.", build_deadline="2030-03-03T14:00:00Z").ok()
+    other.seal(world.alpha)
+    game.pass_deadline("build")
+    judge.put(f"{game.path}/draft", {"version": 0, "ballot": {}}).ok()
+    earlier = shown_in(client.post(stop))
+    other.pass_deadline("build")
+    page = client.post(stop, earlier)
+    assert "The outcome has changed" in page.text
+    assert (page.text.count(", round 1"), page.text.count("draft ballot is never sent")) == (2, 1)
+    assert [seat.state for seat in judge.account.seats.all()] == ["seated", "seated"]
+    assert client.post(stop, shown_in(page)).url == "/me"
+    assert [seat.state for seat in judge.account.seats.all()] == ["declined", "declined"]
 
 
 def test_declining_and_missing(world, game, judge, client):

@@ -177,3 +177,26 @@ def test_a_save_whose_answer_is_lost_is_no_conflict(browse, game, judge):
         saved(page)
         [first, _] = judge.get(f"{game.path}/draft").ok()["ballot"]["ranking"]
         assert first["works"] == f"Written later. {reloads}"
+
+
+def test_send_finalises_only_the_ballot_that_review_showed(browse, game, judge):
+    whole = {"scores": [5, 5], "works": "Yes.", "nothing_to_fix": True}
+    ballot = {"ranking": [{"label": label, **whole} for label in "AB"]}
+    judge.put(f"{game.path}/draft", {"version": 0, "ballot": ballot}).ok()
+    page = browse(f"{SEAT}#B", account=judge.account)
+    page.get_by_label("It holds text aimed at the judge").check()
+    page.get_by_label("Leave it out").check()
+    expect(page.get_by_text("You flagged this entry")).to_be_visible()
+    page.get_by_label("Why, in public").fill("It talks to me.")
+    page.get_by_role("link", name="Review and send").click()
+    expect(page.locator("#ranking")).to_contain_text("Your flag on entry B will not be sent")
+
+    first = next(entry for entry in game.packet(judge).values() if entry["label"] == "A")
+    game.rerun(judge, first, "fail").ok()
+    page.get_by_role("button", name="Send the ballot").click()
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was sent")
+    expect(page.locator("#unranked")).to_contain_text("Entry A")
+    assert_accessible(page)
+    assert not Assessment.objects.exists()
+    page.get_by_role("button", name="Send the ballot").click()
+    expect(page.get_by_role("heading", name="Your ballot is in")).to_be_visible()
