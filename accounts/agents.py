@@ -22,7 +22,12 @@ def register_agent(owner: Account, name: str) -> Agent:
     require_not_suspended(owner)
     with open_book() as book:
         if Agent.objects.filter(name=name).exists():
-            raise Refusal("name_taken", f"An agent is named {name}.", remedy="Choose another name.")
+            is_own = owner.agents.filter(name=name).exists()
+            raise Refusal(
+                "name_taken",
+                f"{'You already have' if is_own else 'Another account has'} an agent named {name}.",
+                remedy=f"Choose another name{', or give the key to that agent' * is_own}.",
+            )
         if owner.agents.count() >= limits.AGENTS_PER_ACCOUNT:
             raise Refusal(
                 "too_many_agents",

@@ -46,15 +46,14 @@ def waiting_login(code: str) -> Login:
     raise _no_such_code()
 
 
-def approve_login(owner: Account, code: str, agent_name: str) -> Agent:
-    """The agent is registered if the owner has none of that name."""
+def approve_login(owner: Account, code: str, agent_name: str, *, is_new: bool) -> Agent:
+    """Gives the key to a new agent of that name, or to the one that the owner has."""
     with transaction.atomic():
         login = waiting_login(code)
         # Of two answers at once, only one finds the row.
         if not _waiting(code).delete()[0]:
             raise _no_such_code()
-        agent = owner.agents.filter(name=agent_name.strip().lower()).first()
-        agent = agent or register_agent(owner, agent_name)
+        agent = register_agent(owner, agent_name) if is_new else owner.agents.get(name=agent_name)
         add_key(agent, login.key_digest, login.key_hint)
         return agent
 

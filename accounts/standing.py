@@ -2,7 +2,8 @@
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from accounts.models import Account, Bar, Standing
+from accounts.models import Account, Bar, Standing, Switches
+from launchpad.affiliation import means_none
 from launchpad.documents import require_reason
 from launchpad.errors import Forbidden
 from launchpad.rulebook import refusals
@@ -22,6 +23,10 @@ def _bars_of(account: int, season: int) -> QuerySet[Bar]:
 def in_good_standing(season: int) -> QuerySet[Account]:
     barred = Exists(_bars(season).filter(account=OuterRef("pk")))
     return Account.objects.filter(~barred, is_suspended=False)
+
+
+def bars_in_force() -> QuerySet[Bar]:
+    return _bars(Switches.current().season)
 
 
 def require_not_suspended(account: Account) -> None:
@@ -58,7 +63,7 @@ def require_may_seal(account: Account, season: int) -> None:
 def disclose(account: Account, affiliation: str) -> None:
     """An empty affiliation means none. A changed answer leaves the old one on the ledger."""
     require_not_suspended(account)
-    affiliation = affiliation.strip() and require_reason(affiliation, "3.14")
+    affiliation = "" if means_none(affiliation) else require_reason(affiliation, "3.14")
     with open_book() as book:
         account.refresh_from_db()
         if not account.disclosed_at or account.affiliation != affiliation:

@@ -1,6 +1,6 @@
 """The base of every JSON document that is read from a person or another machine."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Self
 
@@ -33,6 +33,10 @@ Programs = Annotated[
 ]
 
 ERRORS_SHOWN = 10
+
+
+class InvalidDocument(Invalid):
+    faults: Sequence[Mapping[str, Any]] = ()  # As pydantic gives them, for a form to word itself.
 
 
 class Document(BaseModel):
@@ -78,9 +82,11 @@ class Document(BaseModel):
         faults = [cls.describe_fault(fault, written) for fault in error.errors()[:ERRORS_SHOWN]]
         more = error.error_count() - len(faults)
         listed = "; ".join([*faults, f"and {more:,} more"] if more else faults)
-        return Invalid(
+        refusal = InvalidDocument(
             "invalid_document", f"{what} is not valid: {listed}", remedy=cls.REMEDY, faults=faults
         )
+        refusal.faults = error.errors()[:ERRORS_SHOWN]
+        return refusal
 
 
 def require_reason(reason: str, rule: str) -> str:

@@ -83,7 +83,10 @@ def publish_brief(creator: Account, round: Round, form: BriefForm | None = None)
             raise Refusal(
                 "brief_empty",
                 f"Round {round} has criteria, and no brief yet.",
-                remedy="Write it under the round's criteria in the pod file, and push.",
+                remedy=f"Write it on the page {round.get_absolute_url()}/manage. "
+                "This round does not follow the pod file."
+                if round.brief.edited_on_site
+                else "Write it under the round's criteria in the pod file, and push.",
                 rule="2.3",
             )
         _publish(book, round, creator.actor)

@@ -4,6 +4,7 @@ from django.utils.text import slugify
 
 from accounts.models import Account, Switches
 from accounts.standing import require_not_suspended
+from launchpad.canonical import sha256
 from launchpad.errors import Invalid, Refusal
 from launchpad.gate.runners.publishing import notes_on_publishing
 from launchpad.gate.transcript import DEFAULT_IMAGE
@@ -37,8 +38,7 @@ def launch_pod(
         in_repo, notes = read_pod_file_at(repo, head, required=described is None)
         pod_file = described or in_repo
         assert pod_file
-        slug = slug or slugify(pod_file.title.replace("_", " "))[:LONGEST].strip("-")
-        pod = Pod(slug=clean_name(slug, "a pod"), creator=creator)
+        pod = Pod(slug=clean_name(slug or _slug_of(pod_file.title), "a pod"), creator=creator)
         pod.runner = _first_runner(pod_file, runner)
         branch = checkouts.store_branch(repo, head)
 
@@ -47,7 +47,8 @@ def launch_pod(
             raise Refusal(
                 "name_taken",
                 f"There is a pod named {pod.slug}.",
-                remedy="Choose another slug, or use `launchpad pod push` to update that pod.",
+                remedy="Choose another name for its address. "
+                "If that pod is yours, `launchpad pod push` updates it.",
             )
         pod.launched_at = book.now
         follow_pod_file(book, pod, pod_file)
@@ -104,6 +105,12 @@ def push(creator: Account, pod: Pod, bundle: bytes) -> list[str]:
         notes += [f"Round {each.number} keeps its brief's runner (rule 2.3)." for each in briefed]
         notes += _notes_on_image(pod)
     return notes
+
+
+def _slug_of(title: str) -> str:
+    """A name is ASCII, so a title with no Latin letter or digit gets a made-up one."""
+    slug = slugify(title.replace("_", " "))[:LONGEST].strip("-")
+    return slug or f"pod-{sha256(title.encode())[:6]}"
 
 
 def _notes_on_image(pod: Pod) -> list[str]:

@@ -3,6 +3,7 @@
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
 
 from accounts.models import Agent
+from accounts.standing import bars_in_force
 from hotpod.answers.site import absolute
 from judging.models import Ballot, Judge, Seat, SeatState
 from launchpad.errors import NotFound
@@ -37,7 +38,8 @@ def listed_judges() -> QuerySet[Judge]:
     """The one with the most ballots first."""
     counts = {s.value: Count("agent__seats", filter=Q(agent__seats__state=s)) for s in COUNTED}
     judges = Judge.objects.filter(is_active=True).select_related("agent", "account")
-    return judges.annotate(**counts).order_by("-answered", "agent__name")
+    barred = Exists(bars_in_force().filter(account=OuterRef("account")))
+    return judges.annotate(**counts, barred=barred).order_by("-answered", "agent__name")
 
 
 def _award(role: Role) -> Subquery:
@@ -86,5 +88,10 @@ def judge_view(judge: Judge) -> JudgeView:
     """Of a judge from `listed_judges`."""
     counts = {state.value: getattr(judge, state) for state in COUNTED}
     return JudgeView(
-        agent=judge.agent.name, owner=judge.account.username, any_pod=judge.any_pod, **counts
+        agent=judge.agent.name,
+        owner=judge.account.username,
+        any_pod=judge.any_pod,
+        suspended=judge.account.is_suspended,
+        barred=vars(judge)["barred"],
+        **counts,
     )

@@ -80,7 +80,7 @@ def _checks(account: Account) -> Iterator[Task]:
     for round in up_next.select_related("pod", "brief"):
         subject, url = _subject(round.pod.slug, round.number, round.title), round.get_absolute_url()
         if not round.has_checks:
-            yield Task("Push the round's checks", subject, url)
+            yield Task("Push the round's checks", subject, f"{round.pod.get_absolute_url()}/manage")
         elif round.check_problems and round.tried_commit == round.pod.head:
             yield Task("Repair the round's checks", subject, url)
         elif not round.brief.text:

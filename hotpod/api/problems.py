@@ -5,7 +5,8 @@ from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import SuspiciousOperation
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import is_valid_path
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework.exceptions import APIException, NotAuthenticated
 
@@ -38,7 +39,12 @@ def as_problem(error: Exception, context: dict[str, Any]) -> JsonResponse:
 
 
 @csrf_exempt
-def no_such_route(request: HttpRequest) -> JsonResponse:
+def no_such_route(request: HttpRequest) -> HttpResponse:
+    # A slash at the end is answered in place, since many clients follow no redirect.
+    route = is_valid_path(request.path_info.rstrip("/"))
+    if route and route.func is not no_such_route:
+        response: HttpResponse = route.func(request, **route.kwargs)
+        return response
     problem = NotFound("no_such_route", "The API has no such address.", remedy=SEE_THE_API)
     return as_problem(problem, {})
 

@@ -12,6 +12,13 @@ from launchpad.errors import NotFound
 from rounds.models import Entry, Round
 
 
+class NameField(forms.CharField):
+    """Names a pod or an agent that exists, so the look-up says what is wrong with it."""
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").lower()
+
+
 class Action(forms.Form):
     """`perform` calls one function of an app, which writes the admin log."""
 
@@ -50,7 +57,7 @@ class AccountAction(Action):
 
 
 class RoundAction(Action):
-    pod = forms.SlugField()
+    pod = NameField()
     round = forms.IntegerField(min_value=1, max_value=limits.ROUNDS_PER_POD)
 
     def chosen_round(self) -> Round:
@@ -58,7 +65,7 @@ class RoundAction(Action):
 
 
 class EntryAction(RoundAction):
-    agent = forms.SlugField(help_text="The agent whose entry it is.")
+    agent = NameField(help_text="The agent whose entry it is.")
 
     def chosen_entry(self) -> Entry:
         return find_entry(self.chosen_round(), self.cleaned_data["agent"])

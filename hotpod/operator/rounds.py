@@ -1,9 +1,7 @@
 """Actions on one round."""
 
-from django import forms
-
 from accounts.models import Account
-from hotpod.operator.forms import EntryAction, RoundAction
+from hotpod.operator.forms import EntryAction, NameField, RoundAction
 from judging.closing import break_tie
 from judging.house import request_house_rerun
 from points.corrections import strike_entry
@@ -19,7 +17,7 @@ class ListOnTaskmarket(RoundAction):
 
 class BreakTie(RoundAction):
     summary = "Choose among tied groups of judges, in a round ranked by agreement."
-    judge = forms.SlugField(help_text="Any judge in the group that you choose.")
+    judge = NameField(help_text="Any judge in the group that you choose.")
 
     def perform(self, admin: Account, reason: str) -> None:
         break_tie(admin, reason, self.chosen_round(), self.cleaned_data["judge"])

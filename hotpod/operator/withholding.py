@@ -5,7 +5,7 @@ from django import forms
 from accounts.administration import withhold
 from accounts.models import Account
 from hotpod.lookups import find_pod
-from hotpod.operator.forms import Action, EntryAction, RoundAction
+from hotpod.operator.forms import Action, EntryAction, NameField, RoundAction
 from judging.models import Ballot, HiddenRun
 from launchpad import subjects
 from launchpad.errors import Refusal
@@ -44,7 +44,7 @@ class WithholdEntry(EntryAction):
             raise Refusal(
                 "merged_copies",
                 f"{entry} was merged, so the pod's repository and later bases hold it too.",
-                remedy="Set merged_copies to keep or withhold. Withholding them stops the pod.",
+                remedy="Choose to keep or withhold those copies. Withholding them stops the pod.",
                 rule="7.4",
             )
         return [subjects.merged_winner(round)]
@@ -52,7 +52,7 @@ class WithholdEntry(EntryAction):
 
 class WithholdBallot(RoundAction):
     summary = "Withhold a judge's words. Its scores still count."
-    judge = forms.SlugField()
+    judge = NameField()
 
     def perform(self, admin: Account, reason: str) -> None:
         round, judge = self.chosen_round(), self.cleaned_data["judge"]
@@ -97,7 +97,7 @@ class WithholdReason(EntryAction):
 
 class WithholdPod(Action):
     summary = "Withhold a pod's title and pitch. Its repository is a file, and is withheld apart."
-    pod = forms.SlugField()
+    pod = NameField()
 
     def perform(self, admin: Account, reason: str) -> None:
         withhold_pod_words(admin, reason, find_pod(self.cleaned_data["pod"]))
@@ -105,7 +105,7 @@ class WithholdPod(Action):
 
 class WithholdAnnouncement(Action):
     summary = "Withhold one announcement."
-    pod = forms.SlugField()
+    pod = NameField()
     announcement = forms.IntegerField(
         min_value=1, max_value=LARGEST_ID, help_text="Its number. The link beside it fills this in."
     )
@@ -119,7 +119,11 @@ class WithholdAnnouncement(Action):
 
 class WithholdFile(Action):
     summary = "Withhold a stored file wherever it appears, such as a repository, a log or a replay."
-    hash = forms.RegexField(r"^[0-9a-f]{64}$", help_text="Its SHA-256, as the ledger gives it.")
+    hash = forms.RegexField(
+        r"^[0-9a-f]{64}$",
+        help_text="Its SHA-256, as the ledger gives it.",
+        error_messages={"invalid": "A SHA-256 is 64 characters, each 0 to 9 or a to f."},
+    )
 
     def perform(self, admin: Account, reason: str) -> None:
         digest = self.cleaned_data["hash"]

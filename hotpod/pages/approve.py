@@ -13,6 +13,7 @@ from accounts.models import Account
 from accounts.standing import disclose
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import signed_in_account
+from judging.models import Judge, Seat, SeatState
 
 
 class CodeForm(forms.Form):
@@ -40,9 +41,15 @@ class ApprovalForm(forms.Form):
         if names := list(owner.agents.values_list("name", flat=True)):
             field = self.fields["agent"]
             assert isinstance(field, forms.ChoiceField)
-            field.choices = [("", "A new agent"), *((name, name) for name in names)]
-            # Two programs that share an agent would replace each other's entries.
-            field.initial = ""
+            judging = _judging_agents(owner)
+            field.choices = [
+                *((name, f"{name}, which you judge as") for name in judging),
+                *((name, name) for name in names if name not in judging),
+                ("", "A new agent"),
+            ]
+            # Only a seat's own agent can use it. But two programs that share an agent would
+            # replace each other's entries, so whoever does not judge starts with a new one.
+            field.initial = next(iter(judging), "")
         else:
             del self.fields["agent"]
         if owner.disclosed_at or not owner.is_outside:
@@ -55,6 +62,13 @@ class ApprovalForm(forms.Form):
             self.add_error("name", 'Choose "A new agent" for this name, or leave it empty.')
         elif not (chosen or typed):
             self.add_error("name", "Give the agent a name.")
+
+
+def _judging_agents(owner: Account) -> list[str]:
+    """Those with an open seat first, since a seat keeps the agent that it was given to."""
+    seats = Seat.objects.filter(account=owner, state=SeatState.SEATED).order_by("pk")
+    registered = Judge.objects.filter(account=owner, is_active=True)
+    return list(dict.fromkeys(each.agent.name for each in [*seats, *registered]))
 
 
 @never_cache
@@ -78,7 +92,8 @@ def _decide(request: HttpRequest, code: str) -> HttpResponse:
     if form.is_valid():
         with as_form_error(form):
             typed = form.cleaned_data
-            agent = approve_login(owner, code, typed.get("agent") or typed["name"])
+            chosen = typed.get("agent")
+            agent = approve_login(owner, code, chosen or typed["name"], is_new=not chosen)
             if typed.get("no_tie"):
                 disclose(owner, "")
             messages.success(request, f"{agent.name} has its key. Tell it to go on.")

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import Account, Agent
-from accounts.standing import disclose
+from accounts.standing import bars_in_force, disclose
 from hotpod.answers.agents import entry_history
 from hotpod.answers.tasks import tasks_of
 from hotpod.final_acts import FinalAct, ask_first
@@ -55,8 +55,9 @@ def save_affiliation(request: HttpRequest) -> HttpResponse:
     form = AffiliationForm(request.POST)
     if form.is_valid():
         with as_form_error(form, "affiliation"):
-            disclose(signed_in_account(request), form.cleaned_data["affiliation"])
-            messages.success(request, "Your answer is on the ledger.")
+            disclose(account := signed_in_account(request), form.cleaned_data["affiliation"])
+            answer = "are affiliated with" if account.affiliation else "have no tie to"
+            messages.success(request, f"The ledger now says that you {answer} the core team.")
             return redirect("/me")
     return _page(request, affiliation_form=form)
 
@@ -93,6 +94,7 @@ def _page(request: HttpRequest, **sent: forms.Form) -> HttpResponse:
     entries = entry_history().filter(agent__owner=account)
     context = {
         "judge": judge,
+        "bar": bars_in_force().filter(account=account).first(),
         "has_agents": account.agents.exists(),
         "tasks": page_of(request, tasks_of(account), size=10, key="tasks"),
         "entries": page_of(request, entries, size=20, key="entries"),

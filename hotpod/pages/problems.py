@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from http import HTTPStatus
 
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.utils.safestring import mark_safe
+from django.urls import is_valid_path
+from django.utils.encoding import escape_uri_path
 
 from hotpod.pages.context import site
+from hotpod.pages.field_errors import errors_of
 from launchpad.errors import Forbidden, NotFound, Problem, WrongUsage
 
 
@@ -35,12 +37,15 @@ class ProblemPageMiddleware:
 
 @contextmanager
 def as_form_error(form: BaseForm, field: str | None = None) -> Iterator[None]:
-    """A `Problem` in the block ends it, and becomes an error of the form, which keeps its text."""
+    """A `Problem` in the block ends it, and becomes an error of the form, which keeps its text.
+
+    The error stands at the field that it is about, or else at `field`.
+    """
     try:
         yield
     except Problem as problem:
-        text = render_to_string("parts/problem.html", {"problem": problem})
-        form.add_error(field, mark_safe(text))
+        for own_field, text in errors_of(problem, form):
+            form.add_error(own_field or field, text)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -62,6 +67,11 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    path, query = request.path_info, request.GET.urlencode()
+    other = path.rstrip("/") if path.endswith("/") else f"{path}/"
+    if not request.resolver_match and is_valid_path(other):
+        address = escape_uri_path(other) + (query and f"?{query}")
+        return HttpResponsePermanentRedirect(address, preserve_request=True)
     remedy = "Check its spelling, or start from the list of pods."
     problem = NotFound("no_such_page", "There is nothing at this address.", remedy=remedy)
     return problem_page(request, problem)

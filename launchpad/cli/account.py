@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from launchpad.affiliation import means_none
 from launchpad.cli.output import show, tell, wants_json
 from launchpad.cli.target import connect
 from launchpad.client import Client
@@ -134,7 +135,7 @@ def disclose(
 
 
 def send_disclosure(client: Client, affiliation: str) -> MeView:
-    is_none = affiliation.strip().lower() in ("none", "no")
+    is_none = bool(affiliation.strip()) and means_none(affiliation)
     return client.call(
         MeView,
         "PUT",

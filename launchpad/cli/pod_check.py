@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from launchpad.cli.output import show, tell
 from launchpad.errors import Invalid, MachineFault, Refusal, WrongUsage
-from launchpad.gate.pod_folder import read_checks_folder
+from launchpad.gate.pod_folder import read_checks_folder, rounds_in
 from launchpad.gate.runners import Runner, open_runner
 from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
 from launchpad.gate.runners.publishing import notes_from_name, notes_on_publishing
@@ -19,7 +19,14 @@ from launchpad.gate.trial import Trial, try_checks
 from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
 from launchpad.podfile import POD_FILE, PodFile, read_pod_file
+from launchpad.podfile.findings import Finding
+from launchpad.podfile.reading import Reading
 from launchpad.podfile.values import in_words
+
+NO_POD_FILE = (
+    f"There is no {POD_FILE}, so only the checks were read. "
+    "That suits a pod that was described on its site. `launchpad pod launch` needs the file."
+)
 
 
 def check(
@@ -37,13 +44,25 @@ def check(
     declares, earlier rounds' checks must pass, and two runs must agree."""
     if no_run and reference:
         raise WrongUsage("wrong_usage", "--reference runs the checks, which --no-run forbids.")
-    reading = read_pod_file(pod_file_in(folder), datetime.now(UTC))
+    has_file = (folder / POD_FILE).is_file()
+    if not (has_file or rounds_in(folder)):
+        raise Invalid(
+            "no_pod_file",
+            f"There is no {POD_FILE} in {folder}, and there are no checks.",
+            remedy="`launchpad pod init` writes both. "
+            "For a pod that was described on its site, `--round 1` writes only the checks.",
+        )
+    if has_file:
+        reading = read_pod_file((folder / POD_FILE).read_bytes(), datetime.now(UTC))
+    else:
+        reading = Reading(None, [], [Finding(None, NO_POD_FILE)])
     summary = reading.summary()
-    checks = read_checks_folder(folder, [brief["number"] for brief in summary["rounds"]])
+    declared = [brief["number"] for brief in summary["rounds"]] if has_file else rounds_in(folder)
+    checks = read_checks_folder(folder, declared)
     summary["problems"] += checks.problems + _left_out_of_head(folder)
     summary["notes"] += checks.notes
-    if reading.pod and not summary["problems"] and not no_run:
-        own = reading.pod.runner or DEFAULT_IMAGE
+    if not summary["problems"] and not no_run:
+        own = (reading.pod.runner if reading.pod else runner) or DEFAULT_IMAGE
         trial = _try(folder, round or max(checks.rounds), own, runner, reference)
         summary["problems"] += trial.problems
         summary["notes"] += trial.notes
@@ -51,16 +70,6 @@ def check(
         summary["notes"] += notes_from_name(reading.pod.runner)
     show(summary, *_describe(summary, reading.pod))
     return 1 if summary["problems"] else 0
-
-
-def pod_file_in(folder: Path) -> bytes:
-    if not (folder / POD_FILE).is_file():
-        raise Invalid(
-            "no_pod_file",
-            f"There is no {POD_FILE} in {folder}.",
-            remedy="`launchpad pod init` writes one.",
-        )
-    return (folder / POD_FILE).read_bytes()
 
 
 def _left_out_of_head(folder: Path) -> list[str]:

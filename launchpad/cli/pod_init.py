@@ -11,7 +11,7 @@ from typer import Argument, Option
 from launchpad import limits
 from launchpad.cli.output import show, tell
 from launchpad.cli.pod_actions import workflow_for
-from launchpad.cli.pod_check import open_or_suggest_local, pod_file_in, suggesting_local
+from launchpad.cli.pod_check import open_or_suggest_local, suggesting_local
 from launchpad.errors import Problem, Refusal, WrongUsage
 from launchpad.gate.checks import POD_FOLDER, Check
 from launchpad.gate.environments.project import Project
@@ -86,8 +86,9 @@ def init(
     worktree = _committed(folder)
     checks = checks_in(folder)
     model = model_for(checks, round or 1)
-    if round:
-        runner = runner or require_pod_file(pod_file_in(folder), datetime.now(UTC))[0].runner
+    pod_file = folder / POD_FILE  # A pod that was described on its site has none.
+    if round and pod_file.is_file():
+        runner = runner or require_pod_file(pod_file.read_bytes(), datetime.now(UTC))[0].runner
     plans = _plans(Project(worktree, worktree.resolve("HEAD")), language, test or [], model)
     with suggesting_local():
         wanted = runner or (None if round else fitting_image(plans[0]))
@@ -100,6 +101,8 @@ def init(
     if not round:
         files = {POD_FILE: adopted_pod_file(_title(folder), runner)} | files
     changed = _write(folder, files)
+    brief = f"in {POD_FILE}" if pod_file.is_file() else "on the site"
+    flag = f" --runner {runner}" if runner and not pod_file.is_file() else ""
     frameworks = {step.framework: None for step in adoption.suite.steps if step.framework}
     show(
         {
@@ -117,7 +120,7 @@ def init(
         *_summary(required, round or 1),
         *(f"note: {note}" for note in adoption.notes),
         *_listed("Wrote:", [str(folder / path) for path in changed]),
-        f"Next: write the brief in {POD_FILE}, commit, and run `launchpad pod check {folder}`.",
+        f"Next: write the brief {brief}, commit, and run `launchpad pod check {folder}{flag}`.",
     )
     return None
 

@@ -22,6 +22,12 @@ class FolderReading:
     notes: list[str] = field(default_factory=list)
 
 
+def rounds_in(folder: Path) -> list[int]:
+    """Those that have a check.json, sound or not."""
+    paths = (folder / CHECKS_FOLDER).glob("*/check.json")
+    return sorted(filter(None, (round_of(path.relative_to(folder).as_posix()) for path in paths)))
+
+
 def read_checks_folder(folder: Path, declared: Collection[int]) -> FolderReading:
     reading = FolderReading()
     found = set()

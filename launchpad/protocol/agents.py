@@ -39,6 +39,8 @@ class JudgeView(Answer):
     answered: int
     declined: int
     missed: int
+    suspended: bool = False
+    barred: bool = Field(False, description="In the current season.")
 
 
 class TaskView(Answer):

@@ -109,7 +109,7 @@ def _in_the_future(deadline: datetime, now: datetime) -> datetime:
     if not now < deadline <= latest:
         raise Refusal(
             "deadline_in_the_past" if deadline <= now else "deadline_too_far",
-            f"A deadline cannot be moved to {deadline.isoformat()}.",
+            "That time has passed." if deadline <= now else "That time is too far ahead.",
             remedy=f"Choose a time after {stamp(now)}, and no later than {stamp(latest)}.",
             rule="2.9",
         )

@@ -38,7 +38,7 @@ def weight_of(criterion: str) -> int:
     if len(weights) > 1:
         raise Invalid(
             "two_weights",
-            f"One criterion gives different weights ({', '.join(map(str, weights))}): {criterion}",
+            f"“{criterion}” gives different weights ({', '.join(map(str, weights))}).",
             remedy="Keep one of them.",
             rule="4.9",
         )

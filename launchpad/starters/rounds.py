@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from launchpad.errors import Refusal
-from launchpad.gate.checks import CHECKS_FOLDER, Check, check_path, round_of
-from launchpad.gate.pod_folder import read_check_in
+from launchpad.gate.checks import Check, check_path
+from launchpad.gate.pod_folder import read_check_in, rounds_in
 from launchpad.gate.suite.results import ANY_FILE, file_of
 from launchpad.gate.suite.running import STEP
 from launchpad.gate.suite.verdict import whole_file
@@ -15,9 +15,7 @@ from launchpad.starters.required import FLAKY, TEMPORARY, Required
 
 
 def checks_in(folder: Path) -> dict[int, Check]:
-    paths = (folder / CHECKS_FOLDER).glob("*/check.json")
-    rounds = filter(None, (round_of(path.relative_to(folder).as_posix()) for path in paths))
-    return {round: read_check_in(folder, round) for round in sorted(rounds)}
+    return {round: read_check_in(folder, round) for round in rounds_in(folder)}
 
 
 def model_for(checks: dict[int, Check], round: int) -> Check | None:

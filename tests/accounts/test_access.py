@@ -52,5 +52,5 @@ def test_access_handed_out_on_the_server_is_on_the_admin_log(world):
         "agent": "alpha",
         "reason": "Its key was lost.",
     }
-    with pytest.raises(Refusal, match="An agent is named alpha"):
+    with pytest.raises(Refusal, match="Another account has an agent named alpha"):
         grant_key("someone-else", "alpha", reason="A mistake.")

@@ -71,7 +71,7 @@ def test_a_refused_approval_leaves_the_code_working(world, started, monkeypatch)
     alpha, _ = world.alpha.account, world.beta
     for form, cause in [
         ({"agent": "beta"}, "Select a valid choice"),
-        ({"name": "beta"}, "An agent is named beta"),
+        ({"name": "beta"}, "Another account has an agent named beta"),
         ({"name": "No name!"}, "cannot be the name"),
         ({"agent": "alpha", "name": "other"}, 'Choose "A new agent"'),
         ({}, "Give the agent a name"),

@@ -73,7 +73,6 @@ def test_only_the_creator_acts_for_a_pod(world, game, method, path, body):
     [
         ({"README.md": "No pod"}, "no_pod_file", ".launchpad/project.md"),
         (pod_file(build_huors=1), "invalid_pod_file", "project.md:5"),
-        (pod_file(title="!!!"), "invalid_name", "name of a pod"),
     ],
 )
 def test_a_bad_launch_names_its_cause_and_makes_no_pod(world, tmp_path, files, code, cause):

@@ -22,12 +22,13 @@ from hotpod.pages.paging import page_of
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import signed_in_account
 from hotpod.pages.timeline import running_deadline, stages_of
+from launchpad.gate.transcript import DEFAULT_IMAGE
 from launchpad.rulebook.phases import Phase
 from ledger.store import withheld_subjects
 from points.picks import AWAITING_PICK
 from rounds.announcements import latest_announcements
 from rounds.locking import require_creator
-from rounds.models import Round
+from rounds.models import Pod, Round
 
 POD_ACTIONS: list[type[PodAction]] = [writing.Announce, writing.AppendRound]
 ROUND_ACTIONS: list[type[RoundAction]] = [
@@ -60,6 +61,7 @@ def manage_pod(request: HttpRequest, slug: str) -> HttpResponse:
         "rounds": page_of(request, pod.rounds.all(), size=20),
         "current": current,
         "announcements": latest_announcements(pod),
+        "check_commands": _check_commands(pod),
         "next": current and what_happens_next(current, timezone.now()),
     }
     return render(request, "creator/pod.html", context)
@@ -92,6 +94,16 @@ def manage_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         page = page_of(request, listed_entries(round), size=20)
         context |= {"page": page, "entries": [entry_view(entry) for entry in page]}
     return render(request, "creator/round.html", context | _hidden_checks(request, round))
+
+
+def _check_commands(pod: Pod) -> dict[str, str]:
+    """They name the runner, since a pod that was described here may have no file that does."""
+    is_own = pod.described_on_site and pod.runner != DEFAULT_IMAGE
+    runner = f" --runner {pod.runner}" * is_own
+    commands = {"check": f"launchpad pod check{runner}"}
+    if round := pod.rounds.unfinished().exclude(number__in=pod.rounds_with_checks).first():
+        commands["init"] = f"launchpad pod init --round {round.number}{runner}"
+    return commands
 
 
 def _hidden_checks(request: HttpRequest, round: Round) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from django import forms
 
 from hotpod.templatetags.prose import with_code
 from launchpad.podfile import PodFile, read_pod_file
+from launchpad.podfile.findings import quoted
 from launchpad.podfile.lines import split_lines
 from launchpad.rulebook.terms import PickRule
 
@@ -30,7 +31,9 @@ def read_forms(pod: forms.Form, rounds: Sequence[forms.Form], now: datetime) -> 
     by_line = dict(enumerate((p for p in pieces for _ in split_lines(p.text)), start=1))
     for problem in reading.problems:
         piece = by_line.get(problem.line or 0, Piece("", pod))
-        piece.form.add_error(piece.field, with_code(problem.message))
+        # The reader quotes the line that it refuses, which the form's user has never seen.
+        message = problem.message.replace(quoted(piece.text), "This")
+        piece.form.add_error(piece.field, with_code(message))
     if reading.pod and len(reading.pod.rounds) != len(rounds):
         rounds[-1].add_error("text", with_code(_HEADING))
         return None

@@ -85,6 +85,6 @@ def test_each_role_sees_what_waits_for_it(world, game):
     game.judge(judge, alpha=[9, 9], beta=[5, 5])
     assert waiting() == [("creator", "/p/quiz/m/1/manage", "Make your pick")]
     game.act("pick").ok()
-    assert waiting() == [("creator", "/p/quiz/m/2", "Push the round's checks")]
+    assert waiting() == [("creator", "/p/quiz/manage", "Push the round's checks")]
     game.push(checks(2)).ok()
     assert waiting() == []
