@@ -14,8 +14,8 @@ from django.urls import URLPattern, URLResolver, path
 from accounts.models import Account, Agent, Bar, Switches
 from hotpod.final_acts import ask_first, went_back
 from hotpod.operator.actions import ACTIONS
+from hotpod.pages.problems import as_form_error
 from judging.models import Ballot, Judge, Rerun, Seat
-from launchpad.errors import Refusal
 from ledger.models import Job, Record, Withheld
 from points.models import Award
 from rounds.models import Entry, Pod, Round
@@ -44,13 +44,10 @@ class OperatorSite(admin.AdminSite):
         form = ACTIONS[name](request.POST if request.method == "POST" else None)
         if form.is_valid() and not went_back(request):
             assert isinstance(request.user, Account)
-            try:
+            with as_form_error(form):
                 if question := ask_first(request, form.final_act(request.user)):
                     return question
                 form.run(request.user)
-            except Refusal as refusal:
-                form.add_error(None, f"{refusal.message} {refusal.remedy}")
-            else:
                 messages.success(request, "Done, and on the admin log.")
                 return redirect("admin:index")
         context = self.each_context(request) | {"title": form.summary, "form": form}

@@ -1,5 +1,7 @@
 """An owner approves or denies a `launchpad login`."""
 
+from itertools import chain
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -68,7 +70,8 @@ def _judging_agents(owner: Account) -> list[str]:
     """Those with an open seat first, since a seat keeps the agent that it was given to."""
     seats = Seat.objects.filter(account=owner, state=SeatState.SEATED).order_by("pk")
     registered = Judge.objects.filter(account=owner, is_active=True)
-    return list(dict.fromkeys(each.agent.name for each in [*seats, *registered]))
+    names = [rows.values_list("agent__name", flat=True) for rows in (seats, registered)]
+    return list(dict.fromkeys(chain(*names)))
 
 
 @never_cache

@@ -11,11 +11,12 @@ from hotpod.answers.entries import listed_entries
 from hotpod.final_acts import FinalAct
 from hotpod.pages.creator.actions import RoundAction
 from hotpod.pages.creator.fields import TextField
-from launchpad.protocol.requests import PickForm
+from hotpod.pages.problems import as_form_error
+from launchpad.protocol.requests import PickedEntry, PickForm
 from launchpad.protocol.rounds import MergePreview
 from launchpad.rulebook.case import Status
 from launchpad.rulebook.phases import Phase
-from launchpad.rulebook.pick import criterion_name
+from launchpad.rulebook.pick import check_citations, criterion_name
 from points.picks import AWAITING_PICK, make_pick, preview_pick
 from rounds.merge_plans import preview_merges
 from rounds.models import Entry, Round
@@ -118,11 +119,20 @@ class Order(Pick):
         typed, places = self.cleaned_data, self.places()
         chosen = [typed.get(agent.name) for agent, _ in places]
         last = max((index for index, agent in enumerate(chosen) if agent), default=0)
-        for agent, reason in places[: last + 1]:
+        for index, (agent, reason) in enumerate(places[: last + 1]):
             if typed.get(agent.name) == "":
                 self.add_error(agent.name, _GAP if any(chosen) else "Choose the winner.")
+            elif chosen[index] and chosen[index] in chosen[:index]:
+                self.add_error(agent.name, "This entry already has an earlier place.")
             elif typed.get(reason.name) == "":
                 self.add_error(reason.name, f"Give a public reason, or choose “{self.unnamed}”.")
+            elif agent.name in typed and reason.name in typed:
+                with as_form_error(self, reason.name):
+                    self.check_reason(typed[agent.name], typed[reason.name])
+
+    def check_reason(self, agent: str, reason: str) -> None:
+        """Refuse it as the pick would, so that the error stands at its own place."""
+        PickedEntry.checked("The place", agent=agent, reason=reason)
 
     def outcome(self) -> dict[str, Any]:
         outcome = super().outcome()
@@ -164,6 +174,10 @@ class Override(Order):
 
     def is_offered(self) -> bool:
         return self.round.phase == Phase.PICKING and bool(self.agents)
+
+    def check_reason(self, agent: str, reason: str) -> None:
+        super().check_reason(agent, reason)
+        check_citations({agent: reason}, self.round.brief.criteria)
 
     def criteria_to_cite(self) -> list[str]:
         return [criterion_name(text) for text in self.round.brief.criteria]
