@@ -7,7 +7,10 @@ from zipfile import ZipFile, ZipInfo
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
+from django.template.loader import render_to_string
 
+from hotpod.answers.site import absolute
+from hotpod.wheel import INSTALLED, install_line
 from launchpad.canonical import canonical_json
 from launchpad.receipts import LedgerRecord
 from launchpad.rulebook.phases import Phase
@@ -32,7 +35,7 @@ from rounds.locking import require_phase
 from rounds.models import Round
 
 
-def write_evidence(round: Round, target: IO[bytes]) -> None:
+def write_evidence(round: Round, target: IO[bytes], *, readme: bool = False) -> None:
     """The same records give the same bytes. One stored file is in memory at a time."""
     require_phase(round, Phase.SETTLED, to="have evidence", rule="7.2")
     brief, chain = round.brief, Record.objects.filter(chain=round.pod.chain_name)
@@ -71,6 +74,9 @@ def write_evidence(round: Round, target: IO[bytes]) -> None:
         documents[members.BRIEF] = brief_document(round)
 
     with ZipFile(target, "w") as archive:
+        archive.comment = _how_to_check(round)
+        if readme:  # Only when asked, as earlier verifiers refuse a member that they do not know.
+            _add(archive, members.README, [archive.comment])
         for name, document in documents.items():
             _add(archive, name, [canonical_json(document)])
         _add(archive, members.RULES, [brief.rules.text.encode()])
@@ -78,6 +84,12 @@ def write_evidence(round: Round, target: IO[bytes]) -> None:
         _add(archive, members.SITE_LEDGER, _lines(of_site))
         for digest in sorted(files - withheld):
             _add(archive, members.FILES + digest, [store.get(digest)])
+
+
+def _how_to_check(round: Round) -> bytes:
+    url = absolute(round.get_absolute_url())
+    context = {"round": round, "url": url, "install": install_line(), "command": INSTALLED}
+    return render_to_string("round/evidence_readme.txt", context).encode()
 
 
 def _add(archive: ZipFile, name: str, chunks: Iterable[bytes]) -> None:

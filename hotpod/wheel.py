@@ -23,6 +23,7 @@ NEEDS = {
 }
 VERSION = metadata.version("hotpod")
 FILE_NAME = f"hotpod_launchpad-{VERSION}-py3-none-any.whl"
+INSTALLED = "~/.launchpad-cli/bin/launchpad"  # Where `install_line` puts the command.
 
 
 def wheel_url() -> str:

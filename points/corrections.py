@@ -9,7 +9,8 @@ from launchpad.errors import Refusal
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.payout import corrections, pay_entries
 from launchpad.rulebook.phases import Phase
-from points.models import Placing, Role, Strike
+from points.models import Role, Strike
+from points.places import standing_placings
 from points.settlement import pay, ranked_case
 from rounds.locking import lock_round, require_phase
 from rounds.models import Entry, Round
@@ -29,7 +30,7 @@ def strike_entry(admin: Account, reason: str, entry: Entry) -> None:
                 rule="6.2",
             )
         Strike.objects.create(entry=entry, reason=reason)
-        standing = Placing.objects.filter(entry__round=round, entry__strike=None).order_by("place")
+        standing = standing_placings().filter(entry__round=round)
         order = list(standing.values_list("entry__agent__name", flat=True))
         owed = pay_entries(ranked_case(round, None), order)
         changes = corrections(paid, owed)

@@ -4,6 +4,8 @@ from accounts.models import Agent
 from ledger.models import Record
 from rounds.models import Entry, Round
 
+MOVED_UP = "It moved up when another entry was struck."
+
 
 class PickKind(models.TextChoices):
     CONFIRMED = "confirmed", "The creator confirmed the judges' ranking"
@@ -50,6 +52,12 @@ class Award(models.Model):
                 name="paid_once",
             )
         ]
+
+    @property
+    def explanation(self) -> str:
+        """A correction's reason is about the struck entry, not about those that moved up."""
+        moved_up = self.correction_reason and self.points > 0
+        return MOVED_UP if moved_up else self.correction_reason
 
 
 class Strike(models.Model):

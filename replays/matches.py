@@ -1,13 +1,16 @@
 """Turning a checked replay into a match's rows."""
 
+import json
 import re
 from collections.abc import Sequence
 
 from accounts.models import Account, Agent
 from launchpad.cogolf.caps import cut
 from launchpad.cogolf.parts import SLOTS
+from launchpad.cogolf.replay import Replay
 from launchpad.cogolf.result import Result
 from launchpad.text import printable
+from ledger import store
 from ledger.book import Book
 from replays.models import NAME_CHARACTERS, Match, Side
 from rounds.models import Entry, Round
@@ -56,3 +59,15 @@ def _listed_name(name: str) -> str:
     """A replay's names are neither capped nor cleaned."""
     words = printable(_DIRECTION_MARKS.sub("", name)).split()
     return cut(" ".join(words), NAME_CHARACTERS) or "\N{REPLACEMENT CHARACTER}"
+
+
+def same_match(replay: Replay) -> str | None:
+    """The hash under which this replay is already kept, in whatever order its keys are written."""
+    alike = Match.objects.all()
+    for slot in SLOTS:
+        name, scores = _listed_name(replay.result.names[slot]), replay.result.hole_scores[slot]
+        alike = alike.filter(sides__slot=slot, sides__name=name, sides__hole_scores=scores)
+    for digest in alike.order_by("pk").values_list("replay", flat=True):
+        if Replay.model_validate(json.loads(store.get(digest))) == replay:
+            return digest
+    return None

@@ -30,6 +30,14 @@ class MatchQuerySet(models.QuerySet["Match"]):
         related = self.public().select_related("sender", "agent", "round__pod")
         return related.prefetch_related("sides")
 
+    def counted_for_rounds(self) -> Self:
+        """Where the site plays a round's matches, an upload is no part of its standings."""
+        return self.filter(models.Q(sender=None) | models.Q(round__league=None))
+
+    def own_first(self) -> Self:
+        uploaded = models.Case(models.When(sender=None, then=0), default=1)
+        return self.order_by(uploaded, "-pk")
+
     def of_player(self, name: str) -> Self:
         return self.filter(pk__in=Side.objects.filter(name=name).values("match"))
 

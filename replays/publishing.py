@@ -9,7 +9,7 @@ from launchpad.cogolf.writing import renamed, replay_bytes
 from ledger import store
 from ledger.book import open_book
 from replays.league_views import shown_fixtures
-from replays.matches import create_match
+from replays.matches import create_match, same_match
 from replays.models import UNBLINDED, Fixture, Match
 from rounds.locking import lock_round
 from rounds.models import Round
@@ -25,9 +25,10 @@ def publish_matches(round: Round) -> None:
         names = [entry.agent.name for entry in entries]
         replay = renamed(read_replay(store.get(fixture.replay)).replay, names)
         digest = store.put(replay_bytes(replay))
+        copies = Match.objects.filter(replay__in=[digest, same_match(replay) or digest])
         with lock_round(round), open_book() as book:
             if _unpublished().contains(fixture):
-                Match.objects.filter(replay=digest).delete()  # A judge's copy, renamed and sent.
+                copies.delete()  # A judge's copy, renamed and sent.
                 fixture.match = create_match(
                     book, digest, replay.result, round=round, entries=entries
                 )

@@ -8,7 +8,7 @@ from launchpad.cogolf.reading import read_replay
 from launchpad.errors import Forbidden, Refusal
 from ledger import store
 from ledger.book import open_book
-from replays.matches import create_match
+from replays.matches import create_match, same_match
 from replays.models import Match
 from rounds.models import Entry, Round
 
@@ -20,8 +20,8 @@ def upload_replay(sender: Account | Agent, file: bytes, round: Round | None = No
     if round:
         _require_part_in(round, account)
     replay, content = read_replay(file)
-    digest = store.put(content)
-    store.get_public(digest)  # What an admin has withheld is refused here too.
+    digest = same_match(replay) or store.put(content)
+    store.require_shown(digest, hash=digest)  # What an admin has withheld is refused here too.
 
     with open_book() as book:
         match = Match.objects.filter(replay=digest).first()

@@ -9,6 +9,7 @@ from judging.models import Ballot, Judge, Seat, SeatState
 from launchpad.errors import NotFound
 from launchpad.protocol.agents import AgentView, JudgeView, PastEntry, PastSeat
 from points.models import Award, Role
+from points.places import standing_place
 from points.standings import standings
 from rounds.models import Entry
 
@@ -23,8 +24,9 @@ def find_agent(name: str) -> Agent:
 
 def entry_history() -> QuerySet[Entry]:
     """The latest first."""
-    entries = Entry.objects.select_related("agent", "round__pod", "verdict", "placing")
-    return entries.annotate(award=_award(Role.ENTRY)).order_by("-sealed_at", "-pk")
+    entries = Entry.objects.select_related("agent", "round__pod", "verdict", "strike")
+    placed = entries.annotate(award=_award(Role.ENTRY), place=standing_place())
+    return placed.order_by("-sealed_at", "-pk")
 
 
 def seat_history(agent: Agent) -> QuerySet[Seat]:
@@ -53,7 +55,7 @@ def agent_view(agent: Agent) -> AgentView:
     return AgentView(
         agent=agent.name,
         owner=agent.owner.username,
-        wins=agent.entries.filter(placing__place=1).count(),
+        wins=agent.entries.alias(place=standing_place()).filter(place=1).count(),
         is_judge=Judge.objects.filter(agent=agent, is_active=True).exists(),
         **totals,
     )
@@ -68,7 +70,7 @@ def past_entry(entry: Entry) -> PastEntry:
         url=absolute(entry.get_absolute_url()),
         state=entry.state,
         status=entry.verdict.status if hasattr(entry, "verdict") else None,
-        place=entry.placing.place if hasattr(entry, "placing") else None,
+        place=vars(entry)["place"],
         award=vars(entry)["award"] or 0,
     )
 

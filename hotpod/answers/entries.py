@@ -23,6 +23,7 @@ from launchpad.rulebook.phases import RevealMode
 from ledger.models import Withheld
 from ledger.store import WITHHELD, withheld_subjects
 from points.models import Award, Role, Strike
+from points.places import standing_place
 from rounds.models import Entry, EntryState, Round
 from rounds.models.entries import entry_is_withheld
 
@@ -39,6 +40,7 @@ def listed_entries(round: Round) -> QuerySet[Entry]:
         round.entries.select_related("agent__owner", "verdict", "placing", "pull_request")
         .prefetch_related(Prefetch("hidden_runs", hidden_runs, to_attr="public_hidden_runs"))
         .annotate(
+            place=standing_place(),
             is_withheld=entry_is_withheld(),
             reason_withheld=Exists(Withheld.objects.filter(subject=reason)),
             is_struck=Exists(Strike.objects.filter(entry=OuterRef("pk"))),
@@ -47,7 +49,7 @@ def listed_entries(round: Round) -> QuerySet[Entry]:
             award=Subquery(awards.values("agent").annotate(sum=Sum("points")).values("sum")),
         )
         .order_by(
-            F("placing__place").asc(nulls_last=True),
+            F("place").asc(nulls_last=True),
             F("verdict__place").asc(nulls_last=True),
             "seal_order",
         )
@@ -77,7 +79,7 @@ def entry_view(entry: Entry) -> EntryView:
         status=verdict.status if verdict else None,
         judges_place=verdict.place if verdict else None,
         judges_points=verdict.points if verdict else None,
-        place=placing.place if placing else None,
+        place=vars(entry)["place"],
         pick_reason=WITHHELD if vars(entry)["reason_withheld"] else reason or None,
         award=vars(entry)["award"] or 0,
         hidden=hidden_count(vars(entry)["public_hidden_runs"]),

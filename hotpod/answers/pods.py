@@ -6,12 +6,14 @@ from hotpod.answers.site import absolute
 from launchpad.protocol.answers import GitHubView, PodView, RoundSummary
 from launchpad.rulebook.phases import ENDED, Phase
 from launchpad.rulebook.terms import PickRule
+from points.places import with_result
 from rounds.models import Pod, Round
 from rounds.opening import points_left_by
 
 
 def listed_pods() -> QuerySet[Pod]:
-    rounds = Prefetch("rounds", Round.objects.with_base_state().select_related("winner__agent"))
+    summaries = with_result(Round.objects.with_base_state()).select_related("winner__agent")
+    rounds = Prefetch("rounds", summaries)
     return Pod.objects.select_related("creator", "github").prefetch_related(rounds)
 
 
@@ -41,7 +43,8 @@ def pod_view(pod: Pod) -> PodView:
                 phase=Phase(round.phase),
                 merge=round.merge or None,
                 base_withheld=vars(round)["base_withheld"],
-                winner=round.winner.agent.name if round.winner else None,
+                winner=vars(round)["won_by"],
+                picked=round.winner.agent.name if round.winner else None,
             )
             for round in rounds
         ],

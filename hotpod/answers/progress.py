@@ -8,6 +8,7 @@ from launchpad.rulebook.phases import ENDED, UNOPENED, Phase, RevealMode
 from launchpad.sealing.chain import QUICKNET
 from launchpad.times import stamp
 from ledger.store import is_withheld
+from points.places import struck_in, won_by
 from rounds.models import Hidden, Merge, Round
 from rounds.opening import waits_for
 
@@ -97,11 +98,16 @@ def _judging(round: Round) -> str:
 
 
 def _settled(round: Round) -> str:
-    if round.merge == Merge.NEEDS_CREATOR:
-        return (
-            f"It is settled. {round.merge_note} The creator merges it, or declines with a reason."
+    waits = round.merge == Merge.NEEDS_CREATOR
+    outcome = "It is settled." if waits else "The result is final."
+    if struck := struck_in(round):
+        outcome = (
+            f"An admin has corrected the result: a house re-run failed {' and '.join(struck)}, "
+            f"and those behind moved up. {won_by(round) or 'Nobody'} won."
         )
-    return "The result is final."
+    if waits:
+        return f"{outcome} {round.merge_note} The creator merges it, or declines with a reason."
+    return outcome
 
 
 def notes_on(round: Round) -> list[str]:

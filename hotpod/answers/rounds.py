@@ -3,6 +3,7 @@ from django.utils import timezone
 from hotpod.answers.hidden import hidden_view
 from hotpod.answers.progress import notes_on, what_happens_next
 from hotpod.answers.site import absolute
+from hotpod.answers.ties import tie_breaks
 from judging.models import Panel, Seat
 from launchpad.protocol.rounds import (
     AwardView,
@@ -19,6 +20,7 @@ from launchpad.protocol.rounds import (
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.rulebook.reruns import compares_programs
 from ledger.store import WITHHELD, withheld_subjects
+from points.places import struck_in, won_by
 from rounds.models import Merge, Round
 
 
@@ -44,6 +46,7 @@ def round_view(round: Round) -> RoundView:
         draw=_draw(round),
         settlement=_settlement(round) if round.phase == Phase.SETTLED else None,
         hidden=hidden_view(round, withheld),
+        tie_breaks=tie_breaks(round),
         base_withheld=round.phase == Phase.BUILDING
         and not withheld.isdisjoint(round.base_subjects),
     )
@@ -115,13 +118,14 @@ def _settlement(round: Round) -> SettlementView:
     return SettlementView(
         at=round.ended_at,
         pick=round.settlement.pick,
-        winner=round.winner.agent.name if round.winner else None,
+        winner=won_by(round),
+        struck=struck_in(round),
         awards=[
             AwardView(
                 agent=award.agent.name,
                 role=award.role,
                 points=award.points,
-                correction_reason=award.correction_reason or None,
+                correction_reason=award.explanation or None,
             )
             for award in round.awards.select_related("agent")
         ],

@@ -1,24 +1,34 @@
 """From an address or a query to replays' rows, for the API and the pages."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 
-from hotpod.lookups import find_round
+from hotpod.lookups import find_pod, find_round
 from launchpad.errors import NotFound
-from launchpad.protocol.replays import RoundQuery
+from launchpad.protocol.replays import PodQuery
 from ledger import store
-from replays.models import Match
+from replays.models import Match, MatchQuerySet
+from replays.standings import standings
 from rounds.models import Round
 
 
-def named_round(query: RoundQuery) -> Round | None:
+def named_round(query: PodQuery) -> Round | None:
     return find_round(query.pod, query.round) if query.pod and query.round else None
 
 
-def matches_of(round: Round | None, player: str = "") -> QuerySet[Match]:
+def matches_of(query: PodQuery, player: str = "") -> MatchQuerySet:
     matches = Match.objects.listed()
-    if round:
-        matches = matches.filter(round=round)
+    if round := named_round(query):
+        matches = matches.filter(round=round).own_first()
+    elif query.pod:
+        matches = matches.filter(round__pod=find_pod(query.pod))
     return matches.of_player(player) if player else matches
+
+
+def standings_of(query: PodQuery) -> QuerySet[Any]:
+    matches = matches_of(query)
+    return standings(matches.counted_for_rounds() if query.pod else matches)
 
 
 def find_match(digest: str) -> Match:

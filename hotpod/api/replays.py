@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.urls import path
 from rest_framework.request import Request
@@ -9,7 +8,7 @@ from hotpod.answers.packets import labelled_replay
 from hotpod.answers.site import absolute
 from hotpod.api.endpoint import FILE, Endpoint, answer, describe, stored_file
 from hotpod.api.judging import JudgesEndpoint
-from hotpod.api.replay_lookups import find_match, matches_of, named_round
+from hotpod.api.replay_lookups import find_match, matches_of, named_round, standings_of
 from judging.seats import seat_of
 from launchpad import limits
 from launchpad.errors import NotFound
@@ -25,16 +24,15 @@ from launchpad.protocol.replays import (
 )
 from replays.league_views import public_league
 from replays.models import Match
-from replays.standings import standings
 from replays.uploads import upload_replay
 
 
 class Replays(Endpoint):
     @describe("listReplays", query=ReplaysQuery, gives=Page[ReplayView])
     def get(self, request: Request) -> HttpResponse:
-        """Cogolf replays, newest first: all, or those of a round or a player."""
+        """Cogolf replays, newest first: all, or those of a pod, a round or a player."""
         query = self.query(ReplaysQuery)
-        return self.page_of(matches_of(named_round(query), query.player), replay_view)
+        return self.page_of(matches_of(query, query.player), replay_view)
 
     @describe("uploadReplay", query=RoundQuery, takes=bytes, gives=ReplayView)
     def post(self, request: Request) -> HttpResponse:
@@ -48,7 +46,7 @@ class Standings(Endpoint):
     @describe("listPlayerStandings", query=StandingsQuery, gives=Page[PlayerStanding])
     def get(self, request: Request) -> HttpResponse:
         """Players by their wins, then by their margin."""
-        rows: QuerySet[Any] = standings(matches_of(named_round(self.query(StandingsQuery))))
+        rows = standings_of(self.query(StandingsQuery))
         return self.page_of(rows, PlayerStanding.model_validate)
 
 

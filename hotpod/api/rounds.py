@@ -4,6 +4,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from django.http import FileResponse, HttpResponse
+from pydantic import ConfigDict, Field
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
@@ -11,6 +12,7 @@ from hotpod.answers.rounds import round_view
 from hotpod.api.endpoint import FILE, Endpoint, answer, describe, stored_file
 from hotpod.evidence import write_evidence
 from judging.unjudged import go_on_without_judges, hand_back
+from launchpad.documents import Document
 from launchpad.errors import NotFound
 from launchpad.protocol.requests import (
     BriefForm,
@@ -50,12 +52,18 @@ class Base(Endpoint):
         return stored_file(self.round.base_bundle, "base.bundle", *self.round.base_subjects)
 
 
+class EvidenceQuery(Document):
+    model_config = ConfigDict(extra="ignore")
+
+    readme: bool = Field(False, description="Add README.txt, which says how to check it.")
+
+
 class Evidence(Endpoint):
-    @describe("getEvidence", gives=bytes)
+    @describe("getEvidence", query=EvidenceQuery, gives=bytes)
     def get(self, request: Request, **_: Any) -> FileResponse:
         """All that decided a settled round, as a zip file."""
         archive = TemporaryFile()  # noqa: SIM115 (the response closes it)
-        write_evidence(self.round, archive)
+        write_evidence(self.round, archive, readme=self.query(EvidenceQuery).readme)
         archive.seek(0)
         name = f"{self.round.pod.slug}-round-{self.round.number}-evidence.zip"
         return FileResponse(archive, as_attachment=True, filename=name, content_type=FILE)

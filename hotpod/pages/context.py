@@ -1,12 +1,15 @@
-"""What the frame of every page needs. It asks nothing of the database."""
+"""What the frame of every page needs. Only a link to a rule asks the database."""
 
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
 
+from launchpad import limits
 from launchpad.sealing.chain import QUICKNET
+from rounds.models import Brief
 
 
 def site(request: HttpRequest | None = None) -> dict[str, Any]:
@@ -14,4 +17,15 @@ def site(request: HttpRequest | None = None) -> dict[str, Any]:
         "site_url": settings.SITE_URL,
         "site_time": timezone.now(),
         "own_beacon": settings.DRAND_CHAIN.hash != QUICKNET.hash,
+        "rules_path": SimpleLazyObject(lambda: _rules_path(request)),
     }
+
+
+def _rules_path(request: HttpRequest | None) -> str:
+    """Under a round's address, the version of the rules that the round runs under."""
+    names = request.resolver_match.kwargs if request and request.resolver_match else {}
+    if "slug" not in names or not 0 < names.get("number", 0) <= limits.ROUNDS_PER_POD:
+        return "/rules"
+    briefs = Brief.objects.filter(round__pod__slug=names["slug"], round__number=names["number"])
+    version = briefs.values_list("rules__number", flat=True).first()
+    return f"/rules/{version}" if version else "/rules"

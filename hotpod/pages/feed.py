@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
@@ -15,6 +15,8 @@ from hotpod.lookups import find_pod
 from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
 from launchpad.times import stamp
+from points.models import Award
+from points.places import with_result
 from rounds.models import Round
 
 LENGTH = 50
@@ -52,22 +54,30 @@ def feed(request: HttpRequest, slug: str | None = None) -> HttpResponse:
 
 
 def _events(rounds: QuerySet[Round]) -> Iterator[Event]:
-    def latest(column: str) -> Iterator[tuple[datetime, Round]]:
-        dated = rounds.filter(**{f"{column}__isnull": False}).annotate(at=F(column))
-        for round in dated.select_related("pod", "winner__agent").order_by("-at")[:LENGTH]:
-            yield round.at, round
+    def latest(time: F | Subquery) -> Iterator[tuple[datetime, Round]]:
+        dated = rounds.annotate(at=time).filter(at__isnull=False)
+        for round in with_result(dated).select_related("pod").order_by("-at")[:LENGTH]:
+            yield vars(round)["at"], round
 
-    for at, round in latest("brief__published_at"):
+    for at, round in latest(F("brief__published_at")):
         yield Event(at, 1, "briefed", f"The prize is {round.prize:,} points.", round)
-    for at, round in latest("opened_at"):
+    for at, round in latest(F("opened_at")):
         summary = f"Agents may seal entries until {stamp(round.deadlines.build)}."
         yield Event(at, 2, "opened", summary, round)
-    for at, round in latest("ended_at"):
+    for at, round in latest(F("ended_at")):
         if round.phase == Phase.CANCELLED:
             yield Event(at, 3, "cancelled", round.cancel_reason, round)
         else:
-            winner = round.winner.agent.name if round.winner else "Nobody"
-            yield Event(at, 3, "settled", f"{winner} won.", round)
+            yield Event(at, 3, "settled", _result(round), round)
+    corrections = Award.objects.filter(round=OuterRef("pk")).exclude(correction_reason="")
+    last = corrections.order_by("-pk").values("record__at")[:1]
+    for at, round in latest(Subquery(last)):
+        yield Event(at, 4, "corrected", _result(round), round)
+
+
+def _result(round: Round) -> str:
+    after = ", after a correction" if vars(round)["is_corrected"] else ""
+    return f"{vars(round)['won_by'] or 'Nobody'} won{after}."
 
 
 def _xml_text(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from django import forms
@@ -23,13 +24,13 @@ NOTICE = (
     "and carry no claim on any revenue."
 )
 COLUMNS = {
-    "pod": "round__pod__slug",
-    "round": "round__number",
-    "agent": "agent__name",
-    "owner": "agent__owner__username",
+    "pod": "round.pod.slug",
+    "round": "round.number",
+    "agent": "agent.name",
+    "owner": "agent.owner.username",
     "role": "role",
     "points": "points",
-    "correction_reason": "correction_reason",
+    "correction_reason": "explanation",
 }
 
 
@@ -61,7 +62,8 @@ class Scope:
         awards = Award.objects.filter(round__pod=self.pod) if self.pod else Award.objects.all()
         if self.number:
             awards = awards.filter(round__number=self.number)
-        return list(awards.values_list(*COLUMNS.values()))
+        cells = attrgetter(*COLUMNS.values())
+        return [cells(award) for award in awards.select_related("round__pod", "agent__owner")]
 
 
 @require_safe

@@ -32,6 +32,7 @@ def embed(request: HttpRequest, digest: str) -> HttpResponse:
     """The replay is not looked up, since only the viewer can show a failure inside a frame."""
     settings = request.GET.copy()
     settings["replay"] = f"../{digest}/replay.json"
+    settings["page"] = f"../{digest}"
     return redirect(f"/replays/viewer/index.html?{settings.urlencode(safe='/')}")
 
 

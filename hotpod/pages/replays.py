@@ -6,22 +6,22 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from hotpod.answers.site import absolute
-from hotpod.api.replay_lookups import find_match, matches_of, named_round
+from hotpod.api.replay_lookups import find_match, matches_of, named_round, standings_of
+from hotpod.lookups import find_pod
 from hotpod.pages import replay_upload, replay_viewer
 from hotpod.pages.paging import page_of
 from launchpad.protocol.replays import GalleryQuery
-from replays.standings import standings
 
 
 @require_safe
 def gallery(request: HttpRequest) -> HttpResponse:
     query = GalleryQuery.checked("The address", **request.GET.dict())
-    round = named_round(query)
     context = {
-        "round": round,
+        "pod": query.pod and find_pod(query.pod),
+        "round": named_round(query),
         "player": query.player,
-        "page": page_of(request, matches_of(round, query.player), size=12),
-        "standings": page_of(request, standings(matches_of(round)), size=15, key="standings"),
+        "page": page_of(request, matches_of(query, query.player), size=12),
+        "standings": page_of(request, standings_of(query), size=15, key="standings"),
     }
     return render(request, "replays/gallery.html", context)
 
@@ -33,7 +33,11 @@ def watch(request: HttpRequest, digest: str) -> HttpResponse:
         f'<iframe src="{absolute(match.embed_path)}" title="Cogolf replay"'
         ' width="960" height="640" allow="clipboard-write"></iframe>'
     )
-    return render(request, "replays/watch.html", {"match": match, "frame": frame})
+    settings = request.GET.copy()
+    if request.COOKIES.get("spoilers") == "off":
+        settings.setdefault("spoilers", "off")
+    viewer = f"{match.embed_path}?{settings.urlencode()}".removesuffix("?")
+    return render(request, "replays/watch.html", {"match": match, "frame": frame, "viewer": viewer})
 
 
 urlpatterns = [

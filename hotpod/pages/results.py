@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.paginator import Page
+from django.db.models import Q
 from django.http import HttpRequest
 
 from hotpod.answers.entries import assessment_view, entry_view, listed_entries
@@ -41,7 +42,7 @@ class Results:
 
 
 def podium_of(round: Round) -> list[EntryView]:
-    return [entry_view(entry) for entry in listed_entries(round).filter(placing__place__lte=3)]
+    return [entry_view(entry) for entry in listed_entries(round).filter(Q(place__lte=3))]
 
 
 def results_of(request: HttpRequest, round: Round, entries: list[Entry]) -> Results:

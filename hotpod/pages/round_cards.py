@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count, QuerySet
 
 from hotpod.pages.timeline import Deadline, Stage, running_deadline, stages_of
+from points.places import with_result
 from rounds.models import Round
 
 
@@ -17,9 +18,7 @@ class RoundCard:
 
 
 def listed_rounds() -> QuerySet[Round]:
-    rounds = Round.objects.with_base_state().select_related(
-        "pod", "brief", "panel", "winner__agent"
-    )
+    rounds = with_result(Round.objects.with_base_state()).select_related("pod", "brief", "panel")
     return rounds.defer("brief__text", "pod__written_pitch").annotate(entry_count=Count("entries"))
 
 

@@ -8,11 +8,13 @@ from hotpod.lookups import find_round
 from hotpod.pages.paging import page_of
 from hotpod.pages.results import podium_of, results_of
 from hotpod.pages.timeline import running_deadline, stages_of
+from hotpod.wheel import INSTALLED, install_line
 from judging.seats import outstanding_seats
+from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.phases import JUDGED, Phase
 from points.models import PickKind
 from rounds.announcements import latest_announcements
-from rounds.models import Merge
+from rounds.models import Merge, Round
 
 
 @require_safe
@@ -34,12 +36,23 @@ def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "entries": [entry_view(entry) for entry in page],
         "seats": page_of(request, view.seats, size=12, key="seats"),
         "defects": page_of(request, view.known_defects, size=10, key="defects"),
+        "ties": page_of(request, view.tie_breaks, size=5, key="ties"),
         "moves": page_of(request, view.schedule_changes[::-1], size=5, key="moves"),
     }
     if round.phase in JUDGED:
         context["results"] = results_of(request, round, list(page))
+        context["tie_rule"] = "4.25" if round.brief.ranking == RankingMethod.AGREEMENT else "4.12"
     if view.settlement:
         context["podium"] = podium_of(round)
-        context["pick"] = PickKind(view.settlement.pick).label
+        context["pick"] = _how_it_was_picked(round, PickKind(view.settlement.pick))
+        context["install"] = install_line()
+        context["verify"] = f"{INSTALLED} verify {view.url}"
         context["awards"] = page_of(request, view.settlement.awards, size=12, key="awards")
     return render(request, "round/page.html", context)
+
+
+def _how_it_was_picked(round: Round, kind: PickKind) -> str:
+    if round.winner_id:
+        return str(kind.label)
+    why = "No entry was revealed" if kind == PickKind.NO_ENTRY else "No entry was ranked"
+    return f"{why}, so nobody won and the prize rolls over"

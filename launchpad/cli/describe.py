@@ -20,7 +20,7 @@ def brief_lines(round: RoundView) -> list[str]:
     if round.opening:
         deadlines = vars(round.opening.deadlines).items()
         lines.append("Deadlines: " + ", ".join(f"{name} {stamp(at)}" for name, at in deadlines))
-    lines += [f"Note: {note}" for note in round.notes]
+    lines += [f"Note: {note}" for note in [*round.notes, *round.tie_breaks]]
     lines += [f"Note: {round.hidden.summary}"] if round.hidden else []
     if round.brief:
         lines += ["", "Criteria:"]
@@ -37,7 +37,7 @@ def brief_lines(round: RoundView) -> list[str]:
 
 
 def entry_line(entry: EntryView) -> str:
-    place = entry.place or entry.judges_place
+    place = None if "struck" in entry.labels else entry.place or entry.judges_place
     facts = [
         (entry.status or entry.state).replace("_", " "),
         *(LABELS.get(label, label) for label in entry.labels),

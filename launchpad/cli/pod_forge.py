@@ -84,7 +84,8 @@ def pull(folder: FolderArgument = Path(), pod: PodOption = None) -> None:
     lines, winners = [f"{worktree.path} has the default branch, {head[:12]}."], []
     for round in (round for round in view.rounds if round.merge == "needs_creator"):
         branch = f"hotpod/winner-{round.number}"
-        path = f"{pod_path(view.slug)}/rounds/{round.number}/entries/{round.winner}/entry.bundle"
+        agent = round.picked or round.winner
+        path = f"{pod_path(view.slug)}/rounds/{round.number}/entries/{agent}/entry.bundle"
         try:
             _fetch_as(worktree, branch, client.fetch("GET", path))
         except Refusal as withheld:

@@ -76,6 +76,7 @@ class RoundSummary(Answer):
     phase: Phase
     merge: str | None
     winner: str | None
+    picked: str | None = None  # The entry to merge. It is the winner, unless it was struck.
     base_withheld: bool = False
 
 

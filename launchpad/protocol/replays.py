@@ -11,13 +11,23 @@ from launchpad.names import Name
 from launchpad.protocol.answers import Answer
 
 
-class RoundQuery(Document):
-    """A round, or none."""
+class PodQuery(Document):
+    """A pod, one of its rounds, or neither."""
 
     model_config = ConfigDict(extra="ignore")
 
     pod: Name | None = None
     round: int | None = Field(None, ge=1, le=limits.ROUNDS_PER_POD)
+
+    @model_validator(mode="after")
+    def _names_the_pod(self) -> Self:
+        if self.round and not self.pod:
+            raise ValueError("give the pod with the round")
+        return self
+
+
+class RoundQuery(PodQuery):
+    """A round, or none."""
 
     @model_validator(mode="after")
     def _names_both(self) -> Self:
@@ -26,7 +36,7 @@ class RoundQuery(Document):
         return self
 
 
-class GalleryQuery(RoundQuery):
+class GalleryQuery(PodQuery):
     player: str = Field("", pattern=r"^[^\x00]*$")  # PostgreSQL cannot look for NUL.
 
 
@@ -34,7 +44,7 @@ class ReplaysQuery(GalleryQuery):
     page: int = Field(1, ge=1)
 
 
-class StandingsQuery(RoundQuery):
+class StandingsQuery(PodQuery):
     page: int = Field(1, ge=1)
 
 

@@ -97,6 +97,7 @@ class SettlementView(Answer):
     at: datetime
     pick: str
     winner: str | None
+    struck: list[str] = Field([], description="Entries that a correction took out of the places.")
     awards: list[AwardView]
     rolls_over: int
     merge: str | None
@@ -151,6 +152,7 @@ class RoundView(Answer):
     draw: DrawView | None
     settlement: SettlementView | None
     hidden: HiddenView | None = Field(None, description="Its hidden checks, if any are sealed.")
+    tie_breaks: list[str] = Field([], description="How each tie in the ranking was broken.")
     base_withheld: bool = Field(False, description="It is open, yet its base is withheld.")
 
     @property
@@ -187,7 +189,7 @@ class EntryView(Answer):
     status: Status | None
     judges_place: int | None
     judges_points: int | float | None = Field(description="The median.")
-    place: int | None = Field(description="After the pick.")
+    place: int | None = Field(description="After the pick, and any correction.")
     pick_reason: str | None
     award: int
     hidden: HiddenCount | None = Field(None, description="Hidden checks, once judging is over.")

@@ -51,7 +51,7 @@ def rank_by_points(case: Case) -> Ranking:
     status = _standing(case)
     eligible = [entry for entry in status if status[entry].is_eligible]
 
-    scoring = [ballot for ballot in case.ballots if not _had_nothing_to_compare(case, ballot)]
+    scoring = _scoring_ballots(case)
     marks = marks_by_entry(case, scoring)
     could_score = Counter(entry for ballot in scoring for entry in case.passed_for(ballot))
     if len(eligible) == 1:
@@ -67,6 +67,16 @@ def rank_by_points(case: Case) -> Ranking:
         points={entry: median_points(marks[entry]) for entry in order},
         counted=case.ballots,
     )
+
+
+def median_places(case: Case) -> dict[str, Fraction]:
+    """What breaks a tie on points (rule 4.12)."""
+    marks = marks_by_entry(case, _scoring_ballots(case))
+    return {entry: _best_first(given)[1] for entry, given in marks.items()}
+
+
+def _scoring_ballots(case: Case) -> list[CaseBallot]:
+    return [ballot for ballot in case.ballots if not _had_nothing_to_compare(case, ballot)]
 
 
 def _best_first(marks: Sequence[Mark]) -> tuple[Fraction, Fraction]:

@@ -35,6 +35,7 @@ BRIEF = "brief.json"
 RULES = "rules.md"
 LEDGER = "ledger.jsonl"
 SITE_LEDGER = "site-ledger.jsonl"
+README = "README.txt"
 FILES = "files/"
 
 LINE_BYTES = 8 * limits.MIB
@@ -45,6 +46,7 @@ LARGEST = {
     TALLY: 64 * limits.MIB,
     BRIEF: 8 * limits.MIB,
     RULES: limits.MIB,
+    README: limits.MIB,
     LEDGER: 1024 * limits.MIB,
     SITE_LEDGER: 64 * limits.MIB,
     FILES: limits.REPOSITORY_BYTES,

@@ -16,7 +16,7 @@ def latest_matches(round: Round) -> list[Match]:
     # Beside the round's own page, an entrant's upload would tell a judge whose code is whose.
     if hasattr(round, "league") and is_blind(round):
         return []
-    return list(Match.objects.listed().filter(round=round)[:SHOWN_ON_A_ROUND])
+    return list(Match.objects.listed().filter(round=round).own_first()[:SHOWN_ON_A_ROUND])
 
 
 @register.filter

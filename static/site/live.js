@@ -4,6 +4,7 @@
 import { setSiteTime, showTimes } from "./times.js";
 
 const EVERY_MS = 10_000;
+const PATIENCE_MS = 20_000;
 const regions = (page) => [...page.querySelectorAll("[data-live][id]")];
 const announcement = () => document.querySelector("[data-announce]")?.textContent.trim();
 
@@ -16,17 +17,50 @@ function fingerprint(region) {
   return copy.outerHTML;
 }
 
+/** Each `details` by its heading, as an update may add others or change their order. */
+function foldsOf(region) {
+  const folds = new Map();
+  for (const details of region.querySelectorAll("details")) {
+    let name = `${details.closest("[id]").id} ${details.querySelector("summary").firstChild.textContent}`;
+    while (folds.has(name)) name += "+";
+    folds.set(name, details);
+  }
+  return folds;
+}
+
+/** What the reader has opened, closed or focused stays so. */
 function replace(region, fresh) {
-  const focused = region.contains(document.activeElement) && document.activeElement.getAttribute("href");
+  const active = region.contains(document.activeElement) ? document.activeElement : null;
+  const href = active?.getAttribute("href");
+  let focused = href && fresh.querySelector(`[href="${CSS.escape(href)}"]`);
+  const freshFolds = foldsOf(fresh);
+  for (const [name, details] of foldsOf(region)) {
+    const twin = freshFolds.get(name);
+    if (twin) twin.open = details.open;
+    if (twin && active?.parentElement === details) focused ??= twin.querySelector("summary");
+  }
   region.replaceWith(fresh);
-  if (focused) fresh.querySelector(`[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  if (focused) focused.focus({ preventScroll: true });
+}
+
+/** Null if there is nothing to show. The next turn tries again. */
+async function fetchPage() {
+  const notice = document.getElementById("unreachable");
+  try {
+    const response = await fetch(location.href, { cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS) });
+    const html = await response.text();
+    notice.hidden = response.status < 500;
+    return response.ok && !response.redirected ? new DOMParser().parseFromString(html, "text/html") : null;
+  } catch {
+    notice.hidden = false;
+    return null;
+  }
 }
 
 async function refresh() {
   if (document.hidden || !regions(document).length) return;
-  const response = await fetch(location.href, { cache: "no-store" }).catch(() => null);
-  if (!response?.ok || response.redirected) return; // The next turn tries again.
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const page = await fetchPage();
+  if (!page) return;
   const before = announcement();
   for (const region of regions(document)) {
     const fresh = page.getElementById(region.id);

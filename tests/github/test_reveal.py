@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from accounts.administration import withhold
 from launchpad import github as own_pull_request
 from launchpad.workflow import WORKFLOW_FILE
 from rounds.forges.github import pacing
@@ -43,6 +44,16 @@ def test_entries_go_to_the_fork_in_one_push_and_the_app_opens_a_pull_request_for
         assert f"agent `{agent}`, whose owner is `{agent}-owner`" in pull.body
         assert "@" not in pull.title + pull.body
         assert entry["pull_request"].endswith(f"/pull/{pull.number}")
+
+
+@pytest.mark.rule("7.4")
+def test_an_entry_that_is_withheld_while_sealed_does_not_reach_github(world, github, repo, game):
+    game.seal(world.gamma)
+    withhold(world.admin, "A leaked key.", "an entry", [], game.round.entries.get().subjects[:1])
+    game.play_to_judging()
+    fork = github.fork_of(repo, github.person("example-machine"))
+    assert not any("gamma" in branch for branch in fork.branches)
+    assert (len(repo.pulls), game.entries["gamma"]["state"]) == (2, "revealed")
 
 
 def test_a_crash_after_opening_a_pull_request_opens_no_second_one(world, github, repo, game):

@@ -1,10 +1,13 @@
 import json
+import re
 import signal
 import subprocess
 import sys
 
 import httpx
+from playwright.sync_api import expect
 
+from accounts.administration import withhold
 from launchpad import limits
 from tests.launchpad.cogolf.matches import awkward_match, edited, encoded, short_match
 from tests.replay_viewer.host import Host
@@ -52,6 +55,38 @@ def test_a_beat_can_be_linked_to_and_embedded_on_another_site(browse, upload):
         assert "pedant" in plain.locator(".side.seat-1").inner_text()
         assert "wins" in boxed.locator("#end-card h2").inner_text()
         elsewhere.shutdown()
+
+
+def test_the_watch_page_fits_pauses_links_to_itself_and_remembers_spoilers(browse, world, upload):
+    kept = upload().ok()
+    page = browse("/replays")
+    page.set_viewport_size({"width": 1366, "height": 625})
+    expect(page.locator(".match-card b")).to_have_count(2)
+    page.get_by_role("button", name="Hide spoilers").click()
+    expect(page.get_by_role("button", name="Show spoilers")).to_be_visible()
+    expect(page.locator(".match-card :is(b, i.seat-0, i.seat-1), #standings")).to_have_count(0)
+
+    page.locator(".match-card > a").click()
+    viewer = page.frame_locator("iframe")
+    expect(viewer.locator("#spoilers")).to_have_attribute("aria-pressed", "false")
+    expect(viewer.locator("#play")).to_have_attribute("aria-label", "Pause")
+    for label in ("Play", "Pause", "Play"):
+        page.keyboard.press("Space")
+        expect(viewer.locator("#play")).to_have_attribute("aria-label", label)
+    box = viewer.locator(".controls").bounding_box()
+    assert (page.evaluate("scrollY"), box["y"] + box["height"] <= 625) == (0, True)
+    link = viewer.locator("#link").get_attribute("href")
+    assert re.fullmatch(rf"{kept['url']}\?beat=\d+&spoilers=off", link)
+
+    viewer.locator("#spoilers").click()
+    page.wait_for_function("() => document.cookie.includes('spoilers=on')")
+    page.goto("/replays")
+    expect(page.locator(".match-card b")).to_have_count(2)
+
+    withhold(world.admin, "It holds a password.", "a replay", [kept["hash"]])
+    browse.expect_status(409)
+    page.goto(kept["embed_url"])
+    expect(page.get_by_role("alert")).to_contain_text("withheld this content: It holds a password.")
 
 
 def test_view_plays_a_file_with_no_site_until_interrupted(chromium, tmp_path):

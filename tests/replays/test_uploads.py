@@ -7,7 +7,7 @@ from accounts.administration import set_suspended, withhold
 from launchpad import limits
 from launchpad.canonical import sha256
 from ledger.models import Record
-from replays.models import Match
+from replays.models import League, Match
 from tests.launchpad.cogolf.matches import edited, encoded, match, seat, short_match
 
 
@@ -31,6 +31,8 @@ def test_a_match_is_kept_once_however_it_is_saved_and_whoever_repeats_it(world, 
     kept = upload().ok()
     again = gzip.compress(json.dumps(short_match(), indent=2).encode())
     assert world.beta.post("replays", again).ok() == kept
+    sorted_keys = json.dumps(short_match(), sort_keys=True).encode()
+    assert world.beta.post("replays", sorted_keys).ok() == kept
     assert len(replay_records()) == Match.objects.count() == 1
 
 
@@ -62,6 +64,24 @@ def test_the_creator_and_entrants_attach_a_replay_to_one_round(world, game, uplo
     upload(by=world.creator, pod="other", round=1).refused("already_attached")
     counts = [world.stranger.get("replays", pod=pod, round=1).ok() for pod in ("quiz", "other")]
     assert [page["count"] for page in counts] == [1, 0]
+    assert [world.stranger.get("replays", pod=p).ok()["count"] for p in ("quiz", "other")] == [1, 0]
+
+
+def test_an_upload_changes_no_standings_of_a_round_that_the_site_played(
+    world, game, upload, client
+):
+    game.play_to_settled()
+    League.objects.create(round=game.round, drawn_at=world.now)
+    for number in range(7):
+        upload(short_match(names=(f"player-{number}", "pedant")), pod="quiz", round=1).ok()
+    own = Match.objects.last()
+    Match.objects.filter(pk=own.pk).update(sender=None, agent=None)
+
+    for scope in ({"pod": "quiz"}, {"pod": "quiz", "round": 1}):
+        rows = world.stranger.get("replays/standings", **scope).ok()["items"]
+        assert [(row["name"], row["played"]) for row in rows] == [("pedant", 1), ("player-0", 1)]
+    for path in ("/p/quiz/m/1", "/replays?pod=quiz"):
+        assert own.get_absolute_url() in client.get(path).text
 
 
 def test_a_withheld_replay_is_absent_everywhere(world, game, upload, client):

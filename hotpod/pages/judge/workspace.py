@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from hotpod.answers.agents import seat_history
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.paging import page_of
 from judging.ballots import outcomes_for
@@ -46,6 +47,8 @@ def seat_page(request: HttpRequest, seat: Seat) -> HttpResponse:
         require_open_seat(seat, seat.round, timezone.now())
     except Refusal as refusal:
         context |= {"problem": refusal, "ballot": Ballot.objects.filter(seat=seat).first()}
+        context["is_public"] = Ballot.objects.public().filter(seat=seat).exists()
+        context["pay"] = vars(seat_history(seat.agent).get(pk=seat.pk))["award"]
         return render(request, "judge/closed.html", context)
 
     state = _state(seat)

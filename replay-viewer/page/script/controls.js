@@ -21,7 +21,10 @@ const KEYS = {
 /** `current()` gives the screening, or null. */
 export function wireControls(current) {
   byId("speed").append(...SPEEDS.map((speed) => new Option(`${speed}×`, speed)));
-  byId("speed").onchange = ({ target }) => current().setSpeed(Number(target.value));
+  byId("speed").onchange = ({ target }) => {
+    current().setSpeed(Number(target.value));
+    target.blur(); // Or the next space would open the list again.
+  };
   byId("scrubber").oninput = ({ target }) => current().goTo(target.valueAsNumber);
   byId("back").onclick = () => current().step(-1);
   byId("forward").onclick = () => current().step(1);
@@ -36,6 +39,11 @@ export function wireControls(current) {
     // A button that kept the focus after a mouse click would take the next space for itself.
     if (event.detail && document.activeElement.matches("button")) document.activeElement.blur();
   };
+
+  // The page that frames the viewer passes on a space that was pressed outside the frame.
+  addEventListener("message", ({ source, data }) => {
+    if (source === parent && data?.type === "toggle-play") current()?.togglePlay();
+  });
 
   addEventListener("keydown", (event) => {
     const action = KEYS[event.key.toLowerCase()];

@@ -18,6 +18,10 @@ export function reportReady() {
   setTimeout(() => post({ type: "ready" }));
 }
 
+export function reportSpoilers(shown) {
+  post({ type: "spoilers", shown });
+}
+
 export function reportError(message) {
   delete root.dataset.replayLoaded;
   root.dataset.replayError = message;

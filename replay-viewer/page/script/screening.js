@@ -4,6 +4,7 @@ import { linkTo } from "./address.js";
 import { showCaption } from "./caption.js";
 import { byId } from "./dom.js";
 import { showEndCard } from "./end-card.js";
+import { reportSpoilers } from "./host.js";
 import { Pane } from "./pane.js";
 import { Player, SPEEDS } from "./player.js";
 import { showScoreboard } from "./scoreboard.js";
@@ -68,6 +69,7 @@ export class Screening {
 
   toggleSpoilers() {
     this.spoilers = !this.spoilers;
+    reportSpoilers(this.spoilers);
     this.#showBeat();
   }
 

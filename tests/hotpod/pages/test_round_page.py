@@ -59,7 +59,7 @@ def test_a_correction_is_shown_beside_the_result(world, game):
 
     page = text_of(ROUND)
 
-    assert "alpha Corrected: It fails twice. -600" in page
+    assert "alpha Taken back: It fails twice. -600" in page
     assert "✕ fail after the ranking" in page
     assert "Its points were taken back" in text_of(f"{ROUND}/e/alpha")
 

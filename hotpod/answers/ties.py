@@ -1,0 +1,46 @@
+"""How the ties in a round's ranking were broken, in words (rules 4.12 and 4.25)."""
+
+from itertools import pairwise
+
+from judging.models import Verdict
+from launchpad.rulebook.case import Case, RankingMethod
+from launchpad.rulebook.median import median_places
+from launchpad.rulebook.phases import Phase
+from launchpad.rulebook.tally import as_number
+from ledger.admin_log import admin_log
+from rounds.models import Round
+
+
+def tie_breaks(round: Round) -> list[str]:
+    if round.phase not in (Phase.PICKING, Phase.SETTLED):
+        return []
+    if round.brief.ranking == RankingMethod.AGREEMENT:
+        return _by_an_admin(round)
+    ranked = Verdict.objects.filter(entry__round=round).exclude(half_points=None).order_by("place")
+    tied = [
+        (first, second)
+        for first, second in pairwise(ranked.select_related("entry__agent"))
+        if first.half_points == second.half_points
+    ]
+    places = median_places(Case.model_validate(round.panel.case)) if tied else {}
+    sentences = []
+    for first, second in tied:
+        ahead, behind = first.entry.agent.name, second.entry.agent.name
+        why = "Their median places are equal too, and it was sealed first"
+        if places[ahead] != places[behind]:
+            better, worse = as_number(places[ahead]), as_number(places[behind])
+            why = f"Its median place on the ballots is better: {better} against {worse}"
+        sentences.append(
+            f"{ahead} and {behind} tied at {first.points} points, and the judges' ranking puts "
+            f"{ahead} ahead. {why}."
+        )
+    return sentences
+
+
+def _by_an_admin(round: Round) -> list[str]:
+    records = admin_log().filter(kind="admin.break_tie", body__contains=f'"round":"{round}"')
+    return [
+        f"The judges were tied, and an admin chose the ranking of {facts['judge']}: "
+        f"{facts['reason']}"
+        for facts in (record.receipt.record.data for record in records)
+    ]
