@@ -20,7 +20,12 @@ CREATOR_MAY_MOVE = (Phase.BUILDING, Phase.REVEALING, Phase.REVEALED, Phase.JUDGI
 
 
 def move_deadlines(
-    book: Book, round: Round, deadlines: schedule.Deadlines, reason: str, actor: str = SITE
+    book: Book,
+    round: Round,
+    deadlines: schedule.Deadlines,
+    reason: str,
+    actor: str = SITE,
+    **outage: datetime,
 ) -> None:
     """Saves `round`, and publishes what moved."""
     old = vars(round.deadlines)
@@ -32,7 +37,9 @@ def move_deadlines(
     round.deadlines = deadlines
     round.save()
     if moves:
-        ScheduleChange.objects.create(round=round, at=book.now, reason=reason, moves=moves)
+        ScheduleChange.objects.create(
+            round=round, at=book.now, reason=reason, moves=moves, **outage
+        )
         book.record("schedule.changed", actor, round=round.number, reason=reason, moves=moves)
 
 
@@ -83,7 +90,7 @@ def give_span_back(book: Book, round: Round, start: datetime, end: datetime, wha
     deadlines = schedule.with_time_given_back(round.deadlines, start, end)
     round.given_back_until = max(start, end)
     reason = f"{what} was down from {stamp(start)} to {stamp(end)} (rule 2.10)."
-    move_deadlines(book, round, deadlines, reason)
+    move_deadlines(book, round, deadlines, reason, down_from=start, down_until=end)
 
 
 def list_on_taskmarket(admin: Account, reason: str, round: Round) -> None:

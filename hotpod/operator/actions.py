@@ -11,6 +11,7 @@ ACTIONS: dict[str, type[Action]] = {
     "remove-admin": site.RemoveAdmin,
     "lift-bar": site.LiftBar,
     "list-on-taskmarket": rounds.ListOnTaskmarket,
+    "give-time-back": rounds.GiveTimeBack,
     "break-tie": rounds.BreakTie,
     "house-rerun": rounds.HouseRerun,
     "correct-awards": rounds.CorrectAwards,

@@ -1,11 +1,14 @@
-"""Actions on one round."""
+"""Actions on rounds."""
 
 from accounts.models import Account
-from hotpod.operator.forms import EntryAction, NameField, RoundAction
+from hotpod.lookups import find_pod
+from hotpod.operator.forms import Action, EntryAction, NameField, RoundAction
+from hotpod.pages.creator.fields import InstantField
 from judging.closing import break_tie
 from judging.house import request_house_rerun
 from points.corrections import strike_entry
 from rounds.schedule import list_on_taskmarket
+from rounds.unseen_outages import give_outage_back
 
 
 class ListOnTaskmarket(RoundAction):
@@ -35,3 +38,17 @@ class CorrectAwards(EntryAction):
 
     def perform(self, admin: Account, reason: str) -> None:
         strike_entry(admin, reason, self.chosen_entry())
+
+
+class GiveTimeBack(Action):
+    summary = (
+        "Give back the time of an outage that the site could not see. Deadlines to reveal, judge "
+        "and pick move later by its length. A phase that has closed does not open again."
+    )
+    start = InstantField(label="The outage started")
+    end = InstantField(label="It ended")
+    pod = NameField(required=False, help_text="Leave it empty for every pod.")
+
+    def perform(self, admin: Account, reason: str) -> None:
+        start, end, slug = (self.cleaned_data[name] for name in ("start", "end", "pod"))
+        give_outage_back(admin, reason, start, end, find_pod(slug) if slug else None)

@@ -147,6 +147,9 @@ class ScheduleChange(models.Model):
     at = models.DateTimeField()
     reason = models.TextField()
     moves = models.JSONField(help_text="A deadline's name, to its old and new time.")
+    # The outage that it gives back, if any, so that none is given back twice.
+    down_from = models.DateTimeField(null=True, blank=True)
+    down_until = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["at", "pk"]

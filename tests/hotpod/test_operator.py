@@ -59,6 +59,8 @@ def test_every_action_needs_a_reason_and_an_admin(world, game, browser, action):
         "hash": "0" * 64,
         "announcement": 1,
         "decision": 1,
+        "start": "2030-03-01T10:00:00Z",
+        "end": "2030-03-01T11:00:00Z",
     }
     assert list(
         browser.post(f"/admin/do/{action}", fields | {"reason": " "}).context["form"].errors
