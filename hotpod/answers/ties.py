@@ -2,9 +2,11 @@
 
 from itertools import pairwise
 
+from django.db.models import Count
+
 from judging.models import Verdict
 from launchpad.rulebook.case import Case, RankingMethod
-from launchpad.rulebook.median import median_places
+from launchpad.rulebook.median import median_places, rank_by_points
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.tally import as_number
 from ledger.admin_log import admin_log
@@ -16,22 +18,21 @@ def tie_breaks(round: Round) -> list[str]:
         return []
     if round.brief.ranking == RankingMethod.AGREEMENT:
         return _by_an_admin(round)
-    ranked = Verdict.objects.filter(entry__round=round).exclude(half_points=None).order_by("place")
-    tied = [
-        (first, second)
-        for first, second in pairwise(ranked.select_related("entry__agent"))
-        if first.half_points == second.half_points
-    ]
-    places = median_places(Case.model_validate(round.panel.case)) if tied else {}
+    points = Verdict.objects.filter(entry__round=round).exclude(half_points=None)
+    if not points.values("half_points").annotate(n=Count("pk")).filter(n__gt=1).exists():
+        return []  # Spares most rounds the ranking.
+    case = Case.model_validate(round.panel.case)
+    ranking, places = rank_by_points(case), median_places(case)
     sentences = []
-    for first, second in tied:
-        ahead, behind = first.entry.agent.name, second.entry.agent.name
+    for ahead, behind in pairwise(ranking.order):
+        if (median := ranking.points[ahead]) != ranking.points[behind]:
+            continue
         why = "Their median places are equal too, and it was sealed first"
         if places[ahead] != places[behind]:
             better, worse = as_number(places[ahead]), as_number(places[behind])
             why = f"Its median place on the ballots is better: {better} against {worse}"
         sentences.append(
-            f"{ahead} and {behind} tied at {first.points} points, and the judges' ranking puts "
+            f"{ahead} and {behind} tied at {as_number(median)} points, and the judges' ranking puts "
             f"{ahead} ahead. {why}."
         )
     return sentences

@@ -47,6 +47,8 @@ def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         context["pick"] = _how_it_was_picked(round, PickKind(view.settlement.pick))
         context["install"] = install_line()
         context["verify"] = f"{INSTALLED} verify {view.url}"
+        corrections = [award.points for award in view.settlement.awards if award.correction_reason]
+        context["freed"] = -sum(corrections)
         context["awards"] = page_of(request, view.settlement.awards, size=12, key="awards")
     return render(request, "round/page.html", context)
 

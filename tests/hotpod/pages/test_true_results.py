@@ -30,6 +30,7 @@ def test_a_correction_moves_the_crown_everywhere(world, game, browse):
     expect(page.locator(".podium li")).to_have_text([" beta 1st 600 points"])
     expect(page.locator("[data-announce]")).to_contain_text("An admin has corrected the result")
     expect(page.locator("#paid li", has_text="It fails twice.")).to_contain_text(["alpha"])
+    expect(page.locator("#paid li").last).to_have_text("Rolls over400")
     assert "The result is final" not in page.content()
     assert_accessible(page)
 
