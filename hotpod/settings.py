@@ -35,7 +35,8 @@ if env.DATABASE_URL:
     # A machine that vanishes must neither keep a pod's lock, nor be waited for while a lease is
     # held. TCP alone would take hours to notice.
     _database["OPTIONS"] = {
-        "options": "-c idle_in_transaction_session_timeout=30s",
+        # Compiling a page's query, as PostgreSQL would, takes far longer than running it.
+        "options": "-c idle_in_transaction_session_timeout=30s -c jit=off",
         "connect_timeout": 10,
         "keepalives_idle": 10,
         "keepalives_interval": 5,
