@@ -32,8 +32,8 @@ def tie_breaks(round: Round) -> list[str]:
             better, worse = as_number(places[ahead]), as_number(places[behind])
             why = f"Its median place on the ballots is better: {better} against {worse}"
         sentences.append(
-            f"{ahead} and {behind} tied at {as_number(median)} points, and the judges' ranking puts "
-            f"{ahead} ahead. {why}."
+            f"{ahead} and {behind} tied at {as_number(median)} points, and the judges' ranking "
+            f"puts {ahead} ahead. {why}."
         )
     return sentences
 

@@ -43,16 +43,22 @@ function replace(region, fresh) {
   if (focused) focused.focus({ preventScroll: true });
 }
 
+function showReachable(reachable) {
+  const notice = document.getElementById("unreachable");
+  if (notice.hidden === reachable) return;
+  notice.textContent = reachable ? "" : "The site cannot be reached, so this page may be out of date. It keeps trying.";
+  notice.hidden = reachable;
+}
+
 /** Null if there is nothing to show. The next turn tries again. */
 async function fetchPage() {
-  const notice = document.getElementById("unreachable");
   try {
     const response = await fetch(location.href, { cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS) });
     const html = await response.text();
-    notice.hidden = response.status < 500;
+    showReachable(response.status < 500);
     return response.ok && !response.redirected ? new DOMParser().parseFromString(html, "text/html") : null;
   } catch {
-    notice.hidden = false;
+    showReachable(false);
     return null;
   }
 }

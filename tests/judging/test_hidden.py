@@ -1,10 +1,16 @@
 """Runs of the hidden checks: who makes them, who sees them, and what they cannot decide."""
 
+import io
+from zipfile import ZipFile
+
 import pytest
 
 from hotpod.operator.actions import ACTIONS
 from judging import hidden
+from judging.models import HiddenRun
 from launchpad.errors import MachineFault
+from launchpad.verify import verify_evidence
+from rounds.withholding import decisions_in_force, restore
 from tests.hotpod.pages.reading import ROUND, pages_of_quiz, source_of, text_of
 from tests.support.hidden import THOROUGH, run_form, seal_hidden, send_runs
 
@@ -122,15 +128,21 @@ def test_a_fault_of_the_sites_machine_holds_nothing_up_and_a_house_rerun_tries_a
 
 @rule("7.4")
 @pytest.mark.parametrize("action", ["withhold-hidden", "withhold-entry"])
-def test_withholding_takes_the_names_and_the_log_and_leaves_the_count(world, judging, action):
+def test_withholding_takes_a_later_runs_names_and_log_and_leaves_the_count(world, judging, action):
     judge = world.judge("judge")
-    send_runs(judging, judge, alpha=1)
-    judging.judge(judge, **MARKS)
-    assert "zq-" in all_that_is_shown(judging, world.gamma)
     form = ACTIONS[action]({"pod": "quiz", "round": 1, "agent": "alpha", "reason": "A leak."})
     assert form.is_valid()
     form.run(world.admin)
+    send_runs(judging, judge, alpha=1)
+    judging.judge(judge, **MARKS)
     assert "zq-" not in all_that_is_shown(judging, world.gamma)
     assert counts(judging.entries)["alpha"] == 1
     download = world.stranger.get(f"{judging.path}/hidden")
     assert (download.status == 409) == (action == "withhold-hidden")
+
+    judging.act("pick").ok()
+    evidence = io.BytesIO(world.stranger.get(f"{judging.path}/evidence").content)
+    assert HiddenRun.objects.get().hash not in "".join(ZipFile(evidence).namelist())
+    assert "A leak." in "".join(verify_evidence(evidence).warnings)
+    restore(world.admin, "It was no leak.", decisions_in_force().get().index)
+    assert "zq-" in all_that_is_shown(judging, world.gamma)

@@ -118,7 +118,7 @@ def test_an_unrevealed_entry_is_listed_as_out(world, game):
     assert "has to run launchpad reveal quiz 1" in text_of(f"{ROUND}/e/alpha")
     game.pass_deadline("reveal")
 
-    assert "No entry was revealed." in text_of(ROUND)
+    assert "No entry was revealed, so nobody won" in text_of(ROUND)
     assert "alpha-owner not revealed" in text_of(ROUND)
     assert "so it is out" in text_of(f"{ROUND}/e/alpha")
 
