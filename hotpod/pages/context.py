@@ -26,6 +26,10 @@ def _rules_path(request: HttpRequest | None) -> str:
     names = request.resolver_match.kwargs if request and request.resolver_match else {}
     if "slug" not in names or not 0 < names.get("number", 0) <= limits.ROUNDS_PER_POD:
         return "/rules"
-    briefs = Brief.objects.filter(round__pod__slug=names["slug"], round__number=names["number"])
+    return rules_path_of(names["slug"], names["number"])
+
+
+def rules_path_of(slug: str, number: int) -> str:
+    briefs = Brief.objects.filter(round__pod__slug=slug, round__number=number)
     version = briefs.values_list("rules__number", flat=True).first()
     return f"/rules/{version}" if version else "/rules"

@@ -6,6 +6,7 @@ from typing import Any
 from django.forms import BaseForm
 from django.template.loader import render_to_string
 
+from hotpod.pages.context import rules_path_of
 from launchpad.documents import InvalidDocument
 from launchpad.errors import Problem
 
@@ -50,7 +51,12 @@ def errors_of(problem: Problem, form: BaseForm) -> Iterator[tuple[str | None, st
         yield from (_in_words(fault, shown) for fault in problem.faults)
     else:
         fields = (name for name in FIELDS_BY_CODE.get(problem.code, ()) if name in shown)
-        yield next(fields, None), render_to_string("parts/problem.html", {"problem": problem})
+        round = getattr(form, "round", None)
+        context = {
+            "problem": problem,
+            "rules_path": round and rules_path_of(round.pod.slug, round.number),
+        }
+        yield next(fields, None), render_to_string("parts/problem.html", context)
 
 
 def _in_words(fault: Mapping[str, Any], shown: set[str]) -> tuple[str | None, str]:

@@ -3,6 +3,7 @@
 import io
 import struct
 import tracemalloc
+import zipfile
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
@@ -87,7 +88,9 @@ def test_a_foreign_file_is_not_held_against_a_site(tmp_path):
 
 @pytest.mark.parametrize("kept", [0, 100, -30])
 def test_a_download_that_was_cut_short_is_called_that(played, kept):
-    refusal = refusal_of(io.BytesIO(played("usual").evidence[:kept]))
+    whole = played("usual").evidence
+    without_note = whole.removesuffix(zipfile.ZipFile(io.BytesIO(whole)).comment)
+    refusal = refusal_of(io.BytesIO(without_note[:kept]))
     assert (refusal.code, refusal.remedy) == ("bad_archive", "Download the evidence again.")
 
 

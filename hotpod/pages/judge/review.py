@@ -22,6 +22,7 @@ from launchpad.protocol.drafts import DraftEntry
 from launchpad.rulebook.ballots import BallotForm, check_ballot
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.median import points_from
+from rounds.models import Round
 
 _WANTED = {
     "scores": "a score on every criterion",
@@ -35,11 +36,13 @@ _WANTED = {
 
 class SendForm(forms.Form):
     shown = forms.CharField(required=False)
+    round: Round  # Its errors link to this round's rules.
 
 
 @seated
 def review_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     form = SendForm(request.POST if request.method == "POST" else None)
+    form.round = seat.round
     if form.is_valid():
         with as_form_error(form):
             send_draft(seat.agent, seat.round, form.cleaned_data["shown"])
