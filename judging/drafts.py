@@ -19,20 +19,24 @@ from rounds.models import Round
 
 def draft_of(seat: Seat) -> DraftView:
     row = Draft.objects.filter(seat=seat).first() or Draft()
-    return DraftView(version=row.version, ballot=BallotDraft.model_validate_json(row.ballot))
+    ballot = BallotDraft.model_validate_json(row.ballot)
+    return DraftView(version=row.version, ballot=ballot, own_order=row.own_order)
 
 
 def save_draft(agent: Agent, round: Round, form: DraftForm) -> DraftView:
     """Safe to repeat. It takes no lock on the pod, since a draft decides nothing."""
     seat = seat_of(agent, round)
     require_open_seat(seat, round, timezone.now())
-    Draft.objects.get_or_create(seat=seat)
+    row, _ = Draft.objects.get_or_create(seat=seat)
+    own_order = row.own_order if form.own_order is None else form.own_order
+    wanted = DraftView(version=form.version + 1, ballot=form.ballot, own_order=own_order)
     # One statement tests the version and writes, so only one of two racing saves gets through.
     unchanged = Draft.objects.filter(seat=seat, version=form.version)
-    if unchanged.update(version=form.version + 1, ballot=form.ballot.model_dump_json()):
-        return DraftView(version=form.version + 1, ballot=form.ballot)
+    ballot = form.ballot.model_dump_json()
+    if unchanged.update(version=wanted.version, ballot=ballot, own_order=own_order):
+        return wanted
     saved = draft_of(seat)
-    if saved.ballot != form.ballot:
+    if (saved.ballot, saved.own_order) != (form.ballot, own_order):
         raise Refusal(
             "stale_draft",
             "Your draft was changed in another tab, or from the command line.",

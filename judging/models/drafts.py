@@ -8,4 +8,5 @@ class Draft(models.Model):
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="+")
     version = models.PositiveIntegerField(default=0)
+    own_order = models.BooleanField(default=False, help_text="Its places do not follow the points.")
     ballot = models.TextField(default="{}", help_text="JSON as text, since jsonb refuses NUL.")

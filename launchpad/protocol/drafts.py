@@ -76,8 +76,14 @@ class BallotDraft(BallotDocument):
 class DraftForm(Document):
     version: StrictInt = Field(ge=0, le=2**31, description="The one that this was written on.")
     ballot: BallotDraft
+    own_order: StrictBool | None = Field(
+        None,
+        description="Whether the judge set the places itself. Leave it out to keep it as it is.",
+        exclude_if=lambda value: value is None,  # An older site refuses the key.
+    )
 
 
 class DraftView(Answer):
     version: int = Field(description="0 until the first save.")
     ballot: BallotDraft
+    own_order: bool = Field(False, description="The workspace does not sort it by points.")

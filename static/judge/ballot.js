@@ -1,4 +1,4 @@
-// The draft in memory. `data` has the shape of ballot.json.
+// The draft in memory. `data` has the shape of ballot.json, and `own_order` besides.
 
 const PARTS = ["steps", "observed", "expected"];
 export const blankDefect = () => ({ steps: "", observed: "", expected: "" });
@@ -19,9 +19,9 @@ export class Ballot {
     }
     data.ranking = [...known.values()];
     for (const entry of data.ranking) entry.scores = this.weights.map((_, index) => entry.scores[index] ?? null);
-    // An order that the points do not explain is the judge's own, and scoring leaves it alone.
+    // Scoring leaves the judge's own order alone. One from ballot.json is known by its points.
     const totals = this.ranked.map((entry) => this.total(entry));
-    this.byHand = totals.some((total, index) => total > totals[index - 1]);
+    data.own_order ||= totals.some((total, index) => total > totals[index - 1]);
   }
 
   passed(label) {
@@ -61,7 +61,7 @@ export class Ballot {
   }
 
   followPoints() {
-    if (!this.byHand) this.data.ranking.sort((one, other) => this.total(other) - this.total(one));
+    if (!this.data.own_order) this.data.ranking.sort((one, other) => this.total(other) - this.total(one));
   }
 
   move(label, by) {
@@ -71,6 +71,6 @@ export class Ballot {
     if (!neighbour) return;
     const [from, to] = [entry, neighbour].map((each) => data.ranking.indexOf(each));
     [data.ranking[from], data.ranking[to]] = [neighbour, entry];
-    this.byHand = true;
+    data.own_order = true;
   }
 }

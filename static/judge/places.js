@@ -38,8 +38,8 @@ export function showPlaces(ballot, chosen) {
   byId("places").replaceChildren(...places);
   byId("unranked").replaceChildren(...others);
   byId("unranked-title").hidden = !others.length;
-  byId("by-points").hidden = !ballot.byHand;
-  byId("order-note").textContent = ballot.byHand ? "In your own order." : "They follow your points until you move one.";
+  byId("by-points").hidden = !ballot.data.own_order;
+  byId("order-note").textContent = ballot.data.own_order ? "In your own order." : "They follow your points until you move one.";
 }
 
 export function watchPlaces({ onChoose, onMove }) {

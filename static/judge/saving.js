@@ -81,7 +81,8 @@ export class Saver {
     const isLatest = sent === this.#unsaved;
     this.#keep();
     const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
-    const body = `{"version": ${this.version}, "ballot": ${sent}}`;
+    const { own_order, ...ballot } = JSON.parse(sent);
+    const body = JSON.stringify({ version: this.version, ballot, own_order });
     const response = await fetch(this.url, { method: "PUT", headers, body, redirect: "manual" }).catch(() => null);
     const answer = await response?.json().catch(() => null);
     if (answer) this.#unanswered = null;

@@ -27,8 +27,9 @@ function report(name, message = "") {
   byId("conflict").hidden = name !== "stale";
 }
 
+const dataOf = ({ ballot, own_order }) => ({ ...ballot, own_order });
 const saver = new Saver({ url: `${address}/draft`, storageKey: `${judge}@${address}`, version: state.version, report });
-const ballot = new Ballot(saver.recover() ?? state.ballot, state.outcomes, weights);
+const ballot = new Ballot(saver.recover() ?? dataOf(state), state.outcomes, weights);
 let chosen;
 
 function showDraft() {
@@ -66,7 +67,7 @@ async function review(event) {
 
 function take(saved) {
   saver.adopt(saved);
-  ballot.load(saved.ballot);
+  ballot.load(dataOf(saved));
   showDraft();
 }
 
@@ -100,7 +101,7 @@ watchPlaces({
   },
 });
 byId("by-points").addEventListener("click", () => {
-  ballot.byHand = false;
+  ballot.data.own_order = false;
   changed();
   byId("places").querySelector("button")?.focus();
 });

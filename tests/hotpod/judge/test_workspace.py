@@ -135,6 +135,21 @@ def test_a_draft_survives_reload_leaving_out_and_sign_out(browse, judge):
     expect(elsewhere.get_by_label("What works")).to_have_value("Written while signed out.")
 
 
+def test_a_judges_own_order_stays_though_the_points_agreed_with_it(browse, judge):
+    page = browse(SEAT, account=judge.account)
+    page.get_by_role("button", name="Move B up").click()
+    saved(page)
+    page.reload()
+    page.locator(".criterion").first.get_by_text("9", exact=True).click()
+    expect(page.locator("#places li").last).to_contain_text("18 points")
+    expect(places(page)).to_have_text(["B", "A"])
+    page.get_by_role("button", name="Order by points").click()
+    expect(places(page)).to_have_text(["A", "B"])
+    saved(page)
+    page.reload()
+    expect(page.locator("#order-note")).to_contain_text("They follow your points")
+
+
 def test_a_second_tab_overwrites_nothing_and_loses_nothing(browse, game, judge):
     browse.expect_status(409)
     first, second = (browse(SEAT, account=judge.account) for _ in range(2))
