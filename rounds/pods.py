@@ -1,4 +1,6 @@
-"""Launching a pod, and pushing to its default branch."""
+"""Launching a pod, editing it, and pushing to its default branch."""
+
+from dataclasses import replace
 
 from django.utils.text import slugify
 
@@ -16,9 +18,15 @@ from launchpad.rulebook.phases import Phase
 from ledger.book import open_book
 from rounds import checkouts
 from rounds.branches import BranchMoved, adopt_branch, read_pod_file_at
-from rounds.locking import require_creator
+from rounds.locking import lock_pod, require_creator
 from rounds.models import GitHubRepository, Pod
-from rounds.terms import follow_pod_file, keep_what_the_form_changed, terms_of
+from rounds.terms import (
+    change_terms,
+    follow_pod_file,
+    keep_what_the_form_changed,
+    notes_on_moved_rounds,
+    terms_of,
+)
 
 
 def launch_pod(
@@ -65,14 +73,21 @@ def launch_pod(
             github=github.github_id if github else None,
             terms=terms_of(pod),
         )
-    if described:
-        notes = []  # They are about a file that the launch did not go by.
+    if described:  # The notes so far are about a file that the launch did not go by.
+        notes = notes_on_moved_rounds(described, in_repo, pod.rounds_with_checks) if in_repo else []
     if runner and not pod_file.runner:
         notes.append(
             f"The pod file names no runner, so `launchpad pod check` would use another."
             f" Write `runner: {runner}` in {POD_FILE}."
         )
     return pod, notes + _notes_on_image(pod)
+
+
+def edit_pod(creator: Account, pod: Pod, described: PodFile) -> None:
+    """Change the title, pitch, runner and opening time, and the terms until they freeze."""
+    require_creator(creator, pod)
+    with lock_pod(pod) as book:
+        change_terms(book, pod, replace(described, runner=described.runner or DEFAULT_IMAGE))
 
 
 def fetch_from_github(creator: Account, name: str) -> tuple[GitHubRepository, bytes]:

@@ -5,12 +5,20 @@ from datetime import timedelta
 from typing import Any
 
 from launchpad.canonical import hash_json
+from launchpad.errors import Refusal
 from launchpad.podfile import PodFile, RoundBrief
 from launchpad.rulebook.phases import Phase
 from ledger.book import Book
 from rounds.models import Brief, Pod, Round
 
-FORM_NOTE = "The title, pitch and terms are those of the launch form, not of the pod file."
+FORM_NOTE = (
+    "The title, pitch and terms were set on the site, and do not follow the pod file."
+    " Change them on the pod's management page."
+)
+REMOVED_NOTE = (
+    "The pod file still lists more rounds than the launch form kept, so it adds no round."
+    " Take the removed ones out of it and push, or append a round on the site."
+)
 
 
 def terms_of(pod: Pod) -> dict[str, Any]:
@@ -40,10 +48,14 @@ def follow_pod_file(book: Book, pod: Pod, file: PodFile) -> list[str]:
     notes = [FORM_NOTE] if pod.described_on_site else _follow_terms(pod, file)
     pod.save()
     rounds = {round.number: round for round in pod.rounds.select_related("brief")}
+    if pod.has_removed_rounds and len(file.rounds) <= len(rounds):
+        pod.has_removed_rounds = False
+        pod.save()
+    notes += [REMOVED_NOTE] * pod.has_removed_rounds
     for declared in file.rounds:
         if round := rounds.pop(declared.number, None):
             notes += _follow_brief(book, round, declared)
-        else:
+        elif not pod.has_removed_rounds:
             add_round(book, pod, declared)
     return notes + _drop_undeclared(pod, list(rounds.values()))
 
@@ -51,8 +63,34 @@ def follow_pod_file(book: Book, pod: Pod, file: PodFile) -> list[str]:
 def keep_what_the_form_changed(pod: Pod, form: PodFile, file: PodFile | None) -> None:
     """So that the next push does not undo it."""
     pod.described_on_site = file is None or replace(form, rounds=()) != replace(file, rounds=())
+    pod.has_removed_rounds = file is not None and len(form.rounds) < len(file.rounds)
     changed = [brief.number for brief in form.rounds if not (file and brief in file.rounds)]
     Brief.objects.filter(round__pod=pod, round__number__in=changed).update(edited_on_site=True)
+
+
+def notes_on_moved_rounds(form: PodFile, file: PodFile, with_checks: list[int]) -> list[str]:
+    """Checks go by a round's number, which changes when the form removes an earlier round."""
+    kept = {(brief.number, brief.title) for brief in file.rounds}
+    was = {brief.title: brief.number for brief in file.rounds}
+    return [
+        f"Round {brief.number} was round {old} in the pod file. Its checks are now those in"
+        f" `.launchpad/checks/round-{brief.number}/`, so move the right ones there and push."
+        for brief in form.rounds
+        if (brief.number, brief.title) not in kept
+        and (old := was.get(brief.title))
+        and {old, brief.number} & set(with_checks)
+    ]
+
+
+def change_terms(book: Book, pod: Pod, described: PodFile) -> None:
+    """Take all but the rounds from a form on the site. The caller holds the pod's lock."""
+    if frozen := _follow_terms(pod, described):
+        pod.refresh_from_db()
+        remedy = "Leave those as they are. The title, pitch and runner can still change."
+        raise Refusal("terms_frozen", frozen[0], remedy=remedy, rule="2.1")
+    pod.described_on_site = True
+    pod.save()
+    book.record("pod.edited", pod.creator.actor, terms=terms_of(pod))
 
 
 def add_round(book: Book, pod: Pod, declared: RoundBrief, *, on_site: bool = False) -> Round:

@@ -12,12 +12,18 @@ from launchpad import limits
 from launchpad.errors import NotFound
 from launchpad.podfile import require_pod_file
 from launchpad.protocol.answers import AnnouncementView, Page, PodChange, PodView
-from launchpad.protocol.requests import AnnouncementForm, BriefForm, DescribedLaunch, LaunchQuery
+from launchpad.protocol.requests import (
+    AnnouncementForm,
+    BriefForm,
+    DescribedLaunch,
+    LaunchQuery,
+    PodDescription,
+)
 from launchpad.protocol.rounds import RoundView
 from rounds.announcements import announce, announcements_of
 from rounds.briefs import append_round
 from rounds.models import Announcement
-from rounds.pods import fetch_from_github, launch_pod, push
+from rounds.pods import edit_pod, fetch_from_github, launch_pod, push
 
 
 class Pods(Endpoint):
@@ -61,6 +67,16 @@ class OnePod(Endpoint):
     def get(self, request: Request, **_: Any) -> HttpResponse:
         """A pod, its terms and its rounds."""
         return answer(pod_view(self.pod))
+
+
+class Description(Endpoint):
+    @describe("editPod", takes=PodDescription, gives=PodChange)
+    def put(self, request: Request, **_: Any) -> HttpResponse:
+        """Set the title, pitch, runner and terms. They then no longer follow the repository."""
+        form = self.body(PodDescription)
+        described, notes = require_pod_file(form.pod_file.encode(), timezone.now())
+        edit_pod(self.account, self.pod, described)
+        return answer(PodChange(pod=pod_view(find_pod(self.pod.slug)), notes=notes))
 
 
 class PodOnGitHub(Endpoint):

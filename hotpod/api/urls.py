@@ -45,6 +45,7 @@ urlpatterns = [
     path("described-pods", pods.DescribedPods.as_view()),
     path("github/repositories/<int:github_id>", pods.PodOnGitHub.as_view()),
     path(POD, pods.OnePod.as_view()),
+    path(f"{POD}/description", pods.Description.as_view()),
     path(f"{POD}/repository", pods.Repository.as_view(), name="repository"),
     path(f"{POD}/ledger", site.PodLedger.as_view()),
     path(f"{POD}/announcements", pods.Announcements.as_view()),

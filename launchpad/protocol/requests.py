@@ -46,6 +46,12 @@ class LaunchQuery(Document):
     github: str = Field("", description="OWNER/NAME, to launch from GitHub with no body.")
 
 
+class PodDescription(Document):
+    pod_file: str = Field(
+        max_length=limits.POD_FILE_BYTES, description="Its text. Its rounds are not used."
+    )
+
+
 class DescribedLaunch(Document):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 

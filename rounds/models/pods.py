@@ -20,6 +20,9 @@ class Pod(models.Model):
     described_on_site = models.BooleanField(
         default=False, help_text="The launch form set its title and terms, not its file."
     )
+    has_removed_rounds = models.BooleanField(
+        default=False, help_text="Its file still lists rounds that the launch form removed."
+    )
 
     # The terms, which freeze at the first opening.
     payout = models.JSONField()

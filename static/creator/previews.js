@@ -5,7 +5,7 @@ import { showTimes } from "../site/times.js";
 const PAUSE_MS = 350;
 
 /** Returns a function that refills `target` with the site's answer to `body()`. */
-function previewer(target, url, body) {
+function previewer(target, url, body, onFilled = () => {}) {
   let timer;
   let latest;
 
@@ -20,10 +20,12 @@ function previewer(target, url, body) {
     if (html === null || asked !== latest) return;
     target.innerHTML = html;
     showTimes();
+    onFilled();
   }
 
   return () => {
     clearTimeout(timer);
+    latest = null;
     timer = setTimeout(refill, PAUSE_MS);
   };
 }
@@ -36,8 +38,20 @@ for (const target of document.querySelectorAll("[data-weights-of]")) {
 }
 
 for (const form of document.querySelectorAll("form[data-preview]")) {
-  const refill = previewer(document.getElementById("preview"), form.dataset.preview, () => new FormData(form));
-  form.addEventListener("input", refill);
+  // The site keeps the text that it previews. Until it has, leaving the page asks first.
+  let isKept = true;
+  const preview = document.getElementById("preview");
+  const noteKept = () => (isKept ||= Boolean(preview.querySelector("[data-kept]")));
+  const refill = previewer(preview, form.dataset.preview, () => new FormData(form), noteKept);
+  form.addEventListener("input", () => {
+    isKept = false;
+    preview.querySelector("[data-kept]")?.remove();
+    refill();
+  });
+  form.addEventListener("submit", () => (isKept = true));
+  addEventListener("beforeunload", (event) => isKept || event.preventDefault());
+  addEventListener("pageshow", ({ persisted }) => persisted && isKept && location.reload());
+  history.replaceState(null, ""); // So that a reload fetches that text, and does not send an older form.
   form.querySelector("[aria-invalid=true]")?.focus();
   refill();
 }

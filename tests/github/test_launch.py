@@ -56,7 +56,7 @@ def test_the_launch_form_takes_a_repository_and_asks_github_again_at_the_end(wor
         True,
         True,
     )
-    step = client.post("/launch", {"repository": repo.full_name})
+    step = client.post("/launch", {"repository": repo.full_name}, follow=True)
     assert f"follow the default branch of {repo.full_name}" in step.text
     forms = [step.context["form"], step.context["rounds"].management_form, *step.context["rounds"]]
     sent = {field.html_name: field.value() or "" for form in forms for field in form}

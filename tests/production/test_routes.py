@@ -9,6 +9,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from hotpod.pulse import beat
+from launchpad.podfile import POD_FILE
+from tests.support.pods import pod_file
 from tests.support.routes import every_route, filled
 
 ROLES = {"stranger", "member", "entrant", "judge", "creator", "admin"}
@@ -27,6 +29,7 @@ NAMES = {
 BRIEF = {"title": "More", "prize": 1, "criteria": ["Good"], "text": "More."}
 BODIES = {
     "announcements": {"text": "News."},
+    "description": {"pod_file": pod_file()[POD_FILE]},
     "rounds": BRIEF,
     "brief": BRIEF,
     "schedule": {"close": "2030-03-04T00:00:00Z", "reason": "Sooner.", "accept_warning": True},

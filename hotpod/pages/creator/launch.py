@@ -10,7 +10,8 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from accounts.github_app import github_app
-from hotpod.pages.creator import repository
+from hotpod.models import LaunchDraft
+from hotpod.pages.creator import launch_drafts, repository
 from hotpod.pages.creator.pod_form import PodForm, RoundForms, pod_initial, rounds_initial
 from hotpod.pages.creator.pod_text import read_forms
 from hotpod.pages.creator.previews import first_awards, first_schedule, weights_in
@@ -21,10 +22,18 @@ from launchpad import limits
 from launchpad.gate.runners.publishing import notes_from_name
 from launchpad.podfile import PodFile
 
+DESCRIBE = "/launch/describe"
+
 
 @never_cache
 @login_required
 def launch_page(request: HttpRequest) -> HttpResponse:
+    account = signed_in_account(request)
+    if "discard" in request.POST:
+        launch_drafts.discard(account)
+        return redirect("/launch")
+    draft = launch_drafts.draft_of(account)
+    unfinished = launch_drafts.forms_of(draft)[0] if draft else None
     upload, hosted = repository.UploadForm(), repository.GitHubForm()
     form: repository.UploadForm | repository.GitHubForm = upload
     if "repository" in request.POST:
@@ -34,60 +43,78 @@ def launch_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         [field] = form.fields
         with as_form_error(form, field):
-            source, file = form.read(signed_in_account(request))
-            pod_form = PodForm(initial=pod_initial(file) | {"source": source})
-            rounds = RoundForms(initial=rounds_initial(file))
-            return _describe(request, pod_form, rounds, file, from_file=bool(file))
-    context = {"upload": upload, "hosted": hosted, "app": github_app()}
+            source, file = form.read(account)
+            if not unfinished or unfinished["source"].value() != source:
+                pod_form = PodForm(initial=pod_initial(file) | {"source": source})
+                rounds = RoundForms(initial=rounds_initial(file))
+                launch_drafts.keep(account, pod_form, rounds, from_file=bool(file))
+            return redirect(DESCRIBE)
+    context = {"upload": upload, "hosted": hosted, "app": github_app(), "unfinished": unfinished}
     return render(request, "creator/upload.html", context)
 
 
-@form_target("/launch")
+@never_cache
+@login_required
 def describe_pod(request: HttpRequest) -> HttpResponse:
-    form, rounds = PodForm(request.POST), RoundForms(request.POST)
-    described = read_forms(form, rounds.forms, timezone.now()) if rounds.forms else None
-    if "add" in request.POST or "remove" in request.POST:
-        return _with_other_rounds(request, form, rounds, described)
-    if described and "launch" in request.POST:
-        creator, fields = signed_in_account(request), form.cleaned_data
+    creator, sent = signed_in_account(request), request.POST
+    if request.method != "POST":
+        if (draft := launch_drafts.draft_of(creator)) is None:
+            return redirect("/launch")
+        form, rounds = launch_drafts.forms_of(draft)
+        return _describe(request, *_fresh(form, rounds), _read(form, rounds), draft)
+
+    form, rounds = PodForm(sent), RoundForms(sent)
+    if "add" in sent or "remove" in sent:
+        changed = _fresh(form, rounds, add="add" in sent, remove=sent.get("remove"))
+        launch_drafts.keep(creator, *changed)
+        return redirect(DESCRIBE)
+    draft, described = launch_drafts.keep(creator, form, rounds), _read(form, rounds)
+    if described and "launch" in sent:
+        fields = form.cleaned_data
         with as_form_error(form):
             pod, notes = repository.launch_from(
                 creator, fields["source"], fields["slug"], described
             )
+            launch_drafts.discard(creator)
             messages.success(request, f"{pod.title} is launched.")
             for note in notes:
                 messages.warning(request, with_code(note))
             return redirect(f"{pod.get_absolute_url()}/manage")
-    return _describe(request, form, rounds, described)
+    return _describe(request, form, rounds, described, draft)
 
 
 @form_target("/launch")
 def preview_pod(request: HttpRequest) -> HttpResponse:
     form, rounds = PodForm(request.POST), RoundForms(request.POST)
-    described = read_forms(form, rounds.forms, timezone.now()) if rounds.forms else None
-    return render(request, "creator/pod_preview.html", _preview(form, rounds, described))
+    account, revision = signed_in_account(request), request.POST.get("revision", "")
+    context = _preview(form, rounds, _read(form, rounds))
+    context["is_kept"] = launch_drafts.keep_typing(account, revision, form, rounds)
+    return render(request, "creator/pod_preview.html", context)
 
 
-def _with_other_rounds(
-    request: HttpRequest, form: PodForm, rounds: Any, described: PodFile | None
-) -> HttpResponse:
-    """The same text in fresh forms, since a round that was just added has no fault yet."""
+def _fresh(
+    form: PodForm, rounds: Any, *, add: bool = False, remove: str | None = None
+) -> tuple[PodForm, Any]:
+    """Return the same text in unbound forms, since what is not sent yet has no fault."""
     typed = [
         {field.name: field.value() for field in round}
         for index, round in enumerate(rounds)
-        if str(index) != request.POST.get("remove")
+        if str(index) != remove
     ]
-    if "add" in request.POST and len(typed) < limits.ROUNDS_PER_POD:
+    if add and len(typed) < limits.ROUNDS_PER_POD:
         typed.append({"criteria": typed[-1]["criteria"]} if typed else {})
-    fresh = PodForm(initial={field.name: field.value() for field in form})
-    return _describe(request, fresh, RoundForms(initial=typed), described)
+    return PodForm(initial={field.name: field.value() for field in form}), RoundForms(initial=typed)
+
+
+def _read(form: PodForm, rounds: Any) -> PodFile | None:
+    return read_forms(form, rounds.forms, timezone.now()) if rounds.forms else None
 
 
 def _describe(
-    request: HttpRequest, form: PodForm, rounds: Any, described: PodFile | None, **more: Any
+    request: HttpRequest, form: PodForm, rounds: Any, described: PodFile | None, draft: LaunchDraft
 ) -> HttpResponse:
     weighed = [(round, weights_in(round["criteria"].value())) for round in rounds]
-    context = _preview(form, rounds, described) | {"weighed": weighed} | more
+    context = _preview(form, rounds, described) | {"weighed": weighed, "draft": draft}
     context["on_github"] = (form["source"].value() or "").partition(repository.ON_GITHUB)[2]
     return render(request, "creator/describe.html", context)
 

@@ -15,7 +15,7 @@ from hotpod.answers.hidden import hidden_run_view, hidden_view, runs_seen_by_cre
 from hotpod.answers.progress import what_happens_next
 from hotpod.final_acts import ask_first, went_back
 from hotpod.lookups import find_pod, find_round
-from hotpod.pages.creator import finishing, picking, scheduling, writing
+from hotpod.pages.creator import editing, finishing, picking, scheduling, writing
 from hotpod.pages.creator.actions import Action, PodAction, RoundAction
 from hotpod.pages.creator.previews import weights_in
 from hotpod.pages.paging import page_of
@@ -30,7 +30,7 @@ from rounds.announcements import latest_announcements
 from rounds.locking import require_creator
 from rounds.models import Pod, Round
 
-POD_ACTIONS: list[type[PodAction]] = [writing.Announce, writing.AppendRound]
+POD_ACTIONS: list[type[PodAction]] = [writing.Announce, writing.AppendRound, editing.EditPod]
 ROUND_ACTIONS: list[type[RoundAction]] = [
     picking.Confirm,
     picking.Override,

@@ -25,15 +25,8 @@ def _hours_field(label: str) -> forms.CharField:
     return forms.CharField(label=label, required=False, widget=widget)
 
 
-class PodForm(forms.Form):
-    source = forms.CharField(widget=forms.HiddenInput)
+class PodFields(forms.Form):
     title = forms.CharField(max_length=TITLE_CHARACTERS)
-    slug = forms.CharField(
-        label="Name in addresses",
-        max_length=LONGEST,
-        required=False,
-        widget=forms.TextInput({"placeholder": "made from the title"}),
-    )
     pitch = TextField("Pitch", rows=3, strip=False, help_text="What the pod builds, in Markdown.")
     payout = forms.CharField(help_text="Such as top3-60-25-15, top2-70-30 or winner-takes-all.")
     pick = forms.ChoiceField(label="The pick", choices=PICK_RULES, widget=forms.RadioSelect)
@@ -50,6 +43,16 @@ class PodForm(forms.Form):
 
     def hours(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.endswith("_hours")]
+
+
+class PodForm(PodFields):
+    source = forms.CharField(widget=forms.HiddenInput)
+    slug = forms.CharField(
+        label="Name in addresses",
+        max_length=LONGEST,
+        required=False,
+        widget=forms.TextInput({"placeholder": "made from the title"}),
+    )
 
 
 class BaseRoundForms(forms.BaseFormSet):  # type: ignore[type-arg]

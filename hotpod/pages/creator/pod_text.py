@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django import forms
 
+from hotpod.pages.creator.fields import BriefFields
 from hotpod.templatetags.prose import with_code
 from launchpad.podfile import PodFile, read_pod_file
 from launchpad.podfile.findings import quoted
@@ -38,6 +39,15 @@ def read_forms(pod: forms.Form, rounds: Sequence[forms.Form], now: datetime) -> 
         rounds[-1].add_error("text", with_code(_HEADING))
         return None
     return reading.pod
+
+
+def read_without_rounds(pod: forms.Form, now: datetime) -> PodFile | None:
+    """As `read_forms`. A pod file needs a round, so one stands in for the pod's own."""
+    stand_in = BriefFields({"title": "One", "prize": 1, "criteria": "Any", "text": "Any."})
+    described = read_forms(pod, [stand_in], now)
+    if stand_in.errors:
+        pod.add_error("pitch", with_code("A heading here reads as a round. Write it with two `#`."))
+    return described
 
 
 def _pieces(pod: forms.Form, rounds: Sequence[forms.Form]) -> Iterator[Piece]:

@@ -88,3 +88,13 @@ def test_a_pod_launches_from_a_repository_without_a_pod_file(world):
     assert launch("\ufeff" + text.replace("\n", "\r\n")).ok()["pod"]["slug"] == "quiz"
     world.run_clock()
     assert world.stranger.get("pods/quiz/rounds/1").ok()["phase"] == "building"
+
+
+def test_a_pod_is_edited_with_the_text_of_a_pod_file(world, game):
+    def edit(**front_matter):
+        [text] = pod_file(prizes=[1], **front_matter).values()
+        return world.creator.put("pods/quiz/description", {"pod_file": text})
+
+    edit(payout="winner-takes-all").refused("terms_frozen", "2.1")
+    assert edit(title="Better").ok()["pod"]["title"] == "Better"
+    assert [round.prize for round in game.round.pod.rounds.all()] == [1000, 2000]

@@ -95,6 +95,7 @@ def tour_of(world):
         "launchDescribedPod": Request(
             creator, body={"pod_file": text, "bundle": b64encode(bundle).decode()}
         ),
+        "editPod": Request(creator, at(building), {"pod_file": text}),
         "pushPod": Request(
             creator, at(building), make_bundle(work.checkout, work.opening.header.commit)
         ),

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from rounds.models import Pod
 from tests.support.browser import assert_accessible
+from tests.support.game import Game
 from tests.support.git import git, make_repo
 from tests.support.pods import checks, pod_file
 
@@ -22,6 +23,12 @@ def bundle_of(folder, files):
     return folder / "pod.bundle"
 
 
+def sent_by(context):
+    forms = [context["form"], context["rounds"].management_form, *context["rounds"]]
+    values = {field.html_name: field.value() for form in forms for field in form}
+    return {k: "" if v is None else v for k, v in values.items()} | {"launch": ""}
+
+
 @pytest.fixture
 def upload(world, client, tmp_path):
     """Uploads a repository, and returns what the form would then send."""
@@ -29,10 +36,8 @@ def upload(world, client, tmp_path):
 
     def send(files, name="first"):
         with bundle_of(tmp_path / name, files).open("rb") as bundle:
-            context = client.post("/launch", {"bundle": bundle}).context
-        forms = [context["form"], context["rounds"].management_form, *context["rounds"]]
-        values = {field.html_name: field.value() for form in forms for field in form}
-        return {k: "" if v is None else v for k, v in values.items()} | {"launch": ""}
+            context = client.post("/launch", {"bundle": bundle}, follow=True).context
+        return sent_by(context)
 
     return send
 
@@ -71,6 +76,74 @@ def test_a_creator_launches_from_a_pod_file(browse, world, tmp_path):
     assert list(pod.rounds.values_list("title", "prize")) == [("Question 1", 1000), (MARKUP, 5)]
 
 
+def test_the_forms_text_outlives_back_and_reload_and_can_be_corrected(browse, world, tmp_path):
+    page = browse("/launch", account=world.creator.account)
+    page.get_by_label("The bundle").set_input_files(bundle_of(tmp_path, pod_file()))
+    page.get_by_role("button", name="Continue").click()
+    pitch, kept = page.get_by_label("Pitch"), page.get_by_text("Your text is saved")
+    page.get_by_role("button", name="Remove round 2").click()
+    expect(page.get_by_role("region", name="Round 2")).to_have_count(0)
+    page.get_by_label("Payout").fill("all")
+    page.get_by_role("button", name="Launch the pod").click()
+    expect(page.get_by_label("Payout")).to_be_focused()
+    page.get_by_label("Payout").fill("top2-70-30")
+    page.get_by_label("Title").first.fill("Qiuz")
+    pitch.fill(MARKUP)
+    expect(kept).to_be_visible()
+    page.reload()
+    expect(pitch).to_have_value(MARKUP)
+    while not page.url.endswith("/launch"):
+        page.go_back()
+    assert_accessible(page)
+    page.get_by_role("link", name="Go on with it").click()
+    page.get_by_role("button", name="Launch the pod").click()
+
+    page.get_by_role("heading", name="Edit the pod").click()
+    form = page.locator("#edit")
+    expect(form.get_by_label("Pitch")).to_have_value(MARKUP)
+    form.get_by_label("Title").fill("Quiz")
+    form.get_by_label("Build", exact=True).fill("5")
+    assert_accessible(page)
+    form.get_by_role("button", name="Save the pod").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Quiz")
+    pod = Pod.objects.get()
+    assert (pod.payout, pod.build_window, pod.rounds.count()) == ([70, 30], timedelta(hours=5), 1)
+    page.goto("/launch/describe")
+    expect(page.get_by_role("heading", level=2).first).to_contain_text("Upload the repository")
+
+
+def test_a_draft_is_kept_from_a_late_save_and_a_second_upload(client, upload, tmp_path):
+    sent = upload(pod_file())
+    sent["revision"] = client.get("/launch/describe").context["draft"].revision
+    client.post("/launch/describe", sent | {"remove": "1", "pitch": "Kept."})
+    assert "data-kept" not in client.post("/launch/preview", sent).text
+    with (tmp_path / "first" / "pod.bundle").open("rb") as bundle:
+        context = client.post("/launch", {"bundle": bundle}, follow=True).context
+    assert (context["form"]["pitch"].value(), len(context["rounds"])) == ("Kept.", 1)
+    client.post("/launch", {"discard": ""})
+    assert client.get("/launch/describe").url == "/launch"
+
+
+@pytest.mark.parametrize(("removed", "prizes"), [(1, [1000, 3000]), (2, [1000, 2000])])
+def test_a_removed_round_stays_removed(world, client, upload, tmp_path, removed, prizes):
+    files = pod_file(prizes=(1000, 2000, 3000)) | checks(1) | checks(3)
+    sent = upload(files)
+    form = client.post("/launch/describe", sent | {"remove": removed}, follow=True).context
+    launched = client.post("/launch/describe", sent_by(form), follow=True).text
+    assert ("Round 2 was round 3 in the pod file" in launched) == (removed == 1)
+    (world.folder / "quiz").symlink_to(tmp_path / "first" / "repo")
+    world.run_clock()
+    game = Game(world, "quiz", 1).play_to_settled()
+
+    def stored():
+        return list(Pod.objects.get().rounds.values_list("prize", flat=True))
+
+    assert (game.round.merge, stored(), game.records("round.appended")) == ("merged", prizes, [])
+    game.push(pod_file(prizes=prizes)).ok()
+    game.push(pod_file(prizes=(*prizes, 7))).ok()
+    assert stored() == [*prizes, 7]
+
+
 def test_an_unchanged_form_leaves_the_pod_following_its_file(client, upload):
     odd = {"build_hours": "1.1250", "rank_hours": "0.3333", "opens_at": "2030-10-27T02:30:15+01:00"}
     sent = upload(pod_file(brief="Intro.\n\n    code\n\n- a", pick="creator-window", **odd))
@@ -105,7 +178,7 @@ def test_a_refused_form_launches_nothing_and_keeps_its_text(client, upload):
         page = client.post("/launch/describe", sent | change).text
         assert refusal in page.partition('role="alert"')[2][:600], change
         assert "Kept &lt;words&gt;." in page
-    assert client.post("/launch/describe", {"launch": "", "add": ""}).status_code == 200
+    assert client.post("/launch/describe", {"launch": "", "add": ""}, follow=True).context["form"]
     assert not Pod.objects.exists()
 
 

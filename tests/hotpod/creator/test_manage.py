@@ -177,6 +177,26 @@ def test_shortening_confirming_declining_and_cancelling(world, game, act):
     assert (game.round.merge, game.next.phase) == ("declined", Phase.CANCELLED)
 
 
+@pytest.mark.rule("2.1")
+def test_a_running_pods_words_can_be_corrected_and_its_terms_cannot(world, game, client, act):
+    at, pod = "/p/quiz/manage", game.round.pod
+    words = {"title": pod.title, "pitch": pod.pitch, "runner": pod.runner}
+    act("edit", at, **words)
+    assert not game.round.pod.described_on_site
+    for change, refusal in [
+        ({"payout": "winner-takes-all", "pick": "judges"}, "froze at the first opening"),
+        ({"pitch": "Text.\n\n# Round 1: Mine\nprize: 9\ncriteria:\n- One"}, "reads as a round"),
+        ({"runner": "a b"}, "runner"),
+    ]:
+        page = client.post(at, words | change | {"action": "edit", "title": "Lost"}).text
+        assert refusal in page.partition('role="alert"')[2][:600], change
+        assert "<h1>Quiz</h1>" in page
+    act("edit", at, **words | {"title": "A better quiz"})
+    game.push({"README.md": "More."}).ok()
+    assert (game.round.pod.title, game.round.pod.windows) == ("A better quiz", pod.windows)
+    assert [record["terms"] for record in game.records("pod.edited")] == [pod.frozen_terms]
+
+
 def test_a_form_that_no_longer_applies_keeps_its_text(world, game, client):
     client.force_login(world.creator.account)
     game.seal(world.alpha)

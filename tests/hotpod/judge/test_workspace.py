@@ -140,7 +140,7 @@ def test_a_judges_own_order_stays_though_the_points_agreed_with_it(browse, judge
     page.get_by_role("button", name="Move B up").click()
     saved(page)
     page.reload()
-    page.locator(".criterion").first.get_by_text("9", exact=True).click()
+    page.locator(".criterion").first.get_by_label("9", exact=True).check()
     expect(page.locator("#places li").last).to_contain_text("18 points")
     expect(places(page)).to_have_text(["B", "A"])
     page.get_by_role("button", name="Order by points").click()
