@@ -17,7 +17,7 @@ _Versions = Annotated[str, AfterValidator(lambda text: str(SpecifierSet(text)))]
 
 class Step(CamelDocument):
     name: Name
-    run: Command
+    run: Annotated[Command, Field(min_length=1)]
     framework: Framework | None = None  # With it, the gate plants tests that must fail.
 
 

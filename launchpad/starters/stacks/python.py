@@ -154,7 +154,7 @@ def _version_from_git(project: Project) -> str:
 def _ini(project: Project, path: str) -> dict[str, dict[str, str]]:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
-        parser.read_string(project.text(path))
+        parser.read_file(project.text(path).splitlines(), path)
     except configparser.Error as error:
         raise ValueError(f"{path}: {error}") from None
     return {name: dict(parser[name]) for name in parser.sections()}
