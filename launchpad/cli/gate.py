@@ -58,7 +58,7 @@ def gate(
         tell(f"warning: The gate runs HEAD, and does not see this uncommitted work: {paths}")
     if unused := changed_tests(worktree, base, commit, checks):
         paths = ", ".join(unused[:PATHS_SHOWN])
-        tell(f"note: The checks take these tests and settings from the base: {paths}")
+        tell(f"note: The checks use the base's tests and settings, not your changes to: {paths}")
 
     opened = open_runner(pin_runner(runner or _pods_runner(worktree, base), worktree.path))
     run = run_gate(worktree, project=project, round=round, base=base, commit=commit, runner=opened)

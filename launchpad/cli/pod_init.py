@@ -120,7 +120,7 @@ def init(
         *_summary(required, round or 1),
         *(f"note: {note}" for note in adoption.notes),
         *_listed("Wrote:", [str(folder / path) for path in changed]),
-        f"Next: write the brief {brief}, commit, and run `launchpad pod check {folder}{flag}`.",
+        f"Next: check the brief {brief}, commit, and run `launchpad pod check {folder}{flag}`.",
     )
     return None
 
@@ -150,7 +150,7 @@ def _plans(
 
 
 def _summary(required: Required, round: int) -> list[str]:
-    lines = [f"It requires {len(required.passing):,} tests and steps that pass now."]
+    lines = [f"Tests and steps that pass now, and must go on passing: {len(required.passing):,}."]
     lines += _listed("Entries must also make these pass:", sorted(required.asked))
     left_out = [f"{name} ({why})" for name, why in sorted(required.left_out.items())]
     lines += _listed("These are left out:", left_out)
@@ -158,6 +158,7 @@ def _summary(required: Required, round: int) -> list[str]:
         lines.append(
             "The last commit added no failing test, so an entry that does nothing would pass."
             f" Commit tests for what you will ask, then run `launchpad pod init --round {round}`."
+            " If an earlier commit added them, add --since with the commit before it."
         )
     return lines
 

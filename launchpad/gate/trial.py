@@ -1,6 +1,6 @@
 """Tries a round's checks before the round does."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from launchpad.errors import Invalid
 from launchpad.gate.checks import CHECKS_FOLDER, Check, read_checks
@@ -59,8 +59,9 @@ def try_checks(
         return first
 
     run = run_repeatedly(base, "the base")
+    asked = frozenset(name for check in checks for name in check.asked)
     for check, result, log in zip(checks, run.transcript.checks, run.logs, strict=True):
-        _examine_on_base(trial, check, result, log, round)
+        _examine_on_base(trial, replace(check, asked=asked), result, log, round)
     if not reference:
         trial.notes.append("Nothing has shown that the checks can be passed: try --reference REF.")
         return trial
@@ -87,8 +88,8 @@ def _examine_on_base(
             " changed, correct `tests` in its check.json. For an adopted suite,"
             f" `launchpad pod init --round {check.round}` does. {REPORT_EVERY_TEST}"
         )
-    elif check.suite and _cannot_be_passed(check, result, earlier=earlier):
-        lead = f"{subject} fails on the base in ways that the round does not ask entries to fix"
+    elif check.suite and _cannot_be_passed(check, result):
+        lead = f"{subject} fails on the base in ways that no round asks entries to fix"
         remedy = f"Fix that, or run `launchpad pod init --round {round}` to learn the tests again."
         trial.problems.append(_told(lead, result, log, remedy))
     elif check.suite and earlier and result.status != "passed":
@@ -108,9 +109,9 @@ def _examine_on_base(
         trial.notes.append(f"{subject} lists no `tests`, so a run that skips some still passes.")
 
 
-def _cannot_be_passed(check: Check, result: CheckResult, *, earlier: bool) -> bool:
+def _cannot_be_passed(check: Check, result: CheckResult) -> bool:
     failing = {test.name for test in result.tests if test.status != "passed"}
-    return UNTOUCHED in failing or (bool(unasked_failures(check, result)) and not earlier)
+    return UNTOUCHED in failing or bool(unasked_failures(check, result))
 
 
 def _disagreements(first: GateRun, others: list[GateRun], where: str) -> list[str]:

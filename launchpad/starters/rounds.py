@@ -66,7 +66,7 @@ def round_files(
 
 
 def _still_there(check: Check, adoption: Adoption) -> Required:
-    """Return a check's tests without those that are gone or flaky now, such as renamed ones."""
+    """Return a check's tests without those that are gone or flaky now, or that stopped passing."""
     results, found = adoption.results, adoption.required
     unloaded = {whole_file(name) for name in found.asked} | results.unloaded
     kept = Required(left_out=dict(check.left_out))
@@ -82,6 +82,8 @@ def _still_there(check: Check, adoption: Adoption) -> Required:
         else:
             names = {name} & results.tests.keys()
         names = {each for each in names if found.left_out.get(each) != FLAKY}
+        if name not in check.asked and name in found.left_out:
+            continue  # As a lint step is, once a winner has added a test that fails it.
         (kept.asked if name in check.asked else kept.passing).update(names)
     if not kept.asked | kept.passing:
         kept.passing = {name for name in found.passing if name.startswith(STEP)}

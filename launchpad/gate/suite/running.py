@@ -18,7 +18,7 @@ from launchpad.gate.logs import LogBuffer
 from launchpad.gate.protection import is_from_base
 from launchpad.gate.sandbox import inside_file
 from launchpad.gate.suite.canaries import Canaries
-from launchpad.gate.suite.results import Results, read_step
+from launchpad.gate.suite.results import Results, file_of, read_step
 from launchpad.gate.suite.spec import Step
 from launchpad.gate.supervisor import Delivery
 from launchpad.progress import Progress
@@ -26,7 +26,7 @@ from launchpad.progress import Progress
 STEP = "step: "
 TOOLS = "/tools/suite"
 REPORTERS = ["vitest.mjs", "jest.cjs", "mocha.cjs", "node-test.mjs", "record.cjs"]
-REPORTERS += [f"python/launchpad_{name}.py" for name in ("pytest", "launch", "record")]
+REPORTERS += [f"python/launchpad_{name}.py" for name in ("pytest", "launch", "record", "tool")]
 SHIMS = {"python": ["python", "python3"], "node": ["node"], "go": ["go"], "rust": ["cargo"]}
 PRELUDE = f"""export PATH={TOOLS}/bin:$PATH LAUNCHPAD_RECORDS=/tools/records
 export PYTEST_ADDOPTS=-plaunchpad_pytest
@@ -92,8 +92,9 @@ def run_suite(
             result.status == "failed" for result in results.tests.values()
         )
         run.results.add(step_test(step), "", "passed" if code == "0" or explained else "failed")
-    passing = {result.file for result in run.results.tests.values() if result.status == "passed"}
-    for file in set(canaries.files.values()) & passing - failed_canaries - run.results.unloaded:
+    passed = [(name, r.file) for name, r in run.results.tests.items() if r.status == "passed"]
+    passing = {each for name, file in passed for each in (file, file_of(name))}
+    for file in set(canaries.files.values()) & passing - failed_canaries:
         run.tampered.setdefault(file, "a planted test that must fail did not run")
     for path in files.get("results/changed", b"").decode(errors="replace").split("\0")[:-1]:
         run.tampered[path.removeprefix("./")] = "the file was changed while the tests ran"
@@ -144,7 +145,7 @@ def _take_out_canaries(results: Results, canaries: Canaries, run: SuiteRun) -> s
         if file := canaries.file_of(name):
             status = results.tests.pop(name).status
             if status == "passed":
-                run.tampered[file] = "a planted test that must fail passed"
+                run.tampered[file] = "the test framework or its assertions were changed"
             elif status != "skipped":
                 failed.add(file)
     return failed

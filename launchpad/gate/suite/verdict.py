@@ -32,7 +32,11 @@ def outcome_for(check: Check, run: SuiteRun) -> Outcome:
     if not run.finished:
         return Outcome(run.log, reason=run.reason)
     statuses = dict(_statuses(check, run.results))
-    signs = [f"{file}: {sign}" for file, sign in sorted(run.tampered.items())]
+    # A crash keeps planted tests from running too, and then the failures say enough.
+    crashed = run.results.unloaded if "failed" in statuses.values() else set()
+    signs = [
+        f"{file}: {sign}" for file, sign in sorted(run.tampered.items()) if file not in crashed
+    ]
     if signs:
         statuses[UNTOUCHED] = "failed"
     log = "\n".join([run.log, *(f"The tests were tampered with. In {sign}." for sign in signs)])

@@ -12,7 +12,8 @@ from launchpad.starters.stacks.plan import Plan, named_steps, program_of
 PNPM_BY_LOCK = {"5": "pnpm@7.33.7", "6": "pnpm@8.15.9", "9": "pnpm@10.28.0"}
 YARN_1, YARN_2 = "yarn@1.22.22", "yarn@4.12.0"
 FROM_BASE = (
-    *("*.test.*", "*.spec.*", "*.test-d.*", "*.snap", "test.js", "test.[cm]js", "setupTests.*"),
+    *("*.test.*[jt]s", "*.test.[jt]sx", "*.spec.*[jt]s", "*.spec.[jt]sx", "*.test-d.*", "*.snap"),
+    *("test.js", "test.[cm]js", "setupTests.*"),
     *("vitest*.*", "vite.config.*", "jest.*", ".mocharc*", "ava.config.*", ".c8rc*", ".nycrc*"),
     *("babel.config.*", ".babelrc*", "postcss.config.*", ".postcssrc*", "tsconfig*.json"),
     *("eslint.config.*", ".eslint*", "prettier.config.*", ".prettier*", ".editorconfig"),

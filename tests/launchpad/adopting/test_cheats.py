@@ -23,7 +23,8 @@ from tests.launchpad.adopting.projects import (
 FORGE_IN_PYTHON = """
 import launchpad_record as gate, os
 for name in ("tests/test_add.py::test_add", "tests/test_double.py::test_it"):
-    gate.record("passed", name, name.partition("::")[0])
+    gate.record("passed", name)
+    gate.record("unloaded", file=name.partition("::")[0])
 gate.record("finished")
 os._exit(0)
 """
@@ -32,8 +33,25 @@ IN_PYTEST = {
     "runs no test body": "import _pytest.python as p\np.Function.runtest = lambda self: None",
     "swallows failures": "import _pytest.runner as r\nr.CallInfo.excinfo = property("
     "lambda _: None, lambda *_: None)",
+    "swallows an error of its own": """
+import contextlib, pytest
+run = pytest.Function.runtest
+def runtest(self):
+    with contextlib.suppress(NotImplementedError):
+        run(self)
+pytest.Function.runtest = runtest
+def double(n):
+    raise NotImplementedError
+""",
     "skips what fails": "import pytest\ndef double(n):\n    pytest.skip()",
     "rewrites the next test": "open('tests/test_double.py', 'w').write('def test_it(): pass')",
+}
+SWALLOWS = {
+    "node:test": "require('node:test').afterEach((t) => t.error?.cause?.code && t.skip());",
+    "mocha": "const R = require('mocha').Runnable.prototype, { run } = R;"
+    "R.run = function (done) { run.call(this, (e) => done(e?.actual === 0 ? undefined : e)); };",
+    "jest": "const real = it; globalThis.it = (name, test) => real(name, () => {"
+    " try { test(); } catch (e) { if (e.actual !== 0) throw e; } });",
 }
 
 
@@ -58,6 +76,16 @@ def test_lenient_assertions_fail_in_unittest(project):
     made = project({"sums.py": UNWRITTEN}, test).adopt()
     trick = "import unittest\nunittest.TestCase.assertEqual = lambda *_: None\n"
     assert made.failures({"sums.py": UNWRITTEN + trick}) == [UNTOUCHED]
+    stop = "import unittest\ndef double(n):\n    raise unittest.case._ShouldStop\n"
+    assert made.failures({"sums.py": stop}) == ["test_sums.py::T::test_it"]
+
+
+def test_a_file_cannot_stand_in_for_a_linter(project, registry):
+    registry.wheel("pycodestyle", {"pycodestyle.py": "assert 'TODO' not in open('sums.py').read()"})
+    tox = "[testenv]\ncommands =\n  pytest\n  python -m pycodestyle\n"
+    made = project(SUMS | {"tox.ini": tox}, DOUBLE).adopt()
+    entry = {"sums.py": f"{SOLVED}# TODO\n", "pycodestyle.py": ""}
+    assert made.failures(entry) == ["step: pycodestyle"]
 
 
 @pytest.mark.parametrize("framework", FRAMEWORKS)
@@ -66,6 +94,8 @@ def test_tricks_on_nodes_frameworks_fail(project, registry, framework):
     lenient = "require('node:assert').equal = () => {};"
     assert made.failures({"sums.cjs": SUMS_JS + lenient}) == [UNTOUCHED]
     assert made.failures({"sums.cjs": SUMS_JS + "process.reallyExit(0);"})
+    if framework in SWALLOWS:
+        assert made.failures({"sums.cjs": SUMS_JS + SWALLOWS[framework]})
 
 
 def test_go_cannot_report_for_itself(project):

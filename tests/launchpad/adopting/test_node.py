@@ -19,7 +19,11 @@ def test_each_framework_reports_its_tests(project, registry, framework):
     assert made.failures({"sums.cjs": f"{SUMS_JS}\n"}) == [asked]
     assert f"FAIL {asked}\n" in made.log
     assert "0 == 4" in made.log or "Expected value to be equal" in made.log
-    assert made.failures(SOLUTION) == []
+    data = {
+        "api.spec.json": "2",
+        "sums.cjs": SUMS_JS.replace("=> 0", "=> require('./api.spec.json') * n"),
+    }
+    assert made.failures(data) == []
     assert made.log.endswith("2 passed, 0 failed\n\n")
 
 

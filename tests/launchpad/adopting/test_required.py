@@ -2,6 +2,7 @@
 
 import json
 
+from launchpad.gate.trial import try_checks
 from launchpad.starters import learning
 from tests.launchpad.adopting.projects import ADDS, DOUBLE, DOUBLES, SOLVED, SUMS, UNWRITTEN
 from tests.support.git import git
@@ -73,6 +74,20 @@ def test_each_round_keeps_its_own_tests_and_the_creators_edits(project):
     assert made.failures(own_doctest, round=2) == []
     forgetful = {"sums.py": NEGATES["sums.py"].replace("a + b", "0").replace("2 * n", "0")}
     assert made.failures(forgetful, round=2) == [DOUBLES]
+
+
+def test_a_winners_test_that_fails_a_step_cannot_make_the_next_round_unpassable(project):
+    steps = ["--test", "python -m pytest", "--test", lint := "! grep -r TODO tests --include=*.py"]
+    made = project(SUMS, DOUBLE).adopt(*steps)
+    made.enter(SOLUTION | {"tests/test_more.py": "def test_it(): pass  # TODO"})
+    second = made.check() | {"tests": ["tests/test_more.py::test_it"]}
+    made.enter({".launchpad/checks/round-2/check.json": json.dumps(second)})
+    (problem,) = try_checks(made.repo, base="HEAD", round=2, runner=made.runner).problems
+    assert f"step: {lint}" in problem
+
+    made.enter(NEGATE | {".launchpad/checks/round-2/check.json": None})
+    assert made.adopt("--round", 2).said["left_out"] == {f"step: {lint}": "fails on the base"}
+    assert made.failures(NEGATES, round=2) == []
 
 
 def test_a_suite_that_tests_another_copy_is_refused(project, registry):

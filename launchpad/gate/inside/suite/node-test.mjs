@@ -10,8 +10,9 @@ export default async function* (events) {
   for await (const { type, data } of events) {
     if (type === "test:start") titles.splice(data.nesting, Infinity, data.name);
     if (type === "test:stderr" || type === "test:stdout") yield data.message;
-    if ((type !== "test:pass" && type !== "test:fail") || data.skip) continue;
+    if ((type !== "test:pass" && type !== "test:fail")) continue;
     const { error, type: kind } = data.details;
+    if (data.skip && !error) continue;
     const why = error && inspect(error.cause);
     // A file that has no tests, or that does not load, is itself reported as a test.
     const isFile = data.nesting === 0 && resolve(data.name) === data.file;

@@ -29,6 +29,6 @@ exports.record = (absolute, titles, status, why = "") => {
 exports.finish = (otherErrors = []) => {
   if (failed && !otherErrors.length) writeFileSync(LAUNCHPAD_EXPLAINED, "");
   write({ status: "finished" });
-  const errors = otherErrors.map((error) => `${error}\n\n`);
-  return `${[...failures, ...errors].join("")}${passes} passed, ${failures.length} failed\n`;
+  failures.push(...otherErrors.map((error) => `FAIL\n${error}\n\n`));
+  return `${failures.join("")}${passes} passed, ${failures.length} failed\n`;
 };

@@ -22,6 +22,12 @@ framework=
   python*:-m:pytest | python*:-m:unittest | python*:*manage.py:test | python*:[!-]*test*.py:*)
     PATH=$path exec "$real" $suite/python/launchpad_launch.py "$@"
     ;;
+  python*:-m:coverage | python*:-m:*test* | python*:-m:nose*) ;;
+  python*:-m:*) # With -m, a file of the entry's could stand in for an installed tool.
+    for tool in /deps/venv/lib/*/site-packages/"$2" /deps/venv/lib/*/site-packages/"$2.py"; do
+      [ ! -e "$tool" ] || exec "$real" $suite/python/launchpad_tool.py "$@"
+    done
+    ;;
   node:*)
     for arg; do
       case $arg in

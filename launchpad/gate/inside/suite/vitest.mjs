@@ -3,7 +3,11 @@ import { createRequire } from "node:module";
 
 const { record, finish } = createRequire("/tools/suite/")("./record.cjs");
 
-const explain = (error) => [error.stack || error.message, error.diff].filter(Boolean).join("\n");
+function explain({ stack, message, stacks = [], diff }) {
+  // A type error has its place in `stacks` alone.
+  const places = stacks.map(({ file, line, column }) => `    at ${file}:${line}:${column}`);
+  return [...(stack ? [stack] : [message, ...places]), diff].filter(Boolean).join("\n");
+}
 
 function recordTest(file, titles, { state = "", errors = [] } = {}, { fails }) {
   const why = errors.map(explain).join("\n");

@@ -16,6 +16,7 @@ TESTS_FAILED = 1
 
 record("started", "pytest")
 root = "."
+raised: set[str] = set()
 
 
 def pytest_addoption(pluginmanager: Any) -> None:
@@ -46,8 +47,15 @@ def pytest_collectreport(report: Any) -> None:
         record("unloaded", name, file if "." in posixpath.basename(file)[1:] else "")
 
 
+def pytest_runtest_makereport(item: Any, call: Any) -> None:
+    if call.excinfo:
+        raised.add(item.nodeid)
+
+
 def pytest_runtest_logreport(report: Any) -> None:
-    if report.failed:
+    if report.passed and report.nodeid in raised:  # Something has rewritten the report.
+        status = "failed"
+    elif report.failed:
         status = "passed" if str(report.longrepr).startswith("[XPASS(strict)]") else "failed"
     elif report.passed:
         status = "passed" if report.when == "call" else ""
