@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("rounds", "0005_withheld_pod_words"),
+        ("rounds", "0006_outage_of_a_schedule_change"),
     ]
 
     operations = [
