@@ -1,6 +1,7 @@
 """A running container, as seen through the engine."""
 
 import socket
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
@@ -23,9 +24,11 @@ class Attachment:
         self._connection = connection
         self._socket = getattr(connection, "_sock", connection)  # Unix sockets come wrapped.
         self._socket.settimeout(None)
+        self._sending = threading.Lock()  # A closed socket's number may name another file.
 
     def send(self, content: bytes) -> None:
-        self._socket.sendall(content)
+        with self._sending:
+            self._socket.sendall(content)
 
     def output(self) -> Iterator[tuple[int, bytes]]:
         # A reset only says that it ended with input unread. `wait` finds an engine that died.
@@ -38,9 +41,10 @@ class Attachment:
 
     def close(self) -> None:
         Attachment.kill(self)
-        with suppress(ValueError):
-            self._connection._response.close()
-        self._socket.close()
+        with self._sending:
+            with suppress(ValueError):
+                self._connection._response.close()
+            self._socket.close()
 
 
 class ContainerSandbox(Attachment):

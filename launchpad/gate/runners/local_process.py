@@ -5,6 +5,7 @@ import selectors
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -26,22 +27,25 @@ class LocalProcess:
         assert process.stderr
         self._process = process
         self._input = process.stdin
+        self._closing = threading.Lock()
         self._outputs = {STDOUT: process.stdout, STDERR: process.stderr}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._process:
+        with self._process, self._closing:
             self.kill()
+            self._input.close()
 
     def send(self, content: bytes) -> None:
-        rest = memoryview(content)
-        try:
-            while rest:
-                rest = rest[self._input.write(rest) :]
-        except ValueError:
-            raise BrokenPipeError from None
+        # Another thread may close the pipe meanwhile, and its number then names another file.
+        with self._closing:
+            if self._input.closed:
+                raise BrokenPipeError
+            own = os.dup(self._input.fileno())
+        with os.fdopen(own, "wb") as pipe:
+            pipe.write(content)
 
     def output(self) -> Iterator[tuple[int, bytes]]:
         with selectors.DefaultSelector() as waiting:
