@@ -67,7 +67,8 @@ def test_each_round_keeps_its_own_tests_and_the_creators_edits(project):
     made.enter(SOLUTION | {".launchpad/checks/round-1/check.json": json.dumps(edited)})
     assert made.init("--round", 2, "--json").json["code"] == "no_new_tests"
 
-    made.enter(NEGATE)
+    skipped = "import pytest\n@pytest.mark.skip\ndef test_later(): pass\n"
+    made.enter({path: text + skipped for path, text in NEGATE.items()})
     assert made.adopt("--round", 2).said["tests"] == ["every test in tests/test_negate.py"]
     assert made.check(2)["timeoutSeconds"] == 99
     own_doctest = {"sums.py": '""">>> 1\n2\n"""\n' + NEGATES["sums.py"]}

@@ -16,7 +16,7 @@ TESTS_FAILED = 1
 
 record("started", "pytest")
 root = "."
-raised: set[str] = set()
+raised: dict[tuple[str, str], bool] = {}
 
 
 def pytest_addoption(pluginmanager: Any) -> None:
@@ -48,12 +48,11 @@ def pytest_collectreport(report: Any) -> None:
 
 
 def pytest_runtest_makereport(item: Any, call: Any) -> None:
-    if call.excinfo:
-        raised.add(item.nodeid)
+    raised[item.nodeid, call.when] = bool(call.excinfo)
 
 
 def pytest_runtest_logreport(report: Any) -> None:
-    if report.passed and report.nodeid in raised:  # Something has rewritten the report.
+    if raised.pop((report.nodeid, report.when), False) and report.passed:  # It was rewritten.
         status = "failed"
     elif report.failed:
         status = "passed" if str(report.longrepr).startswith("[XPASS(strict)]") else "failed"
