@@ -1,19 +1,31 @@
 """Withholding content (rule 7.4). A thing is withheld by its name, so its later files are too."""
 
 from django import forms
+from django.db.models import Q
 
 from accounts.administration import withhold
 from accounts.models import Account
+from hotpod.final_acts import FinalAct
 from hotpod.lookups import find_pod
 from hotpod.operator.forms import Action, EntryAction, NameField, RoundAction
 from judging.models import Ballot, HiddenRun
 from launchpad import subjects
 from launchpad.errors import Refusal
+from launchpad.rulebook.phases import JUDGED
 from ledger import store
 from rounds.models import Announcement, Brief, Entry, Hidden, Merge
 from rounds.withholding import restore, withhold_pod_words
 
 LARGEST_ID = 2**53 - 1
+
+
+def _putting_out(which: Q) -> FinalAct | None:
+    """Nobody can run a withheld entry, and no restore reopens judging."""
+    entries = Entry.objects.filter(which).exclude(round__phase__in=JUDGED).order_by("pk")
+    if not (names := [str(entry) for entry in entries]):
+        return None
+    question, template = "Withhold an entry that is still to be judged?", "final/withhold.html"
+    return FinalAct(question, "Withhold it", template, {"entries": names}, "danger")
 
 
 class WithholdEntry(EntryAction):
@@ -26,6 +38,9 @@ class WithholdEntry(EntryAction):
         required=False,
         help_text="A merged winner is also in the pod's repository and in later rounds' bases.",
     )
+
+    def final_act(self, admin: Account) -> FinalAct | None:
+        return _putting_out(Q(pk=self.chosen_entry().pk))
 
     def perform(self, admin: Account, reason: str) -> None:
         entry = self.chosen_entry()
@@ -124,6 +139,10 @@ class WithholdFile(Action):
         help_text="Its SHA-256, as the ledger gives it.",
         error_messages={"invalid": "A SHA-256 is 64 characters, each 0 to 9 or a to f."},
     )
+
+    def final_act(self, admin: Account) -> FinalAct | None:
+        digest = self.cleaned_data["hash"]
+        return _putting_out(Q(bundle=digest) | Q(deposit=digest))
 
     def perform(self, admin: Account, reason: str) -> None:
         digest = self.cleaned_data["hash"]

@@ -37,6 +37,7 @@ def entry_page(request: HttpRequest, slug: str, number: int, agent: str) -> Http
         "round": round,
         "entry": view,
         "strike": getattr(entry, "strike", None),
+        "was_run": entry.reruns.public().usable().filter(after_ranking=False).exists(),
         "feedback": feedback,
         "marks": [(each, list(zip(criteria, each.scores, strict=False))) for each in feedback],
         "model_outputs": by_models.order_by(judge).values_list(judge, "model_output"),

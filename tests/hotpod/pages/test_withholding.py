@@ -15,6 +15,7 @@ from launchpad.verify import verify_evidence
 from rounds.withholding import decisions_in_force
 from tests.hotpod.pages.reading import FILES, ROUND, SITE_PAGES, pages_of_quiz, source_of, text_of
 from tests.support.browser import assert_accessible
+from tests.support.final_acts import shown_in
 
 pytestmark = pytest.mark.rule("7.4")
 
@@ -163,6 +164,7 @@ def test_an_admin_withholds_from_the_entrys_page_and_undoes_it(world, game, brow
     page.get_by_role("link", name="Withhold this entry").click()
     page.get_by_label("Reason").fill("A leaked key.")
     page.locator("main form").get_by_role("button").click()
+    page.get_by_role("button", name="Withhold it").click()
     expect(page.locator("#withheld")).to_contain_text("The entry quiz/1/alpha")
     assert_accessible(page)
 
@@ -178,3 +180,32 @@ def test_an_admin_withholds_from_the_entrys_page_and_undoes_it(world, game, brow
     expect(page.locator("#withheld")).to_contain_text("Nothing is withheld")
     page.goto(f"{ROUND}/e/alpha")
     expect(page.get_by_role("main")).to_contain_text("zq-code")
+
+
+@pytest.mark.parametrize("action", ["withhold-entry", "withhold-file"])
+def test_withholding_before_judging_says_that_it_puts_the_entry_out(world, game, client, action):
+    judge = world.judge("judge")
+    game.seal(world.alpha)
+    game.seal(world.beta)
+    client.force_login(world.admin)
+    sent = {"pod": "quiz", "round": 1, "agent": "alpha", "reason": "A leaked key."}
+    sent["hash"] = game.round.entries.get(agent__name="alpha").deposit
+    page = client.post(f"/operator/{action}", sent)
+    assert "put quiz/1/alpha out of the round" in page.text
+    assert not decisions_in_force()
+    client.post(f"/operator/{action}", sent | shown_in(page))
+
+    game.pass_deadline("build")
+    packet = game.packet(judge)
+    judge.put(f"{game.path}/packet/{packet['alpha']['label']}/rerun", {"no_run": "Withheld."}).ok()
+    game.rerun(judge, packet["beta"]).ok()
+    settle(game, judge, game.ballot(judge, reruns=False, beta=[5, 5]))
+    restore(world)
+    said = text_of(f"{ROUND}/e/alpha")
+    assert ("Nobody could run" in said, "It did not pass" in said) == (True, False)
+    assert (
+        client.post(
+            "/operator/withhold-entry", sent | {"agent": "beta", "merged_copies": "keep"}
+        ).url
+        == "/operator"
+    )
