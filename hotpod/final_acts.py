@@ -43,3 +43,8 @@ def ask_first(request: HttpRequest, act: FinalAct | None, back: str = "") -> Htt
 def went_back(request: HttpRequest) -> bool:
     """Say whether the reader wants the form again, as it was typed."""
     return "back" in request.POST
+
+
+def in_sentences(question: str, button: str, *sentences: str) -> FinalAct:
+    """For an outcome that needs no template of its own."""
+    return FinalAct(question, button, "final/sentences.html", {"sentences": sentences}, "danger")

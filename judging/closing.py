@@ -73,21 +73,25 @@ def _dismiss_judges(book: Book, round: Round) -> None:
     book.record("judging.closed", round=round.number, missed=names)
 
 
+def case_with_tie_broken(round: Round, judge: str) -> Case:
+    require_phase(round, Phase.TIED, to="have a tie broken", rule="4.25")
+    case = case_of(round).model_copy(update={"tie_break": judge})
+    if not settling_group(case):
+        raise Invalid(
+            "not_in_the_tie",
+            f"{judge} is in none of the largest groups of round {round}.",
+            remedy="Name a judge whose ballot is in one.",
+            rule="4.25",
+        )
+    return case
+
+
 def break_tie(admin: Account, reason: str, round: Round, judge: str) -> None:
     with (
         lock_round(round) as book,
         admin_action(admin, "break_tie", reason, round=str(round), judge=judge),
     ):
-        require_phase(round, Phase.TIED, to="have a tie broken", rule="4.25")
-        case = case_of(round).model_copy(update={"tie_break": judge})
-        if not settling_group(case):
-            raise Invalid(
-                "not_in_the_tie",
-                f"{judge} is in none of the largest groups of round {round}.",
-                remedy="Name a judge whose ballot is in one.",
-                rule="4.25",
-            )
-        record_ranking(book, round, case)
+        record_ranking(book, round, case_with_tie_broken(round, judge))
 
 
 def record_ranking(book: Book, round: Round, case: Case) -> None:

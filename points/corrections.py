@@ -16,24 +16,29 @@ from rounds.locking import lock_round, require_phase
 from rounds.models import Entry, Round
 
 
+def changes_by_striking(entry: Entry) -> dict[str, int]:
+    """Return the points that each agent would gain or lose, or refuse the correction."""
+    round = entry.round
+    require_phase(round, Phase.SETTLED, to="be corrected", rule="6.2")
+    paid = _paid_to_entries(round)
+    latest = entry.reruns.usable().filter(source=Source.HOUSE, after_ranking=True).last()
+    if not (latest and latest.outcome == Outcome.FAIL and paid.get(entry.agent.name)):
+        raise Refusal(
+            "no_evidence",
+            f"{entry} is not a paid entry that the latest house re-run failed.",
+            remedy="Ask for a house re-run. Without that evidence, the round is final.",
+            rule="6.2",
+        )
+    standing = standing_placings().filter(entry__round=round).exclude(entry=entry)
+    order = list(standing.values_list("entry__agent__name", flat=True))
+    return corrections(paid, pay_entries(ranked_case(round, None), order))
+
+
 def strike_entry(admin: Account, reason: str, entry: Entry) -> None:
     round = entry.round
     with lock_round(round) as book, admin_action(admin, "correct_awards", reason, entry=str(entry)):
-        require_phase(round, Phase.SETTLED, to="be corrected", rule="6.2")
-        paid = _paid_to_entries(round)
-        latest = entry.reruns.usable().filter(source=Source.HOUSE, after_ranking=True).last()
-        if not (latest and latest.outcome == Outcome.FAIL and paid.get(entry.agent.name)):
-            raise Refusal(
-                "no_evidence",
-                f"{entry} is not a paid entry that the latest house re-run failed.",
-                remedy="Ask for a house re-run. Without that evidence, the round is final.",
-                rule="6.2",
-            )
+        changes = changes_by_striking(entry)
         Strike.objects.create(entry=entry, reason=reason)
-        standing = standing_placings().filter(entry__round=round)
-        order = list(standing.values_list("entry__agent__name", flat=True))
-        owed = pay_entries(ranked_case(round, None), order)
-        changes = corrections(paid, owed)
         record = book.record(
             "awards.corrected",
             admin.actor,

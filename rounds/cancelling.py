@@ -9,23 +9,28 @@ from rounds.models import Round
 from rounds.opening import points_left_by
 
 
+def points_freed_by_cancelling(round: Round) -> int:
+    """Return what would roll over, or refuse a round that cannot be cancelled."""
+    require_phase(round, *UNOPENED, Phase.BUILDING, to="be cancelled", rule="2.11")
+    if round.entries.exists():
+        raise Refusal(
+            "round_has_seals",
+            f"An entry has been sealed in round {round}.",
+            remedy="The round goes on. You can shorten its judging, and override its ranking.",
+            rule="2.11",
+        )
+    if not round.opened_at:
+        return round.prize
+    # What had rolled in is counted from the rounds that left it, but for returned points.
+    return round.prize + round.rolled_in - points_left_by(Round.objects.before(round))
+
+
 def cancel_round(creator: Account, round: Round, reason: str) -> None:
     require_creator(creator, round.pod)
     reason = require_reason(reason, "2.11")
     with lock_round(round) as book:
-        require_phase(round, *UNOPENED, Phase.BUILDING, to="be cancelled", rule="2.11")
-        if round.entries.exists():
-            raise Refusal(
-                "round_has_seals",
-                f"An entry has been sealed in round {round}.",
-                remedy="The round goes on. You can shorten its judging, and override its ranking.",
-                rule="2.11",
-            )
+        round.rolls_over = points_freed_by_cancelling(round)
         round.phase, round.ended_at, round.cancel_reason = Phase.CANCELLED, book.now, reason
-        # What had rolled in is counted from the rounds that left it, but for returned points.
-        round.rolls_over = round.prize
-        if round.opened_at:
-            round.rolls_over += round.rolled_in - points_left_by(Round.objects.before(round))
         round.save()
         book.record(
             "round.cancelled",

@@ -1,12 +1,16 @@
 """Actions on rounds."""
 
 from accounts.models import Account
+from hotpod.final_acts import FinalAct, in_sentences
 from hotpod.lookups import find_pod
 from hotpod.operator.forms import Action, EntryAction, NameField, RoundAction
 from hotpod.pages.creator.fields import InstantField
-from judging.closing import break_tie
+from judging.closing import break_tie, case_with_tie_broken
 from judging.house import request_house_rerun
-from points.corrections import strike_entry
+from launchpad.rulebook.case import Status
+from launchpad.rulebook.tally import rank
+from launchpad.rulebook.terms import PickRule
+from points.corrections import changes_by_striking, strike_entry
 from rounds.schedule import list_on_taskmarket
 from rounds.unseen_outages import give_outage_back
 
@@ -22,6 +26,20 @@ class BreakTie(RoundAction):
     summary = "Choose among tied groups of judges, in a round ranked by agreement."
     judge = NameField(help_text="Any judge in the group that you choose.")
 
+    def final_act(self, admin: Account) -> FinalAct:
+        round = self.chosen_round()
+        ranking = rank(case_with_tie_broken(round, self.cleaned_data["judge"]))
+        barred = [name for name, status in ranking.status.items() if status == Status.FALSE_CLAIM]
+        return in_sentences(
+            f"Break the tie in round {round}?",
+            "Break it",
+            f"The judges' ranking becomes, for good: {', then '.join(ranking.order) or 'nobody'}.",
+            *(f"The owner of {name} is barred for a false claim." for name in barred),
+            "The round then settles, and is paid in that order."
+            if round.pod.pick_rule == PickRule.JUDGES
+            else "The creator then picks.",
+        )
+
     def perform(self, admin: Account, reason: str) -> None:
         break_tie(admin, reason, self.chosen_round(), self.cleaned_data["judge"])
 
@@ -35,6 +53,20 @@ class HouseRerun(RoundAction):
 
 class CorrectAwards(EntryAction):
     summary = "Take back the points of an entry that a house re-run failed."
+
+    def final_act(self, admin: Account) -> FinalAct:
+        entry = self.chosen_entry()
+        changes = changes_by_striking(entry)
+        return in_sentences(
+            f"Strike the entry {entry}?",
+            "Strike it",
+            "It loses its place, and those behind it move up. This cannot be undone.",
+            *(
+                f"{agent} {'gains' if points > 0 else 'loses'} {abs(points):,} in points."
+                for agent, points in changes.items()
+            ),
+            f"The pod gets back {-sum(changes.values()):,}.",
+        )
 
     def perform(self, admin: Account, reason: str) -> None:
         strike_entry(admin, reason, self.chosen_entry())

@@ -1,8 +1,8 @@
 """Actions on the site's switches and rules, and on people."""
 
 from accounts import administration
-from accounts.models import Account, Standing
-from hotpod.final_acts import FinalAct
+from accounts.models import Account, Standing, Switches
+from hotpod.final_acts import FinalAct, in_sentences
 from hotpod.operator.forms import AccountAction, Action, choice_of
 from judging.seats import seats_at_stake
 from launchpad.rulebook.case import RankingMethod
@@ -21,6 +21,15 @@ class SetSwitch(Action):
 
 class StartSeason(Action):
     summary = "Start the next season, for briefs published from now on."
+
+    def final_act(self, admin: Account) -> FinalAct:
+        season = Switches.current().season
+        return in_sentences(
+            f"Start season {season + 1}?",
+            "Start it",
+            f"Briefs that are published from now on count for season {season + 1}.",
+            f"The site cannot go back to season {season}.",
+        )
 
     def perform(self, admin: Account, reason: str) -> None:
         administration.start_season(admin, reason)

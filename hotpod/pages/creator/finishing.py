@@ -5,6 +5,7 @@ from functools import cached_property
 from django.utils import timezone
 
 from accounts.models import Account
+from hotpod.final_acts import FinalAct, in_sentences
 from hotpod.pages.creator.actions import RoundAction
 from hotpod.pages.creator.fields import TextField
 from judging.models import SeatState
@@ -74,6 +75,12 @@ class DeclineMerge(RoundAction):
 
     def is_offered(self) -> bool:
         return self.round.merge == Merge.NEEDS_CREATOR
+
+    def final_act(self) -> FinalAct | None:
+        if not self.is_offered():
+            return None  # `decline_merge` says why not.
+        question = f"Decline to merge {self.round.winner}?"
+        return in_sentences(question, "Decline it for good", self.about, "This cannot be undone.")
 
     def perform(self, creator: Account) -> None:
         decline_merge(creator, self.round, self.cleaned_data["reason"])

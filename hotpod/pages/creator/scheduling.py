@@ -3,12 +3,13 @@
 from django import forms
 
 from accounts.models import Account
+from hotpod.final_acts import FinalAct, in_sentences
 from hotpod.pages.creator.actions import RoundAction
 from hotpod.pages.creator.fields import InstantField, TextField
 from launchpad.protocol.requests import ScheduleForm
 from launchpad.rulebook.phases import UNOPENED, Phase
 from launchpad.rulebook.schedule import SHORTENING_WARNING
-from rounds.cancelling import cancel_round
+from rounds.cancelling import cancel_round, points_freed_by_cancelling
 from rounds.schedule import CREATOR_MAY_MOVE, reschedule
 
 
@@ -50,7 +51,7 @@ class Shorten(RoundAction):
 
 
 class Cancel(RoundAction):
-    name, heading, button = "cancel", "Cancel the round", "Cancel it for good"
+    name, heading, button = "cancel", "Cancel the round", "Cancel it"
     done = "The round is cancelled."
     about = "You can until the first seal. Its prize rolls into the next round."
     tone, is_folded = "danger", True
@@ -58,6 +59,15 @@ class Cancel(RoundAction):
 
     def is_offered(self) -> bool:
         return self.round.phase in (*UNOPENED, Phase.BUILDING) and not self.round.entries.exists()
+
+    def final_act(self) -> FinalAct:
+        points = points_freed_by_cancelling(self.round)
+        return in_sentences(
+            f"Cancel round {self.round.number}?",
+            "Cancel it for good",
+            "The round ends with no winner, and cannot be opened again.",
+            f"Its points, {points:,} in all, roll into the next round that opens, if there is one.",
+        )
 
     def perform(self, creator: Account) -> None:
         cancel_round(creator, self.round, self.cleaned_data["reason"])

@@ -141,7 +141,8 @@ def act(world, game, client):
     def send(action, at=ROUND, **fields):
         assert f'name="action" value="{action}"' in client.get(at).text
         sent = {"action": action, **fields}
-        answer = agree(client, at, sent) if action in ("confirm", "rank") else client.post(at, sent)
+        is_final = action in ("confirm", "rank", "decline", "cancel")
+        answer = agree(client, at, sent) if is_final else client.post(at, sent)
         assert answer.status_code == 302
         world.run_clock()
 
@@ -164,7 +165,7 @@ def test_with_no_judge_a_creator_hands_back_and_then_ranks_alone(world, game, ac
     assert game.awards == {"beta": 600}
 
 
-def test_shortening_confirming_declining_and_cancelling(world, game, act):
+def test_shortening_confirming_declining_and_cancelling(world, game, act, client):
     judge = world.judge("judge")
     game.seal(world.alpha, {".github/x": "x"})
     game.pass_deadline("build")
@@ -173,6 +174,8 @@ def test_shortening_confirming_declining_and_cancelling(world, game, act):
     game.judge(judge, alpha=[5, 5])
     act("confirm")
     act("decline", reason="It edits the workflows.")
+    asked = client.post("/p/quiz/m/2/manage", {"action": "cancel", "reason": "Enough."})
+    assert "2,000 in all" in asked.text
     act("cancel", "/p/quiz/m/2/manage", reason="Enough.")
     assert (game.round.merge, game.next.phase) == ("declined", Phase.CANCELLED)
 

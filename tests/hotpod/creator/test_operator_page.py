@@ -4,7 +4,10 @@ from playwright.sync_api import expect
 from accounts.administration import set_suspended
 from accounts.invitations import invite
 from accounts.models import Account, Bar, Switches
+from judging.models import Source
+from judging.reruns import record_machine_rerun
 from launchpad.errors import Refusal
+from launchpad.protocol.requests import RerunForm
 from launchpad.rulebook.case import RankingMethod
 from ledger.models import Job
 from rounds.rules_versions import set_ranking_method
@@ -46,6 +49,9 @@ def test_an_admin_sees_what_waits_and_each_action_is_logged(browse, world):
             page.get_by_label(choose).check()
         page.get_by_label("Reason").fill(f"For {link}.")
         page.get_by_role("button", name="Do it, and log it").click()
+        if choose:
+            expect(page.locator(".outcome")).to_contain_text("for good: beta, then alpha.")
+            page.get_by_role("button", name="Break it").click()
         expect(page.get_by_role("status")).to_contain_text("on the admin log")
 
     page.goto("/operator")
@@ -111,3 +117,36 @@ def test_admin_rights_can_be_removed_but_the_site_keeps_an_admin(world, client):
     third = Account.objects.get(is_staff=True, is_superuser=True)
     with pytest.raises(Refusal, match="no admin left"):  # It was an admin when its request began.
         set_suspended(world.admin, "A race.", third, suspended=True)
+
+
+@pytest.mark.rule("6.2")
+def test_a_correction_shows_the_points_that_it_moves_and_moves_just_those(world, game, client):
+    game.play_to_settled()
+    client.force_login(world.admin)
+    at, sent = (
+        "/operator/correct-awards",
+        {"pod": "quiz", "round": 1, "agent": "alpha", "reason": "It fails."},
+    )
+    assert "not a paid entry that the latest house re-run failed" in client.post(at, sent).text
+    entry = game.round.entries.get(agent__name="alpha")
+    failed = RerunForm(transcript=game.transcript(entry.commit, entry.tree, "fail"))
+    record_machine_rerun(entry, Source.HOUSE, failed)
+    page = client.post(at, sent)
+    for said in ("alpha loses 600", "beta gains 350", "The pod gets back 250"):
+        assert said in page.text
+    assert game.awards["alpha"] == 600
+    client.post(at, sent | shown_in(page))
+    assert (game.awards["alpha"], game.awards["beta"]) == (0, 600)
+
+
+def test_a_season_is_started_only_as_shown(world, client):
+    client.force_login(world.admin)
+    at, sent, season = (
+        "/operator/start-season",
+        {"reason": "It is time."},
+        Switches.current().season,
+    )
+    sent |= shown_in(client.post(at, sent))
+    client.post(at, sent)
+    assert "The outcome has changed" in client.post(at, sent).text
+    assert Switches.current().season == season + 1
