@@ -10,13 +10,14 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from hotpod.answers.agents import seat_history
+from hotpod.final_acts import FinalAct, ask_first
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.paging import page_of
 from judging.ballots import outcomes_for
 from judging.drafts import draft_of, save_draft
 from judging.labels import labelled_entries
 from judging.models import Ballot, Seat
-from judging.seats import decline, require_open_seat
+from judging.seats import decline, require_open_seat, seats_at_stake
 from launchpad import limits
 from launchpad.errors import NotFound, Problem, Refusal
 from launchpad.protocol.drafts import DraftForm
@@ -79,6 +80,15 @@ def own_draft(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 @require_POST
 def give_up_seat(request: HttpRequest, seat: Seat) -> HttpResponse:
+    here, at_stake = (
+        (seat.round.pod.slug, seat.round.number),
+        seats_at_stake(seat.account, declining=True),
+    )
+    if seats := [each for each in at_stake if (each["pod"], each["number"]) == here]:
+        template = "final/decline.html"
+        act = FinalAct("Decline the round?", "Decline it", template, {"seats": seats}, "danger")
+        if question := ask_first(request, act, back=workspace_url(seat)):
+            return question
     decline(seat.agent, seat.round)
     messages.success(request, f"You declined round {seat.round}. That is not a miss.")
     return redirect("/judge")

@@ -201,10 +201,24 @@ def test_stopping_lists_the_seats_and_gives_up_no_other(world, game, judge, clie
     assert [seat.state for seat in judge.account.seats.all()] == ["declined", "declined"]
 
 
+def test_declining_first_says_that_a_draft_is_lost_and_judging_ends(world, game, judge, client):
+    other = world.judge("other")
+    game.play_to_judging(world.alpha).judge(other, alpha=[5, 5])
+    judge.put(f"{game.path}/draft", {"version": 0, "ballot": {}}).ok()
+    page = client.post(f"{SEAT}/decline")
+    assert "draft ballot is never sent" in page.text
+    assert "judging ends without this one" in page.text
+    assert judge.account.seats.get().state == "seated"
+    client.post(f"{SEAT}/decline", shown_in(page))
+    world.run_clock()
+    assert game.phase == "picking"
+
+
 def test_declining_and_missing(world, game, judge, client):
     late = world.judge("late")
     game.play_to_judging(world.alpha)
-    assert "That is not a miss" in client.post(f"{SEAT}/decline", follow=True).text
+    shown = shown_in(client.post(f"{SEAT}/decline"))
+    assert "You declined round" in client.post(f"{SEAT}/decline", shown, follow=True).text
     assert "judge declined round" in client.get(SEAT).text
     world.jump(game.deadlines.judges, clock=False)
     client.force_login(late.account)
