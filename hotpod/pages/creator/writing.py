@@ -1,7 +1,7 @@
 """What a creator writes: announcements, appended rounds and briefs."""
 
 from accounts.models import Account
-from hotpod.final_acts import FinalAct
+from hotpod.final_acts import FinalAct, in_sentences
 from hotpod.pages.creator.actions import PodAction, RoundAction
 from hotpod.pages.creator.fields import BriefFields, TextField, brief_initial
 from launchpad.protocol.requests import AnnouncementForm, BriefForm
@@ -16,6 +16,13 @@ class Announce(PodAction):
     about = "It shows on the pages of the pod and its rounds, and changes no brief."
     text = TextField("Announcement", rows=3, help_text="In Markdown. It cannot be edited later.")
 
+    def final_act(self) -> FinalAct | None:
+        """After Back, a browser puts the text that was sent into a new form."""
+        if not self.pod.announcements.filter(text=self.cleaned_data["text"]).exists():
+            return None
+        said = "You have already announced this text. A second copy cannot be removed."
+        return in_sentences("Announce it again?", "Announce it again", said)
+
     def perform(self, creator: Account) -> None:
         announce(creator, self.pod, AnnouncementForm.checked("It", **self.cleaned_data))
 
@@ -24,6 +31,14 @@ class AppendRound(PodAction, BriefFields):
     name, heading, button, done = "append", "Append a round", "Append it", "The round is appended."
     about = "It comes after the last. Its brief can be edited until it is published."
     is_folded = True
+
+    def final_act(self) -> FinalAct | None:
+        """As for an announcement, this may be a form that Back has filled in again."""
+        twin = self.pod.rounds.filter(title=self.cleaned_data["title"]).last()
+        if twin is None:
+            return None
+        said = f"Round {twin.number} already has this title. This appends one more, with its prize."
+        return in_sentences("Append it again?", "Append another", said)
 
     def perform(self, creator: Account) -> None:
         append_round(creator, self.pod, BriefForm.checked("The round", **self.cleaned_data))

@@ -253,3 +253,23 @@ def test_an_override_in_the_browser_merges_its_own_winners_tests(browse, world):
     press(page, "Settle and pay", "The round is settled")
     world.run_clock()
     assert (game.round.winner.agent.name, game.round.merge) == ("beta", "merged")
+
+
+@pytest.mark.parametrize(
+    ("sent", "rows"),
+    [
+        ({"action": "announce", "text": "Hello\r\nall "}, "announcements"),
+        ({"action": "append", "title": "Encore", "prize": 70, "criteria": "Wit"}, "rounds"),
+    ],
+)
+def test_a_form_that_back_filled_in_again_asks_before_it_adds_a_copy(
+    world, game, client, sent, rows
+):
+    client.force_login(world.creator.account)
+    at, count = "/p/quiz/manage", getattr(game.round.pod, rows).count
+    assert client.post(at, sent).status_code == 302
+    once = count()
+    page = client.post(at, sent)
+    assert ("it again?" in page.text, count()) == (True, once)
+    client.post(at, sent | shown_in(page))
+    assert count() == once + 1
