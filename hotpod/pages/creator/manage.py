@@ -89,6 +89,8 @@ def manage_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "stages": stages_of(round),
         "deadline": running_deadline(round),
         "site_can_merge": finishing.MergeWinner(round).is_offered(),
+        "winner_withheld": round.winner_id
+        and round.entries.withheld().filter(pk=round.winner_id).exists(),
     }
     if round.phase in AWAITING_PICK:
         page = page_of(request, listed_entries(round), size=20)

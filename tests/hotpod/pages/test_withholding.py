@@ -209,3 +209,15 @@ def test_withholding_before_judging_says_that_it_puts_the_entry_out(world, game,
         ).url
         == "/operator"
     )
+
+
+def test_the_creator_is_not_told_to_merge_a_withheld_winner(world, game):
+    game.play_to_pick()
+    act(world, "withhold-entry", agent="alpha")
+    game.act("pick").ok()
+    world.run_clock()
+    said = text_of(f"{ROUND}/manage", world.creator.account)
+    assert ("The winner is withheld" in said, "git merge" in said) == (True, False)
+    restore(world)
+    said = text_of(f"{ROUND}/manage", world.creator.account)
+    assert ("The winner is withheld" in said, "Merge it" in said) == (False, True)
