@@ -14,7 +14,7 @@ class Action(forms.Form):
 
     name: ClassVar[str]
     heading: ClassVar[str]
-    about: ClassVar[str]
+    about: str
     button: ClassVar[str]
     done: str
     tone: ClassVar[str] = ""

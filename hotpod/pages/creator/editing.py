@@ -27,6 +27,9 @@ class EditPod(PodAction, PodFields):
     def __init__(self, pod: Pod, data: Any = None) -> None:
         super().__init__(pod, data)
         self.initial = pod_initial(_as_file(pod))
+        if pod.words_withheld:
+            held = "Its title and pitch stay withheld, even new ones, until an admin restores them."
+            self.about, self.done = f"{self.about} {held}", f"{self.done} {held}"
         # A form that was drawn before the freeze is refused, not saved without its terms.
         self.asks_terms = not pod.terms_hash or "payout" in self.data
         for field in (self["payout"], self["pick"], *self.hours()):

@@ -221,3 +221,14 @@ def test_the_creator_is_not_told_to_merge_a_withheld_winner(world, game):
     restore(world)
     said = text_of(f"{ROUND}/manage", world.creator.account)
     assert ("The winner is withheld" in said, "Merge it" in said) == (False, True)
+
+
+def test_a_creator_is_told_that_a_new_title_waits_for_a_restore(world, game, client):
+    act(world, "withhold-pod")
+    client.force_login(world.creator.account)
+    sent = {"action": "edit", "title": "A clean title", "pitch": "A clean pitch."}
+    [said] = client.post("/p/quiz/manage", sent, follow=True).context["messages"]
+    assert "until an admin restores them" in str(said)
+    assert "A clean title" not in text_of("/p/quiz")
+    restore(world)
+    assert "A clean title" in text_of("/p/quiz")
