@@ -53,6 +53,7 @@ def admin_log_page(request: HttpRequest) -> HttpResponse:
                 "facts": [
                     (name, value if isinstance(value, str) else json.dumps(value))
                     for name, value in facts.items()
+                    if value is not None
                 ],
             }
         )

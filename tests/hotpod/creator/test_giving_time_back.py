@@ -9,6 +9,7 @@ from launchpad.verify import verify_evidence
 from rounds.models import Round
 from rounds.schedule import give_time_back
 from rounds.unseen_outages import give_outage_back
+from tests.hotpod.pages.reading import text_of
 
 pytestmark = pytest.mark.rule("2.10", "7.3")
 HOUR = timedelta(hours=1)
@@ -43,6 +44,9 @@ def test_no_time_is_given_back_twice_and_the_round_verifies(world, game):
         with pytest.raises(Problem, match=said):
             give_outage_back(world.admin, "Again.", start, start + hours * HOUR)
     assert world.stranger.get("admin-log").ok()["count"] == 1
+    logged = text_of("/admin-log")
+    assert f"start: 3 Mar 2030, {start:%H:%M}" in logged
+    assert "null" not in logged
 
     game.judge(judge, alpha=[9, 9], beta=[5, 5])
     game.act("pick").ok()
