@@ -58,7 +58,7 @@ def launch_page(request: HttpRequest) -> HttpResponse:
 def describe_pod(request: HttpRequest) -> HttpResponse:
     creator, sent = signed_in_account(request), request.POST
     if request.method != "POST":
-        if (draft := launch_drafts.draft_of(creator)) is None:
+        if (draft := launch_drafts.take_over(creator)) is None:
             return redirect("/launch")
         form, rounds = launch_drafts.forms_of(draft)
         return _describe(request, *_fresh(form, rounds), _read(form, rounds), draft)

@@ -14,6 +14,12 @@ def draft_of(account: Account) -> LaunchDraft | None:
     return LaunchDraft.objects.filter(account=account).first()
 
 
+def take_over(account: Account) -> LaunchDraft | None:
+    """Return the draft for a new page. Other tabs, whose text may be older, then save nothing."""
+    LaunchDraft.objects.filter(account=account).update(revision=secrets.token_hex(16))
+    return draft_of(account)
+
+
 def forms_of(draft: LaunchDraft) -> tuple[PodForm, Any]:
     typed = json.loads(draft.typed)
     return PodForm(typed), RoundForms(typed)

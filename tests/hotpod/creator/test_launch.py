@@ -112,6 +112,19 @@ def test_the_forms_text_outlives_back_and_reload_and_can_be_corrected(browse, wo
     expect(page.get_by_role("heading", level=2).first).to_contain_text("Upload the repository")
 
 
+def test_an_older_tab_says_that_it_saves_nothing_over_a_newer_one(client, upload):
+    sent = upload(pod_file())
+    older, newer = (
+        sent | {"pitch": text, "revision": client.get("/launch/describe").context["draft"].revision}
+        for text in ("Older.", "Newer.")
+    )
+    assert "Your text is saved" in client.post("/launch/preview", newer).text
+    said = client.post("/launch/preview", older).text
+    assert ("is not saved" in said, "Your text is saved" in said) == (True, False)
+    page = client.get("/launch/describe")
+    assert (page.context["form"]["pitch"].value(), "is not saved" in page.text) == ("Newer.", False)
+
+
 def test_a_draft_is_kept_from_a_late_save_and_a_second_upload(client, upload, tmp_path):
     sent = upload(pod_file())
     sent["revision"] = client.get("/launch/describe").context["draft"].revision
