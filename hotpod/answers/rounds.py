@@ -4,7 +4,7 @@ from hotpod.answers.hidden import hidden_view
 from hotpod.answers.progress import notes_on, what_happens_next
 from hotpod.answers.site import absolute
 from hotpod.answers.ties import tie_breaks
-from judging.models import Panel, Seat
+from judging.models import Seat
 from launchpad.protocol.rounds import (
     AwardView,
     BriefView,
@@ -103,7 +103,7 @@ def _seat(round: Round, seat: Seat) -> SeatView:
 
 
 def _draw(round: Round) -> DrawView | None:
-    panel = Panel.objects.filter(round=round).first()
+    panel = getattr(round, "panel", None)
     if not (panel and panel.draw_round and panel.draw_candidates):
         return None
     return DrawView(

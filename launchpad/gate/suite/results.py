@@ -21,6 +21,7 @@ _TAP_PLAN = re.compile(r"(?m)^1\.\.\d+")
 _TAP_ABORT = re.compile(r"(?m)^(Bail out!|not ok.* (Uncaught exception in|exited with a non-zero))")
 _CARGO_TARGET = re.compile(r" +(?:Running (unittests )?(.+) \(.*/(\w+)-\w+\)|(Doc-tests) .*)")
 _CARGO_TEST = re.compile(r"test (.+?)(?: - should panic)? \.\.\. (ok|FAILED)$")
+_CARGO_PLANTED = re.compile(r"(    |test )(test_t[0-9a-f]{16})(?: \.\.\. FAILED)?")
 _GO_UNBUILT = re.compile(r"FAIL\s+(\S+) \[(?:build|setup) failed\]")
 
 
@@ -112,6 +113,10 @@ def _read_cargo(output: str, results: Results) -> None:
     for line in output.splitlines():
         if target := _CARGO_TARGET.fullmatch(line):
             file, crate = target[2] or "doctest", f"{target[3]}::" if target[1] else ""
+        elif planted := _CARGO_PLANTED.fullmatch(line):
+            # Tests run side by side, so only the closing list shows that none ended the run.
+            if planted[1] == "    ":
+                results.add(f"{file}: {crate}{planted[2]}", file, "failed")
         elif test := _CARGO_TEST.match(line):
             # A doctest is named by its line, which any edit above it moves.
             name = re.sub(r" ?\(line \d+\)", "", test[1])

@@ -65,7 +65,7 @@ def test_it_says_which_of_the_entrys_files_the_checks_set_aside(launchpad, pod, 
     made = pod(check(PASS, fromBase=["tests"]) | {"tests/old": ""})
     made.enter({"tests/new": "", "code": ""})
     ended = launchpad("gate", *flags(made), "--runner", "local")
-    assert (ended.code, ended.err.strip().endswith("read yours: tests/new")) == (0, True)
+    assert (ended.code, ended.err.strip().endswith("your changes to: tests/new")) == (0, True)
 
 
 def test_the_runner_is_the_bases_and_else_the_default_image(launchpad, pod, local):

@@ -18,7 +18,7 @@ def test_as_a_windows_editor_saves_it():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"{}", "run: Field required"),
+        (b"{}", "run: give one of `run` and `steps`"),
         (b'{"run": " "}', "empty"),
         (b'{"run": ["a"]}', "run: Input should be a valid string"),
         (b'{"run": "a",\n}', "line 2"),
@@ -26,7 +26,7 @@ def test_as_a_windows_editor_saves_it():
         (b'{"run": "a", "timeoutSeconds": 0}', "greater than 0"),
         (b'{"run": "a", "tests": []}', "at least 1"),
         (b'{"run": "a", "tests": ["x", "x"]}', "'x' is listed twice"),
-        (b'{"run": "a", "fromBase": ["tests/unit"]}', "not a path"),
+        (b'{"run": "a", "fromBase": ["tests/unit"]}', "or a path that starts with /"),
         ('{"run": "a"}'.encode("utf-16"), "UTF-8"),
     ],
 )

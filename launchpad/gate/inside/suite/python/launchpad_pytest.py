@@ -49,6 +49,8 @@ def pytest_collectreport(report: Any) -> None:
 
 def pytest_runtest_makereport(item: Any, call: Any) -> None:
     raised[item.nodeid, call.when] = bool(call.excinfo)
+    if is_planted(item.nodeid):  # Writing a traceback takes far longer than the test.
+        item.repr_failure = lambda *_: "planted"
 
 
 def pytest_runtest_logreport(report: Any) -> None:
