@@ -1,5 +1,6 @@
 """The `launchpad` command: a table of what it can do."""
 
+import gc
 import logging
 import sys
 
@@ -107,6 +108,7 @@ def run(args: list[str]) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Imports make little garbage, and scanning for it slows the start.
     progress.log.addHandler(logging.StreamHandler())
     progress.log.setLevel(logging.INFO)
     sys.exit(run(sys.argv[1:]))

@@ -14,8 +14,9 @@
 
 unpack() {
   [ "$times" = kept ] && touch= || touch=--touch
-  head -c "$size" | $wrapper tar -x -f - -C "$folder" $touch \
-    --ignore-zeros --no-same-owner --no-same-permissions >&2
+  dd bs=1M count="$size" iflag=count_bytes,fullblock status=none |
+    $wrapper tar -x -f - -C "$folder" $touch \
+      --ignore-zeros --no-same-owner --no-same-permissions >&2
 }
 
 end_with_the_caller() {

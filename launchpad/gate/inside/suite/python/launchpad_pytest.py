@@ -5,11 +5,14 @@ PYTEST_DONT_REWRITE, since it is imported before pytest starts.
 
 from __future__ import annotations
 
+import gc
 import os
 import posixpath
+from collections.abc import Iterator
 from importlib.metadata import distributions
 from typing import Any
 
+import pytest
 from launchpad_record import is_planted, record
 
 TESTS_FAILED = 1
@@ -33,6 +36,16 @@ def pytest_configure(config: Any) -> None:
     root = os.path.relpath(str(config.rootdir), "/work")
     config.option.maxfail = 0
     config.option.continue_on_collection_errors = True
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_collection() -> Iterator[None]:
+    """Pause the garbage collector, which would only scan the imported modules again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    yield
+    if was_enabled:
+        gc.enable()
 
 
 def _named(node: str) -> tuple[str, str]:
@@ -74,6 +87,7 @@ def pytest_report_teststatus(report: Any) -> tuple[str, str, str] | None:
 
 
 def pytest_sessionfinish(session: Any) -> None:
+    gc.freeze()  # The process is about to end, so its last collections would be wasted.
     if session.exitstatus in (0, TESTS_FAILED):
         record("finished")
         session.exitstatus = 0
