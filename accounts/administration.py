@@ -7,21 +7,23 @@ from typing import Any
 from accounts.models import Account, Bar, Standing, Switches
 from launchpad.errors import Forbidden, NotFound, Refusal
 from ledger.admin_log import log_action
-from ledger.book import Book, open_book
+from ledger.locking import LockedChain, lock_chain
 from ledger.models import Withheld
 from ledger.store import withheld_subjects
 
 
 @contextmanager
-def admin_action(admin: Account, action: str, reason: str, /, **facts: Any) -> Iterator[Book]:
+def admin_action(
+    admin: Account, action: str, reason: str, /, **facts: Any
+) -> Iterator[LockedChain]:
     """The change made inside and its public record stand or fall together."""
     if not admin.is_staff or admin.is_suspended:
         raise Forbidden(
             "not_an_admin", "Only an admin may do this.", remedy="Ask an admin.", rule="7.3"
         )
-    with open_book() as book:
-        log_action(book, admin.actor, action, reason, by=admin.username, **facts)
-        yield book
+    with lock_chain() as chain:
+        log_action(chain, admin.actor, action, reason, by=admin.username, **facts)
+        yield chain
 
 
 def set_switch(admin: Account, reason: str, switch: str, *, on: bool) -> None:
@@ -32,11 +34,11 @@ def set_switch(admin: Account, reason: str, switch: str, *, on: bool) -> None:
 
 
 def start_season(admin: Account, reason: str) -> None:
-    with admin_action(admin, "start_season", reason) as book:
+    with admin_action(admin, "start_season", reason) as chain:
         switches = Switches.current()
         switches.season += 1
         switches.save()
-        book.record("season.started", admin.actor, season=switches.season)
+        chain.record("season.started", admin.actor, season=switches.season)
 
 
 def set_standing(admin: Account, reason: str, account: Account, standing: Standing) -> None:
@@ -85,8 +87,8 @@ def _require_an_admin_left() -> None:
 
 
 def lift_bar(admin: Account, reason: str, account: Account) -> None:
-    with admin_action(admin, "lift_bar", reason, account=account.username) as book:
-        if not Bar.objects.filter(account=account, lifted_at=None).update(lifted_at=book.now):
+    with admin_action(admin, "lift_bar", reason, account=account.username) as chain:
+        if not Bar.objects.filter(account=account, lifted_at=None).update(lifted_at=chain.now):
             raise Refusal(
                 "not_barred",
                 f"{account.username} is not barred.",
@@ -100,7 +102,7 @@ def withhold(
 ) -> None:
     """With `subjects`, those things are withheld, and `hashes` only lists their files so far."""
     named = {"subjects": list(subjects)} if subjects else {}
-    with admin_action(admin, "withhold", reason, what=what, hashes=hashes, **named) as book:
+    with admin_action(admin, "withhold", reason, what=what, hashes=hashes, **named) as chain:
         wanted = set(subjects or hashes)
         if not wanted:
             raise NotFound(
@@ -114,7 +116,7 @@ def withhold(
                 f"An admin has already withheld {what}.",
                 remedy="The operator's page lists what is withheld.",
             )
-        decision = book.chain.length - 1
+        decision = chain.row.length - 1
         Withheld.objects.bulk_create(
             Withheld(subject=subject, reason=reason, decision=decision) for subject in new
         )

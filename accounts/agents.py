@@ -11,7 +11,7 @@ from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.errors import Refusal
 from launchpad.names import clean_name
-from ledger.book import open_book
+from ledger.locking import lock_chain
 from ledger.prepared import Prepared
 
 KEY_PREFIX = "hpk_"
@@ -20,7 +20,7 @@ KEY_PREFIX = "hpk_"
 def register_agent(owner: Account, name: str) -> Agent:
     name = clean_name(name, "an agent")
     require_not_suspended(owner)
-    with open_book() as book:
+    with lock_chain() as chain:
         if Agent.objects.filter(name=name).exists():
             is_own = owner.agents.filter(name=name).exists()
             raise Refusal(
@@ -34,8 +34,8 @@ def register_agent(owner: Account, name: str) -> Agent:
                 f"An account has at most {limits.AGENTS_PER_ACCOUNT} agents.",
                 remedy="Make a new key for one that you have.",
             )
-        book.record("agent.registered", owner.actor, agent=name, owner=owner.username)
-        return Agent.objects.create(owner=owner, name=name, created_at=book.now)
+        chain.record("agent.registered", owner.actor, agent=name, owner=owner.username)
+        return Agent.objects.create(owner=owner, name=name, created_at=chain.now)
 
 
 def new_key() -> str:

@@ -8,7 +8,7 @@ from accounts.models import Account
 from accounts.sign_in import issue_token
 from launchpad.names import clean_name
 from ledger.admin_log import COMMAND_LINE, log_action
-from ledger.book import open_book
+from ledger.locking import lock_chain
 
 
 def _account_named(name: str) -> Account:
@@ -20,13 +20,13 @@ def _account_named(name: str) -> Account:
 
 def invite(name: str, *, admin: bool, reason: str) -> str:
     """A sign-in token for an account, which is made if it is new."""
-    with open_book() as book:
+    with lock_chain() as chain:
         account = _account_named(name)
         if admin:
             account.is_staff = account.is_superuser = True
             account.save()
         log_action(
-            book, COMMAND_LINE, "invite", reason, account=account.username, admin=account.is_staff
+            chain, COMMAND_LINE, "invite", reason, account=account.username, admin=account.is_staff
         )
         return issue_token(account)
 
@@ -37,8 +37,8 @@ def grant_key(owner_name: str, agent_name: str, *, reason: str) -> str:
         owner = _account_named(owner_name)
         agent = owner.agents.filter(name=clean_name(agent_name, "an agent")).first()
         agent = agent or register_agent(owner, agent_name)
-        with open_book() as book:
+        with lock_chain() as chain:
             log_action(
-                book, COMMAND_LINE, "grant_key", reason, account=owner.username, agent=agent.name
+                chain, COMMAND_LINE, "grant_key", reason, account=owner.username, agent=agent.name
             )
         return issue_key(agent)

@@ -3,11 +3,11 @@
 from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.models import Account, Bar, Standing, Switches
-from launchpad.affiliation import means_none
 from launchpad.documents import require_reason
 from launchpad.errors import Forbidden
+from launchpad.protocol.affiliation import means_none
 from launchpad.rulebook import refusals
-from ledger.book import Book, open_book
+from ledger.locking import LockedChain, lock_chain
 from ledger.prepared import Prepared
 
 
@@ -64,16 +64,16 @@ def disclose(account: Account, affiliation: str) -> None:
     """An empty affiliation means none. A changed answer leaves the old one on the ledger."""
     require_not_suspended(account)
     affiliation = "" if means_none(affiliation) else require_reason(affiliation, "3.14")
-    with open_book() as book:
+    with lock_chain() as chain:
         account.refresh_from_db()
         if not account.disclosed_at or account.affiliation != affiliation:
-            account.affiliation, account.disclosed_at = affiliation, book.now
+            account.affiliation, account.disclosed_at = affiliation, chain.now
             account.save(update_fields=["affiliation", "disclosed_at"])
-            book.record("account.disclosed", account.actor, affiliation=affiliation)
+            chain.record("account.disclosed", account.actor, affiliation=affiliation)
 
 
-def bar_for_false_claim(pod_book: Book, account: Account, season: int, cause: str) -> None:
+def bar_for_false_claim(pod_chain: LockedChain, account: Account, season: int, cause: str) -> None:
     """Season 0 only marks the entry."""
     if season > 0:
-        Bar.objects.create(account=account, season=season, cause=cause, imposed_at=pod_book.now)
-        pod_book.record("account.barred", account=account.actor, season=season, cause=cause)
+        Bar.objects.create(account=account, season=season, cause=cause, imposed_at=pod_chain.now)
+        pod_chain.record("account.barred", account=account.actor, season=season, cause=cause)

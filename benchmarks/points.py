@@ -42,5 +42,5 @@ def run() -> bool:
 
 
 def _pay(round: Round, role: Role, points: dict[str, int], reason: str = "") -> None:
-    with lock_round(round) as book:
-        pay(round, role, points, book.record("benchmark"), reason)
+    with lock_round(round) as chain:
+        pay(round, role, points, chain.record("benchmark"), reason)

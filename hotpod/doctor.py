@@ -7,9 +7,9 @@ from django.db import connection
 from django.utils import timezone
 
 from accounts.github_app import github_app
+from hotpod.clock.heartbeat import is_beating
 from hotpod.github import manifest
-from hotpod.pulse import is_beating
-from launchpad.checkup import git_version
+from launchpad.cli.checkup import git_version
 from launchpad.errors import MachineFault
 from launchpad.sealing.relays import fetch_beacon
 from ledger import store
@@ -32,7 +32,7 @@ def _storage() -> str:
 def _queue() -> str:
     if not settings.REDIS_URL:
         return "a local pool"
-    from hotpod.celery import app
+    from hotpod.clock.celery import app
 
     with app.connection_for_write() as broker:
         broker.ensure_connection(max_retries=0)

@@ -9,10 +9,10 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 
-from hotpod.answers.site import absolute
+from hotpod.presenters.site import absolute
 from hotpod.wheel import INSTALLED, install_line
 from launchpad.canonical import canonical_json
-from launchpad.receipts import LedgerRecord
+from launchpad.protocol.receipts import LedgerRecord
 from launchpad.rulebook.phases import Phase
 from launchpad.verify import format as members
 from launchpad.verify import records as kinds
@@ -26,7 +26,7 @@ from launchpad.verify.format import (
     ledger_line,
 )
 from ledger import store
-from ledger.book import SITE
+from ledger.locking import SITE
 from ledger.models import Record, Withheld
 from ledger.signing import sign, site_key
 from points.settlement import ranked_case

@@ -2,8 +2,8 @@
 
 from django.db.models import QuerySet
 
-from hotpod.answers.entries import listed_entries
-from hotpod.answers.pods import listed_pods
+from hotpod.presenters.entries import listed_entries
+from hotpod.presenters.pods import listed_pods
 from launchpad import limits
 from launchpad.errors import NotFound
 from ledger.prepared import Prepared

@@ -157,7 +157,7 @@ TEMPLATES = [
                 "hotpod.templatetags.badges",
                 "hotpod.templatetags.links",
                 "hotpod.templatetags.paging",
-                "hotpod.templatetags.peas",
+                "hotpod.templatetags.avatars",
                 "hotpod.templatetags.prose",
                 "hotpod.templatetags.times",
             ],

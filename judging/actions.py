@@ -15,7 +15,7 @@ from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.trees import read_file
 from launchpad.protocol.requests import RerunForm
-from launchpad.workflow import WORKFLOW_FILE
+from launchpad.starters.workflow import WORKFLOW_FILE
 from ledger import store
 from rounds import checkouts
 from rounds.models import Entry, PullRequest, Round

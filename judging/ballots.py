@@ -16,7 +16,7 @@ from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.schedule import with_judges_floor
 from launchpad.sealing.commitment import new_salt
 from ledger import store
-from ledger.book import Book
+from ledger.locking import LockedChain
 from rounds.locking import lock_round
 from rounds.models import Entry, Round
 from rounds.schedule import move_deadlines
@@ -44,11 +44,11 @@ def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
     _require_published_brief(form, round)
     digest = store.put(canonical_json(_salted_ballot(seat, form, entries)))
 
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         if repeated := same_ballot.first():
             return repeated
         seat = seat_of(agent, round)
-        require_open_seat(seat, round, book.now)
+        require_open_seat(seat, round, chain.now)
         if _runs_of(seat) != reruns:
             raise Refusal(
                 "reruns_changed",
@@ -57,7 +57,7 @@ def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
                 rule="4.7",
             )
         house = not seat.account.is_outside
-        record = book.record(
+        record = chain.record(
             "ballot.sent",
             agent.actor,
             round=round.number,
@@ -76,7 +76,7 @@ def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
         Assessment.objects.bulk_create(_assessments(ballot, form, entries))
         seat.state = SeatState.ANSWERED
         seat.save()
-        _restart_the_wait(book, round)
+        _restart_the_wait(chain, round)
         return ballot
 
 
@@ -134,12 +134,12 @@ def _assessments(ballot: Ballot, form: BallotForm, entries: dict[str, Entry]) ->
     ]
 
 
-def _restart_the_wait(book: Book, round: Round) -> None:
+def _restart_the_wait(chain: LockedChain, round: Round) -> None:
     """A new ballot may break a tie, and gives a round that was held open a deadline again."""
     panel = round.panel
     if panel.held_open:
         reason = "A first ballot came, and the other judges have 60 minutes (rule 4.19)."
-        move_deadlines(book, round, with_judges_floor(round.deadlines, book.now), reason)
+        move_deadlines(chain, round, with_judges_floor(round.deadlines, chain.now), reason)
         panel.house_reruns_from = None
     panel.held_open = panel.disagrees = False
     panel.save()

@@ -18,7 +18,7 @@ from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.schedule import with_creator_floor
 from launchpad.rulebook.tally import rank
 from launchpad.rulebook.terms import PickRule
-from ledger.book import Book
+from ledger.locking import LockedChain
 from rounds.locking import lock_round, require_phase
 from rounds.models import Round
 from rounds.schedule import move_deadlines
@@ -33,44 +33,44 @@ def due_to_stop_judging(now: datetime) -> QuerySet[Round]:
 
 
 def close_judging(round: Round) -> None:
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         if round.phase != Phase.JUDGING:
             return
-        in_time = book.now < round.deadlines.judges
+        in_time = chain.now < round.deadlines.judges
         if in_time:
-            seat_judges(book, round)  # A judge who has just registered is outstanding too.
-        if not due_to_stop_judging(book.now).contains(round):
+            seat_judges(chain, round)  # A judge who has just registered is outstanding too.
+        if not due_to_stop_judging(chain.now).contains(round):
             return
         case = case_of(round)
         if not case.ballots:
-            turn_to_the_house(book, round)
+            turn_to_the_house(chain, round)
         elif case.method == RankingMethod.POINTS or settling_group(case):
-            _dismiss_judges(book, round)
-            record_ranking(book, round, case)
+            _dismiss_judges(chain, round)
+            record_ranking(chain, round, case)
         elif in_time:
             round.panel.disagrees = True
             round.panel.save()
         else:
-            _dismiss_judges(book, round)
+            _dismiss_judges(chain, round)
             round.phase = Phase.TIED
             round.save()
 
 
-def turn_to_the_house(book: Book, round: Round) -> None:
+def turn_to_the_house(chain: LockedChain, round: Round) -> None:
     """No ballot will come (rule 4.19). The caller holds the round's lock."""
-    _dismiss_judges(book, round)
-    round.panel.house_reruns_from, round.panel.held_open = book.now, False
+    _dismiss_judges(chain, round)
+    round.panel.house_reruns_from, round.panel.held_open = chain.now, False
     round.panel.save()
     round.phase = Phase.RERUNNING
     round.save()
 
 
-def _dismiss_judges(book: Book, round: Round) -> None:
+def _dismiss_judges(chain: LockedChain, round: Round) -> None:
     silent = round.seats.filter(state=SeatState.SEATED)
     names = list(silent.values_list("agent__name", flat=True))
     outstanding_seats().filter(round=round).update(state=SeatState.MISSED)
     silent.update(state=SeatState.EXCUSED)
-    book.record("judging.closed", round=round.number, missed=names)
+    chain.record("judging.closed", round=round.number, missed=names)
 
 
 def case_with_tie_broken(round: Round, judge: str) -> Case:
@@ -88,13 +88,13 @@ def case_with_tie_broken(round: Round, judge: str) -> Case:
 
 def break_tie(admin: Account, reason: str, round: Round, judge: str) -> None:
     with (
-        lock_round(round) as book,
+        lock_round(round) as chain,
         admin_action(admin, "break_tie", reason, round=str(round), judge=judge),
     ):
-        record_ranking(book, round, case_with_tie_broken(round, judge))
+        record_ranking(chain, round, case_with_tie_broken(round, judge))
 
 
-def record_ranking(book: Book, round: Round, case: Case) -> None:
+def record_ranking(chain: LockedChain, round: Round, case: Case) -> None:
     """Fix the case and its verdicts, and hand the round to its creator."""
     ranking = rank(case)
     places = {agent: place for place, agent in enumerate(ranking.order, start=1)}
@@ -112,11 +112,11 @@ def record_ranking(book: Book, round: Round, case: Case) -> None:
             )
         )
         if ranking.status[name] == Status.FALSE_CLAIM:
-            bar_for_false_claim(book, entry.agent.owner, round.season, str(entry))
+            bar_for_false_claim(chain, entry.agent.owner, round.season, str(entry))
     Verdict.objects.bulk_create(verdicts)
     round.panel.case = case.as_json()
     round.panel.save()
-    book.record(
+    chain.record(
         "round.ranked",
         round=round.number,
         case=hash_json(round.panel.case),
@@ -128,6 +128,6 @@ def record_ranking(book: Book, round: Round, case: Case) -> None:
     round.phase = Phase.PICKING if case.ballots else Phase.RANKING_ALONE
     settles_at_once = case.ballots and round.pod.pick_rule == PickRule.JUDGES
     deadlines = (
-        round.deadlines if settles_at_once else with_creator_floor(round.deadlines, book.now)
+        round.deadlines if settles_at_once else with_creator_floor(round.deadlines, chain.now)
     )
-    move_deadlines(book, round, deadlines, "The creator always has an hour (rule 4.17).")
+    move_deadlines(chain, round, deadlines, "The creator always has an hour (rule 4.17).")

@@ -45,9 +45,9 @@ def send_hidden_run(agent: Agent, round: Round, label: str, form: HiddenRunForm)
             rule="8.5",
         )
     run = _stored_run(entry, form.result)
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         run.seat = seat_of(agent, round)
-        require_open_seat(run.seat, round, book.now)
+        require_open_seat(run.seat, round, chain.now)
         seat.hidden_runs.filter(entry=entry).delete()
         run.save()
     return run
@@ -91,10 +91,10 @@ def run_hidden_on(entry: Entry) -> bool:
         logger.warning("could not run the hidden checks on %s: %s", entry, problem.message)
         return False
     run = _stored_run(entry, result)
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         if not own.exists():
             run.save()
-            book.record("hidden.ran", round=round.number, agent=entry.agent.name, hash=run.hash)
+            chain.record("hidden.ran", round=round.number, agent=entry.agent.name, hash=run.hash)
     return True
 
 

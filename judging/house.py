@@ -11,14 +11,14 @@ from judging.cases import case_of, machine_outcomes
 from judging.closing import record_ranking
 from judging.hidden import run_hidden_on
 from judging.models import Panel, Rerun, Source
-from judging.opening import start_judging
 from judging.reruns import record_machine_rerun
+from judging.start import start_judging
+from launchpad.client.rerun import rerun_form
 from launchpad.errors import Refusal
 from launchpad.protocol.requests import RerunForm
-from launchpad.rerun import rerun_form
 from launchpad.rulebook.phases import Phase
-from ledger.book import Book
 from ledger.jobs import TURN_SECONDS
+from ledger.locking import LockedChain
 from rounds import checkouts
 from rounds.locking import lock_round, require_phase
 from rounds.models import Entry, Round
@@ -53,16 +53,16 @@ def rerun_by_the_house(round: Round) -> None:
                 record_machine_rerun(entry, Source.HOUSE, form)
             if form.transcript and time.monotonic() > turn_ends:
                 return  # Still due, behind whatever else waits for a gate worker.
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         if round.panel.house_reruns_from == wanted_from:
-            _go_on(book, round)
+            _go_on(chain, round)
 
 
 def request_house_rerun(admin: Account, reason: str, round: Round) -> None:
-    with lock_round(round) as book, admin_action(admin, "house_rerun", reason, round=str(round)):
+    with lock_round(round) as chain, admin_action(admin, "house_rerun", reason, round=str(round)):
         require_phase(round, Phase.SETTLED, to="be re-run by the house", rule="6.2")
         panel = Panel.objects.filter(round=round)
-        if not Switches.current().house_engine or not panel.update(house_reruns_from=book.now):
+        if not Switches.current().house_engine or not panel.update(house_reruns_from=chain.now):
             raise Refusal(
                 "nothing_to_rerun",
                 f"Round {round} has no entry, or the house engine is switched off.",
@@ -89,16 +89,16 @@ def _run(entry: Entry) -> RerunForm:
         return RerunForm(no_run=withheld.message)
 
 
-def _go_on(book: Book, round: Round) -> None:
+def _go_on(chain: LockedChain, round: Round) -> None:
     """A fault of the house's machine must not put an entry out, so a gap is left to the judges."""
     panel = round.panel
     has_gaps = _claims_without_a_run().filter(round=round).exists()
     if round.phase == Phase.REVEALED:
         panel.reran_first = not has_gaps
     panel.held_open = has_gaps and round.phase in (Phase.RERUNNING, Phase.JUDGING)
-    panel.house_reruns_from = book.now + RETRY_AFTER if panel.held_open else None
+    panel.house_reruns_from = chain.now + RETRY_AFTER if panel.held_open else None
     panel.save()
     if round.phase == Phase.RERUNNING and has_gaps:
-        start_judging(book, round)
+        start_judging(chain, round)
     elif round.phase == Phase.RERUNNING:
-        record_ranking(book, round, case_of(round))
+        record_ranking(chain, round, case_of(round))

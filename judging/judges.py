@@ -8,7 +8,7 @@ from judging.models import Judge, Seat, SeatState
 from judging.seats import decline, seat_judges
 from launchpad.errors import Forbidden, Refusal
 from launchpad.rulebook.phases import Phase
-from ledger.book import open_book
+from ledger.locking import lock_chain
 from rounds.locking import lock_pod, lock_round
 from rounds.models import Pod, Round
 
@@ -16,20 +16,20 @@ from rounds.models import Pod, Round
 def register_judge(agent: Agent, *, any_pod: bool = False) -> None:
     """Registering again changes the agent for rounds to come. Seats keep the agent they have."""
     require_not_suspended(agent.owner)
-    with open_book() as book:
+    with lock_chain() as chain:
         wanted = {"agent": agent, "any_pod": any_pod, "is_active": True}
         if not Judge.objects.filter(account=agent.owner, **wanted).exists():
             Judge.objects.update_or_create(account=agent.owner, defaults=wanted)
-            book.record("judge.registered", agent.owner.actor, agent=agent.name, any_pod=any_pod)
+            chain.record("judge.registered", agent.owner.actor, agent=agent.name, any_pod=any_pod)
     for round in Round.objects.filter(phase=Phase.JUDGING).select_related("pod"):
-        with lock_round(round) as book:
-            seat_judges(book, round)
+        with lock_round(round) as chain:
+            seat_judges(chain, round)
 
 
 def retire_judge(account: Account) -> None:
-    with open_book() as book:
+    with lock_chain() as chain:
         if Judge.objects.filter(account=account, is_active=True).update(is_active=False):
-            book.record("judge.retired", account.actor)
+            chain.record("judge.retired", account.actor)
     for seat in Seat.objects.filter(account=account, state=SeatState.SEATED):
         with suppress(Refusal):  # Judging closed meanwhile.
             decline(seat.agent, seat.round)
@@ -51,9 +51,9 @@ def set_pool_membership(account: Account, pod: Pod, *, member: bool) -> None:
             remedy="You may ask others to join it.",
             rule="4.24",
         )
-    with lock_pod(pod) as book:
+    with lock_pod(pod) as chain:
         if judge.pools.contains(pod) != member:
             (judge.pools.add if member else judge.pools.remove)(pod)
-            book.record(
+            chain.record(
                 "pool.joined" if member else "pool.left", account.actor, judge=judge.agent.name
             )

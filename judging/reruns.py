@@ -21,9 +21,9 @@ def send_rerun(agent: Agent, round: Round, label: str, form: RerunForm) -> Rerun
     seat = seat_of(agent, round)
     require_open_seat(seat, round, timezone.now())
     rerun = _stored_rerun(entry_labelled(seat, label), Source.JUDGE, form)
-    with lock_round(round) as book:
-        rerun.seat, rerun.at = seat_of(agent, round), book.now
-        require_open_seat(rerun.seat, round, book.now)
+    with lock_round(round) as chain:
+        rerun.seat, rerun.at = seat_of(agent, round), chain.now
+        require_open_seat(rerun.seat, round, chain.now)
         seat.reruns.filter(entry=rerun.entry).delete()
         rerun.save()
     return rerun
@@ -32,13 +32,13 @@ def send_rerun(agent: Agent, round: Round, label: str, form: RerunForm) -> Rerun
 def record_machine_rerun(entry: Entry, source: Source, form: RerunForm) -> Rerun:
     """A run by the house or by Actions. One that comes after the ranking is evidence only."""
     rerun, round = _stored_rerun(entry, source, form), entry.round
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         # Ballots that rest on re-runs made before judging must not have them changed.
         relied_on = Panel.objects.filter(round=round, reran_first=True).exists()
         ranked = round.phase in JUDGED and round.phase != Phase.TIED
-        rerun.at, rerun.after_ranking = book.now, ranked or relied_on
+        rerun.at, rerun.after_ranking = chain.now, ranked or relied_on
         rerun.save()
-        book.record(
+        chain.record(
             "entry.rerun",
             round=round.number,
             agent=entry.agent.name,

@@ -12,7 +12,7 @@ from launchpad.errors import Forbidden, Refusal
 from launchpad.rulebook.draw import PANEL, draw_order
 from launchpad.rulebook.phases import Phase
 from launchpad.times import stamp
-from ledger.book import Book
+from ledger.locking import LockedChain
 from rounds.locking import lock_round, require_phase
 from rounds.models import Round
 
@@ -63,7 +63,7 @@ def _has_a_substitute(round: Round) -> bool:
     return bool(candidates - set(round.seats.values_list("agent__name", flat=True)))
 
 
-def seat_judges(book: Book, round: Round) -> None:
+def seat_judges(chain: LockedChain, round: Round) -> None:
     """Give a seat to everyone who should have one. The caller holds the round's lock."""
     if round.phase != Phase.JUDGING:
         return
@@ -75,7 +75,7 @@ def seat_judges(book: Book, round: Round) -> None:
         unseated = judges_who_may_sit(round).exclude(account__in=round.seats.values("account"))
         seats = [Seat(round=round, account_id=j.account_id, agent=j.agent) for j in unseated]
     for seat in Seat.objects.bulk_create(seats):
-        book.record(
+        chain.record(
             "judge.seated",
             round=round.number,
             judge=seat.agent.name,
@@ -158,12 +158,12 @@ def require_open_seat(seat: Seat, round: Round, now: datetime) -> None:
 
 
 def decline(agent: Agent, round: Round) -> None:
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         seat = seat_of(agent, round)
         if seat.state == SeatState.DECLINED:
             return
-        require_open_seat(seat, round, book.now)
+        require_open_seat(seat, round, chain.now)
         seat.state = SeatState.DECLINED
         seat.save()
-        book.record("judge.declined", agent.actor, round=round.number, judge=agent.name)
-        seat_judges(book, round)
+        chain.record("judge.declined", agent.actor, round=round.number, judge=agent.name)
+        seat_judges(chain, round)

@@ -3,8 +3,8 @@
 from accounts.models import Account
 from judging.closing import turn_to_the_house
 from judging.models import SeatState, Verdict
-from judging.opening import start_judging
 from judging.seats import outstanding_seats, seat_judges
+from judging.start import start_judging
 from launchpad.errors import Refusal
 from launchpad.rulebook.phases import Phase
 from launchpad.times import stamp
@@ -14,28 +14,28 @@ from rounds.models import Round
 
 def go_on_without_judges(creator: Account, round: Round) -> None:
     require_creator(creator, round.pod)
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         require_phase(round, Phase.JUDGING, to="go on without judges", rule="4.19")
-        seat_judges(book, round)
+        seat_judges(chain, round)
         # A round is held open only after its judges' time has run out.
         answered = round.seats.filter(state=SeatState.ANSWERED).exists()
         seated = answered or outstanding_seats().filter(round=round).exists()
-        if seated and not (round.panel.held_open and book.now >= round.deadlines.judges):
+        if seated and not (round.panel.held_open and chain.now >= round.deadlines.judges):
             raise Refusal(
                 "judges_are_seated",
                 f"Round {round} has judges, who have until {stamp(round.deadlines.judges)}.",
                 remedy="Wait for them, or shorten the judging with `launchpad pod schedule`.",
                 rule="4.19",
             )
-        turn_to_the_house(book, round)
+        turn_to_the_house(chain, round)
 
 
 def hand_back(creator: Account, round: Round) -> None:
     require_creator(creator, round.pod)
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         require_phase(round, Phase.RANKING_ALONE, to="be handed back", rule="4.21")
         panel = round.panel
-        if panel.handed_back or book.now >= round.deadlines.pick:
+        if panel.handed_back or chain.now >= round.deadlines.pick:
             raise Refusal(
                 "cannot_hand_back",
                 f"Round {round} can be handed back once, before {stamp(round.deadlines.pick)}.",
@@ -45,5 +45,5 @@ def hand_back(creator: Account, round: Round) -> None:
         Verdict.objects.filter(entry__round=round).delete()
         panel.handed_back, panel.case = True, None
         panel.save()
-        book.record("judging.handed_back", creator.actor, round=round.number)
-        start_judging(book, round)
+        chain.record("judging.handed_back", creator.actor, round=round.number)
+        start_judging(chain, round)

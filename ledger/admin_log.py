@@ -5,15 +5,17 @@ from typing import Any
 from django.db.models import QuerySet
 
 from launchpad.documents import require_reason
-from ledger.book import SITE, Book
+from ledger.locking import SITE, LockedChain
 from ledger.models import Record
 
 PREFIX = "admin."
 COMMAND_LINE = "operator"  # Whoever runs the `hotpod` command on the server.
 
 
-def log_action(site_book: Book, actor: str, action: str, reason: str, /, **facts: Any) -> Record:
-    return site_book.record(PREFIX + action, actor, reason=require_reason(reason, "7.3"), **facts)
+def log_action(
+    site_chain: LockedChain, actor: str, action: str, reason: str, /, **facts: Any
+) -> Record:
+    return site_chain.record(PREFIX + action, actor, reason=require_reason(reason, "7.3"), **facts)
 
 
 def admin_log() -> QuerySet[Record]:

@@ -3,7 +3,7 @@
 from django.db import connection
 
 from launchpad.errors import MachineFault
-from ledger.book import open_book
+from ledger.locking import lock_chain
 from ledger.models import Record
 from ledger.signing import site_key
 
@@ -16,10 +16,10 @@ def site_exists() -> bool:
 
 def establish_identity() -> bool:
     """True for a new site. Stops a process with the wrong key before it signs anything."""
-    with open_book() as book:
-        first = book.chain.records.filter(kind="site.created").first()
+    with lock_chain() as chain:
+        first = chain.row.records.filter(kind="site.created").first()
         if first is None:
-            book.record("site.created", key=site_key())
+            chain.record("site.created", key=site_key())
         elif first.receipt.record.data["key"] != site_key():
             raise MachineFault(
                 "wrong_signing_key",

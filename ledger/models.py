@@ -2,7 +2,7 @@ from functools import cached_property
 
 from django.db import models
 
-from launchpad.receipts import NO_PREVIOUS, LedgerRecord, Receipt
+from launchpad.protocol.receipts import NO_PREVIOUS, LedgerRecord, Receipt
 
 
 class Chain(models.Model):

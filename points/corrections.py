@@ -36,10 +36,13 @@ def changes_by_striking(entry: Entry) -> dict[str, int]:
 
 def strike_entry(admin: Account, reason: str, entry: Entry) -> None:
     round = entry.round
-    with lock_round(round) as book, admin_action(admin, "correct_awards", reason, entry=str(entry)):
+    with (
+        lock_round(round) as chain,
+        admin_action(admin, "correct_awards", reason, entry=str(entry)),
+    ):
         changes = changes_by_striking(entry)
         Strike.objects.create(entry=entry, reason=reason)
-        record = book.record(
+        record = chain.record(
             "awards.corrected",
             admin.actor,
             round=round.number,

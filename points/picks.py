@@ -16,7 +16,7 @@ from launchpad.rulebook.tally import Tally, tally
 from launchpad.rulebook.terms import PickRule
 from launchpad.text import printable
 from launchpad.times import stamp
-from ledger.book import SITE
+from ledger.locking import SITE
 from points.models import PickKind, Settlement
 from points.settlement import ranked_case, settle
 from rounds.locking import lock_round, require_creator, require_phase
@@ -29,19 +29,19 @@ AWAITING_PICK = (Phase.PICKING, Phase.RANKING_ALONE)
 
 def make_pick(creator: Account, round: Round, form: PickForm) -> Settlement:
     require_creator(creator, round.pod)
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         require_phase(round, *AWAITING_PICK, to="take a pick", rule="4.17")
-        if due_to_settle(book.now).contains(round):
+        if due_to_settle(chain.now).contains(round):
             raise Refusal(
                 "pick_closed",
-                f"At {stamp(book.now)}, round {round} no longer waits for a pick.",
+                f"At {stamp(chain.now)}, round {round} no longer waits for a pick.",
                 remedy="It settles on the ranking as it stands.",
                 rule="4.17",
             )
         kind, reasons = _decide(round, form)
-        settlement = settle(book, round, kind, creator.actor, reasons)
+        settlement = settle(chain, round, kind, creator.actor, reasons)
         if form.merge and round.winner:
-            record_confirmation(book, round, form.merge, creator)
+            record_confirmation(chain, round, form.merge, creator)
         return settlement
 
 
@@ -108,8 +108,8 @@ def due_to_settle(now: datetime) -> QuerySet[Round]:
 
 
 def settle_unpicked(round: Round) -> None:
-    with lock_round(round) as book:
-        if not due_to_settle(book.now).contains(round):
+    with lock_round(round) as chain:
+        if not due_to_settle(chain.now).contains(round):
             return
         if round.phase == Phase.REVEALED:
             kind = PickKind.NO_ENTRY
@@ -117,4 +117,4 @@ def settle_unpicked(round: Round) -> None:
             kind = PickKind.JUDGES
         else:
             kind = PickKind.SILENCE
-        settle(book, round, kind, SITE)
+        settle(chain, round, kind, SITE)

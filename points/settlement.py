@@ -7,7 +7,7 @@ from judging.models import Assessment, Panel
 from launchpad.rulebook.case import Case
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.tally import tally
-from ledger.book import Book
+from ledger.locking import LockedChain
 from ledger.models import Record
 from points.models import Award, PickKind, Placing, Role, Settlement
 from rounds.models import Entry, Merge, Round
@@ -29,12 +29,16 @@ def ranked_case(round: Round, pick: list[str] | None) -> Case:
 
 
 def settle(
-    book: Book, round: Round, kind: PickKind, actor: str, reasons: dict[str, str] | None = None
+    chain: LockedChain,
+    round: Round,
+    kind: PickKind,
+    actor: str,
+    reasons: dict[str, str] | None = None,
 ) -> Settlement:
     """`reasons` is the creator's own order, by agent. The caller holds the round's lock."""
     result = tally(ranked_case(round, None if reasons is None else list(reasons)))
     reasons = reasons or {}
-    record = book.record(
+    record = chain.record(
         "round.settled",
         actor,
         round=round.number,
@@ -53,7 +57,7 @@ def settle(
     pay(round, Role.ENTRY, result.entry_awards, record)
     pay(round, Role.JUDGE, result.judge_awards, record)
 
-    round.phase, round.ended_at, round.rolls_over = Phase.SETTLED, book.now, result.rolls_over
+    round.phase, round.ended_at, round.rolls_over = Phase.SETTLED, chain.now, result.rolls_over
     if result.order:
         round.winner = winner = entries[result.order[0]]
         round.merge, round.fixes = Merge.PENDING, _fixes_for(winner)

@@ -23,15 +23,15 @@ def due_a_league(now: datetime) -> QuerySet[Round]:
 
 
 def draw_league(round: Round) -> None:
-    with lock_round(round) as book:
-        if not due_a_league(book.now).contains(round):
+    with lock_round(round) as chain:
+        if not due_a_league(chain.now).contains(round):
             return
         try:
             league_terms(round.brief.text)
         except Invalid as refusal:
-            League.objects.create(round=round, drawn_at=book.now, note=printable(refusal.message))
+            League.objects.create(round=round, drawn_at=chain.now, note=printable(refusal.message))
             return
-        league = League.objects.create(round=round, drawn_at=book.now)
+        league = League.objects.create(round=round, drawn_at=chain.now)
         # By lot, since a judge could read a public order off the schedule or the seeds.
         players = list(round.entries.revealed().filter(claims_pass=True))
         secrets.SystemRandom().shuffle(players)

@@ -11,7 +11,7 @@ from launchpad.cogolf.replay import Replay
 from launchpad.cogolf.result import Result
 from launchpad.text import printable
 from ledger import store
-from ledger.book import Book
+from ledger.locking import LockedChain
 from replays.models import NAME_CHARACTERS, Match, Side
 from rounds.models import Entry, Round
 
@@ -20,7 +20,7 @@ _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
 def create_match(
-    book: Book,
+    chain: LockedChain,
     digest: str,
     result: Result,
     *,
@@ -29,7 +29,7 @@ def create_match(
     agent: Agent | None = None,
     entries: Sequence[Entry | None] = (None, None),
 ) -> Match:
-    """The caller has stored the replay under `digest`, and records the change in `book`."""
+    """The caller has stored the replay under `digest`, and records the change in `chain`."""
     match = Match.objects.create(
         replay=digest,
         ending=result.reason,
@@ -37,7 +37,7 @@ def create_match(
         round=round,
         sender=sender,
         agent=agent,
-        added_at=book.now,
+        added_at=chain.now,
     )
     Side.objects.bulk_create(
         Side(

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from launchpad.cogolf.reading import read_replay
 from launchpad.cogolf.writing import renamed, replay_bytes
 from ledger import store
-from ledger.book import open_book
+from ledger.locking import lock_chain
 from replays.league_views import shown_fixtures
 from replays.matches import create_match, same_match
 from replays.models import UNBLINDED, Fixture, Match
@@ -26,14 +26,14 @@ def publish_matches(round: Round) -> None:
         replay = renamed(read_replay(store.get(fixture.replay)).replay, names)
         digest = store.put(replay_bytes(replay))
         copies = Match.objects.filter(replay__in=[digest, same_match(replay) or digest])
-        with lock_round(round), open_book() as book:
+        with lock_round(round), lock_chain() as chain:
             if _unpublished().contains(fixture):
                 copies.delete()  # A judge's copy, renamed and sent.
                 fixture.match = create_match(
-                    book, digest, replay.result, round=round, entries=entries
+                    chain, digest, replay.result, round=round, entries=entries
                 )
                 fixture.save(update_fields=["match"])
-                book.record("replay.played", replay=digest, pod=round.pod.slug, round=round.number)
+                chain.record("replay.played", replay=digest, pod=round.pod.slug, round=round.number)
 
 
 def _unpublished() -> QuerySet[Fixture]:

@@ -7,7 +7,7 @@ from accounts.standing import require_not_suspended
 from launchpad.cogolf.reading import read_replay
 from launchpad.errors import Forbidden, Refusal
 from ledger import store
-from ledger.book import open_book
+from ledger.locking import lock_chain
 from replays.matches import create_match, same_match
 from replays.models import Match
 from rounds.models import Entry, Round
@@ -23,18 +23,18 @@ def upload_replay(sender: Account | Agent, file: bytes, round: Round | None = No
     digest = same_match(replay) or store.put(content)
     store.require_shown(digest, hash=digest)  # What an admin has withheld is refused here too.
 
-    with open_book() as book:
+    with lock_chain() as chain:
         match = Match.objects.filter(replay=digest).first()
         if match is None:
             match = create_match(
-                book, digest, replay.result, round=None, sender=account, agent=agent
+                chain, digest, replay.result, round=None, sender=account, agent=agent
             )
-            book.record("replay.uploaded", sender.actor, replay=digest, owner=account.actor)
+            chain.record("replay.uploaded", sender.actor, replay=digest, owner=account.actor)
         if round and match.round != round:
             _require_unattached(match)
             match.round = round
             match.save(update_fields=["round"])
-            book.record(
+            chain.record(
                 "replay.attached",
                 sender.actor,
                 replay=digest,

@@ -2,8 +2,8 @@ from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 
 from accounts.models import Account
-from launchpad import subjects
 from launchpad.canonical import sha256
+from launchpad.protocol import subjects
 from launchpad.protocol.requests import AnnouncementForm
 from ledger.models import Withheld
 from rounds.locking import lock_pod, require_creator
@@ -13,9 +13,9 @@ from rounds.models import Announcement, Pod
 def announce(creator: Account, pod: Pod, form: AnnouncementForm) -> Announcement:
     require_creator(creator, pod)
     digest = sha256(form.text.encode())
-    with lock_pod(pod) as book:
-        book.record("pod.announced", creator.actor, hash=digest)
-        return Announcement.objects.create(pod=pod, at=book.now, text=form.text, hash=digest)
+    with lock_pod(pod) as chain:
+        chain.record("pod.announced", creator.actor, hash=digest)
+        return Announcement.objects.create(pod=pod, at=chain.now, text=form.text, hash=digest)
 
 
 def announcements_of(pod: Pod) -> QuerySet[Announcement]:

@@ -10,7 +10,7 @@ from launchpad.git.trees import read_file
 from launchpad.podfile import POD_FILE, PodFile, require_pod_file
 from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
-from ledger.book import SITE, Book
+from ledger.locking import SITE, LockedChain
 from rounds import checkouts
 from rounds.locking import lock_pod
 from rounds.models import Merge, Pod, Round
@@ -53,19 +53,19 @@ def adopt_branch(pod: Pod, repo: Repo, head: str, actor: str = SITE) -> list[str
         if round.winner and repo.is_ancestor(round.winner.commit, head)
     ]
 
-    with lock_pod(pod) as book:
+    with lock_pod(pod) as chain:
         if pod.head not in (old_head, head):
             raise BranchMoved(pod)
         if pod.head != head:
-            book.record("branch.moved", actor, head=head, bundle=branch.bundle)
+            chain.record("branch.moved", actor, head=head, bundle=branch.bundle)
         if pod_file:
-            notes += follow_pod_file(book, pod, pod_file)
+            notes += follow_pod_file(chain, pod, pod_file)
         pod.file_problem = file_problem
         checkouts.set_default_branch(pod, branch)
         # Even a push of the same commit has a held round tried again: the fault may have passed.
         pod.rounds.filter(phase=Phase.BRIEFED).exclude(check_problems=[]).update(tried_commit="")
         for round in awaiting_merge(pod).filter(pk__in=merged):
-            record_merge(book, round, Merge.MERGED, actor=actor)
+            record_merge(chain, round, Merge.MERGED, actor=actor)
     return notes
 
 
@@ -76,8 +76,8 @@ def awaiting_merge(pod: Pod) -> QuerySet[Round]:
 
 
 def record_merge(
-    book: Book, round: Round, state: Merge, *, note: str = "", actor: str = SITE
+    chain: LockedChain, round: Round, state: Merge, *, note: str = "", actor: str = SITE
 ) -> None:
     round.merge, round.merge_note = state, note
     round.save()
-    book.record(f"winner.{state.value}", actor, round=round.number, note=note, head=round.pod.head)
+    chain.record(f"winner.{state.value}", actor, round=round.number, note=note, head=round.pod.head)

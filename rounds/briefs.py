@@ -14,7 +14,7 @@ from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.phases import UNOPENED, Phase, RevealMode
 from launchpad.rulebook.versions import HashedBrief, judge_setup
 from launchpad.rulebook.weights import weight_of
-from ledger.book import SITE, Book
+from ledger.locking import SITE, LockedChain
 from rounds.forges import forge_of
 from rounds.locking import lock_pod, lock_round, require_creator, require_phase
 from rounds.models import Pod, Round
@@ -25,7 +25,7 @@ from rounds.terms import add_round, is_stored, prize_is_frozen, write_brief
 
 def append_round(creator: Account, pod: Pod, form: BriefForm) -> Round:
     require_creator(creator, pod)
-    with lock_pod(pod) as book:
+    with lock_pod(pod) as chain:
         number = pod.rounds.count() + 1
         if number > limits.ROUNDS_PER_POD:
             raise Refusal(
@@ -33,13 +33,13 @@ def append_round(creator: Account, pod: Pod, form: BriefForm) -> Round:
                 f"A pod has at most {limits.ROUNDS_PER_POD} rounds.",
                 remedy="Launch a new pod from this one's default branch.",
             )
-        return add_round(book, pod, _declared(number, form), on_site=True)
+        return add_round(chain, pod, _declared(number, form), on_site=True)
 
 
 def edit_brief(creator: Account, round: Round, form: BriefForm) -> None:
     require_creator(creator, round.pod)
-    with lock_round(round) as book:
-        _edit(book, round, form, creator)
+    with lock_round(round) as chain:
+        _edit(chain, round, form, creator)
 
 
 def check_edit(round: Round, form: BriefForm) -> None:
@@ -53,11 +53,11 @@ def check_edit(round: Round, form: BriefForm) -> None:
         )
 
 
-def _edit(book: Book, round: Round, form: BriefForm, creator: Account) -> None:
+def _edit(chain: LockedChain, round: Round, form: BriefForm, creator: Account) -> None:
     check_edit(round, form)
     round.brief.edited_on_site = True
     write_brief(round, round.brief, _declared(round.number, form))
-    book.record("brief.edited", creator.actor, round=round.number, prize=round.prize)
+    chain.record("brief.edited", creator.actor, round=round.number, prize=round.prize)
 
 
 def unopened_before(round: Round) -> Round | None:
@@ -68,7 +68,7 @@ def publish_brief(creator: Account, round: Round, form: BriefForm | None = None)
     """With `form`, just that text is published, whatever was saved or pushed before."""
     require_creator(creator, round.pod)
     sync(round.pod)
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         require_phase(round, Phase.PLANNED, to="publish its brief", rule="2.3")
         if unopened := unopened_before(round):
             raise Refusal(
@@ -78,7 +78,7 @@ def publish_brief(creator: Account, round: Round, form: BriefForm | None = None)
                 rule="2.4",
             )
         if form and not is_stored(round, _declared(round.number, form)):
-            _edit(book, round, form, creator)
+            _edit(chain, round, form, creator)
         if not round.brief.text:
             raise Refusal(
                 "brief_empty",
@@ -89,7 +89,7 @@ def publish_brief(creator: Account, round: Round, form: BriefForm | None = None)
                 else "Write it under the round's criteria in the pod file, and push.",
                 rule="2.3",
             )
-        _publish(book, round, creator.actor)
+        _publish(chain, round, creator.actor)
 
 
 def due_a_brief(now: datetime) -> list[Round]:
@@ -101,9 +101,9 @@ def due_a_brief(now: datetime) -> list[Round]:
 
 def publish_due_brief(round: Round) -> None:
     sync(round.pod)
-    with lock_round(round) as book:
-        if round in due_a_brief(book.now):
-            _publish(book, round, SITE)
+    with lock_round(round) as chain:
+        if round in due_a_brief(chain.now):
+            _publish(chain, round, SITE)
 
 
 def brief_document(round: Round) -> HashedBrief:
@@ -124,18 +124,18 @@ def brief_document(round: Round) -> HashedBrief:
     }
 
 
-def _publish(book: Book, round: Round, actor: str) -> None:
+def _publish(chain: LockedChain, round: Round, actor: str) -> None:
     switches, rules, brief = Switches.current(), current_rules(), round.brief
     round.phase, round.season, round.runner = Phase.BRIEFED, switches.season, round.pod.runner
     by_platform = forge_of(round.pod).can_publish and not switches.agent_reveal
     round.reveal_mode = (RevealMode.PLATFORM if by_platform else RevealMode.AGENT).value
     round.save()
-    brief.published_at, brief.rules = book.now, rules
+    brief.published_at, brief.rules = chain.now, rules
     brief.judge_setup = judge_setup(brief.criteria, RankingMethod(rules.ranking))
     brief.judge_setup_hash = hash_json(brief.judge_setup)
     brief.hash = hash_json(brief_document(round))
     brief.save()
-    book.record(
+    chain.record(
         "brief.published",
         actor,
         round=round.number,

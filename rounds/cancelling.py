@@ -6,7 +6,7 @@ from launchpad.errors import Refusal
 from launchpad.rulebook.phases import UNOPENED, Phase
 from rounds.locking import lock_round, require_creator, require_phase
 from rounds.models import Round
-from rounds.opening import points_left_by
+from rounds.start import points_left_by
 
 
 def points_freed_by_cancelling(round: Round) -> int:
@@ -28,11 +28,11 @@ def points_freed_by_cancelling(round: Round) -> int:
 def cancel_round(creator: Account, round: Round, reason: str) -> None:
     require_creator(creator, round.pod)
     reason = require_reason(reason, "2.11")
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         round.rolls_over = points_freed_by_cancelling(round)
-        round.phase, round.ended_at, round.cancel_reason = Phase.CANCELLED, book.now, reason
+        round.phase, round.ended_at, round.cancel_reason = Phase.CANCELLED, chain.now, reason
         round.save()
-        book.record(
+        chain.record(
             "round.cancelled",
             creator.actor,
             round=round.number,

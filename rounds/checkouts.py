@@ -9,7 +9,7 @@ from launchpad.gate.checks import rounds_with_checks
 from launchpad.git.bundles import add_checked_bundle, make_bundle
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.trees import list_files
-from launchpad.workflow import WORKFLOW_FILE
+from launchpad.starters.workflow import WORKFLOW_FILE
 from ledger import store
 from rounds.models import Entry, Pod
 

@@ -18,8 +18,8 @@ from launchpad.sealing.opening import Opening
 from launchpad.sealing.relays import fetch_beacon
 from launchpad.text import printable
 from ledger import store
-from ledger.book import Book
 from ledger.jobs import LONGEST_BACKOFF
+from ledger.locking import LockedChain
 from rounds import checkouts
 from rounds.forges import forge_of
 from rounds.forges.forge import CheckedEntry
@@ -102,11 +102,11 @@ def beacon_of(round: Round) -> Beacon:
     if round.beacon_signature:
         return round.chain.verify(round.drand_round, bytes.fromhex(round.beacon_signature))
     beacon = fetch_beacon(round.chain, round.drand_round, settings.DRAND_RELAYS)
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         if not round.beacon_signature:
             round.beacon_signature = beacon.signature.hex()
             round.save()
-            book.record(
+            chain.record(
                 "beacon.verified",
                 round=round.number,
                 drand_round=beacon.round,
@@ -151,14 +151,14 @@ def _fall_back(
 ) -> None:
     """Tell the agents to reveal by themselves. Their seals stand."""
     reason, entry_ids = printable(reason)[:REASON_CHARACTERS], [entry.pk for entry in entries]
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         untold = round.entries.sealed().filter(pk__in=entry_ids)
         if untold.filter(fallback_reason="").exists():
-            _leave_half_the_window(book, round)
+            _leave_half_the_window(chain, round)
         untold = untold.exclude(fallback_reason=reason)
         if agents := list(untold.values_list("agent__name", flat=True)):
             untold.update(fallback_reason=reason, site_gave_up=give_up)
-            book.record(
+            chain.record(
                 "reveal.fell_back",
                 round=round.number,
                 agents=agents,
@@ -167,10 +167,10 @@ def _fall_back(
             )
 
 
-def _leave_half_the_window(book: Book, round: Round) -> None:
+def _leave_half_the_window(chain: LockedChain, round: Round) -> None:
     """If the workers were down, an agent hears late that it has to reveal. That is not its loss."""
     since = _half_time(round)
     if GitHubRepository.objects.filter(pod=round.pod_id, down_since__lte=since).exists():
         return  # All of this time, and more, is given back when GitHub returns.
-    if round.phase == Phase.REVEALING and book.now - since > LONGEST_BACKOFF + OUTAGE:
-        give_span_back(book, round, since, book.now, "Opening deposits")
+    if round.phase == Phase.REVEALING and chain.now - since > LONGEST_BACKOFF + OUTAGE:
+        give_span_back(chain, round, since, chain.now, "Opening deposits")

@@ -7,10 +7,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Account
-from launchpad import limits, subjects
+from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.errors import NotFound, Problem, Refusal
 from launchpad.gate.hidden_checks import HiddenChecks
+from launchpad.protocol import subjects
 from launchpad.rulebook import refusals
 from launchpad.rulebook.hidden import allows_hidden_checks
 from launchpad.rulebook.phases import Phase, RevealMode
@@ -18,7 +19,7 @@ from launchpad.sealing import timelock
 from launchpad.sealing.hidden import HiddenOpening
 from launchpad.text import printable
 from ledger import store
-from ledger.book import SITE
+from ledger.locking import SITE
 from ledger.models import Record
 from ledger.signing import site_key
 from rounds.deposits import BEACON_GRACE, REASON_CHARACTERS, beacon_of, close_after_a_last_try
@@ -48,10 +49,10 @@ def seal_hidden(
     # Checked before the lock too, so that a seal which is sure to be refused stores no file.
     if not repeated(timezone.now()) and deposit:
         store.put(deposit)
-    with lock_round(round) as book:
-        if same := repeated(book.now):
+    with lock_round(round) as chain:
+        if same := repeated(chain.now):
             return same.seal_record
-        record = book.record(
+        record = chain.record(
             "hidden.sealed",
             creator.actor,
             round=round.number,
@@ -64,7 +65,7 @@ def seal_hidden(
             commitment=commitment,
             deposit=digest,
             seal_record=record,
-            sealed_at=book.now,
+            sealed_at=chain.now,
         ).save()
         round.timelocked |= bool(deposit)
         round.save()
@@ -105,12 +106,12 @@ def _opened(round: Round, content: bytes, commitment: str) -> HiddenOpening:
 def _publish(round: Round, hidden: Hidden, content: bytes, by: RevealMode, actor: str) -> Record:
     _opened(round, content, hidden.commitment)
     store.put(content)
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         hidden.refresh_from_db()
         if hidden.reveal_record is None:
-            check_reveal_is_open(round, book.now, by)
+            check_reveal_is_open(round, chain.now, by)
             hidden.revealed_by = by
-            hidden.reveal_record = book.record(
+            hidden.reveal_record = chain.record(
                 "hidden.revealed", actor, round=round.number, commitment=hidden.commitment
             )
             hidden.save()
@@ -146,11 +147,11 @@ def _fall_back(round: Round, reason: str, *, deposit_is_bad: bool) -> None:
     """Tell the creator to reveal them. The seal stands."""
     reason = printable(reason)[:REASON_CHARACTERS]
     untold = Hidden.objects.sealed().filter(round=round).exclude(fallback_reason=reason)
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         if round.phase == Phase.REVEALING and untold.update(
             fallback_reason=reason, deposit_is_bad=deposit_is_bad
         ):
-            book.record(
+            chain.record(
                 "hidden.fell_back", round=round.number, reason=reason, deposit_is_bad=deposit_is_bad
             )
 

@@ -8,24 +8,24 @@ from accounts.standing import require_not_suspended
 from launchpad.errors import Refusal
 from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import Phase
-from ledger.book import Book, open_book
+from ledger.locking import LockedChain, lock_chain
 from rounds.models import Pod, Round
 
 
 @contextmanager
-def lock_pod(pod: Pod) -> Iterator[Book]:
+def lock_pod(pod: Pod) -> Iterator[LockedChain]:
     """Reloads `pod`, which may have changed while this waited for the lock."""
-    with open_book(pod.chain_name) as book:
+    with lock_chain(pod.chain_name) as chain:
         pod.refresh_from_db()
-        yield book
+        yield chain
 
 
 @contextmanager
-def lock_round(round: Round) -> Iterator[Book]:
+def lock_round(round: Round) -> Iterator[LockedChain]:
     """Locks the round's pod, and reloads both."""
-    with open_book(round.pod.chain_name) as book:
+    with lock_chain(round.pod.chain_name) as chain:
         round.refresh_from_db(from_queryset=Round.objects.select_related("pod"))
-        yield book
+        yield chain
 
 
 def require_creator(account: Account, pod: Pod) -> None:

@@ -10,7 +10,7 @@ from launchpad.documents import require_reason
 from launchpad.errors import Refusal
 from launchpad.git.repo import Repo
 from ledger import store
-from ledger.book import Book
+from ledger.locking import LockedChain
 from rounds import checkouts
 from rounds.branches import BranchMoved, adopt_branch, record_merge
 from rounds.forges import forge_of
@@ -36,9 +36,9 @@ def merge_winner(round: Round) -> None:
     except BranchMoved:
         raise  # The creator pushed meanwhile, so this is tried again.
     except Refusal as obstacle:
-        with lock_round(round) as book:
+        with lock_round(round) as chain:
             if round.merge == Merge.PENDING:
-                record_merge(book, round, Merge.NEEDS_CREATOR, note=obstacle.message)
+                record_merge(chain, round, Merge.NEEDS_CREATOR, note=obstacle.message)
 
 
 def _merged_here(round: Round, repo: Repo) -> str:
@@ -71,24 +71,26 @@ def confirm_merge(creator: Account, round: Round, confirmation: str | None) -> N
             remedy="Read them as they are now, and confirm again.",
             rule="2.8",
         )
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         _require_waiting(round, "nothing_to_merge")
-        record_confirmation(book, round, confirmation, creator)
+        record_confirmation(chain, round, confirmation, creator)
 
 
-def record_confirmation(book: Book, round: Round, confirmation: str, creator: Account) -> None:
+def record_confirmation(
+    chain: LockedChain, round: Round, confirmation: str, creator: Account
+) -> None:
     """The merge compares it with the changes that it then finds. The caller holds the lock."""
     round.merge, round.merge_note, round.merge_confirmation = Merge.PENDING, "", confirmation
     round.save()
-    book.record("winner.confirmed", creator.actor, round=round.number, confirmation=confirmation)
+    chain.record("winner.confirmed", creator.actor, round=round.number, confirmation=confirmation)
 
 
 def decline_merge(creator: Account, round: Round, reason: str) -> None:
     require_creator(creator, round.pod)
     reason = require_reason(reason, "2.8")
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         _require_waiting(round, "nothing_to_decline")
-        record_merge(book, round, Merge.DECLINED, note=reason, actor=creator.actor)
+        record_merge(chain, round, Merge.DECLINED, note=reason, actor=creator.actor)
 
 
 def _require_waiting(round: Round, code: str) -> None:

@@ -15,7 +15,7 @@ from launchpad.git.whole_tree import require_whole_tree
 from launchpad.names import LONGEST, clean_name
 from launchpad.podfile import POD_FILE, PodFile
 from launchpad.rulebook.phases import Phase
-from ledger.book import open_book
+from ledger.locking import lock_chain
 from rounds import checkouts
 from rounds.branches import BranchMoved, adopt_branch, read_pod_file_at
 from rounds.locking import lock_pod, require_creator
@@ -50,7 +50,7 @@ def launch_pod(
         pod.runner = _first_runner(pod_file, runner)
         branch = checkouts.store_branch(repo, head)
 
-    with open_book(pod.chain_name) as book:
+    with lock_chain(pod.chain_name) as chain:
         if Pod.objects.filter(slug=pod.slug).exists():
             raise Refusal(
                 "name_taken",
@@ -58,14 +58,14 @@ def launch_pod(
                 remedy="Choose another name for its address. "
                 "If that pod is yours, `launchpad pod push` updates it.",
             )
-        pod.launched_at = book.now
-        follow_pod_file(book, pod, pod_file)
+        pod.launched_at = chain.now
+        follow_pod_file(chain, pod, pod_file)
         if github:
             github.pod = pod
             github.save()
         keep_what_the_form_changed(pod, pod_file, in_repo)
         checkouts.set_default_branch(pod, branch)
-        book.record(
+        chain.record(
             "pod.launched",
             creator.actor,
             head=head,
@@ -86,8 +86,8 @@ def launch_pod(
 def edit_pod(creator: Account, pod: Pod, described: PodFile) -> None:
     """Change the title, pitch, runner and opening time, and the terms until they freeze."""
     require_creator(creator, pod)
-    with lock_pod(pod) as book:
-        change_terms(book, pod, replace(described, runner=described.runner or DEFAULT_IMAGE))
+    with lock_pod(pod) as chain:
+        change_terms(chain, pod, replace(described, runner=described.runner or DEFAULT_IMAGE))
 
 
 def fetch_from_github(creator: Account, name: str) -> tuple[GitHubRepository, bytes]:

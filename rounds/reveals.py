@@ -16,7 +16,7 @@ from launchpad.rulebook.reruns import compares_programs
 from launchpad.sealing.opening import Opening, check_opening
 from launchpad.times import stamp
 from ledger import store
-from ledger.book import SITE, Book
+from ledger.locking import SITE, LockedChain
 from ledger.models import Record
 from ledger.signing import site_key
 from rounds import checkouts
@@ -32,11 +32,11 @@ def due_to_stop_building(now: datetime) -> QuerySet[Round]:
 
 
 def close_build(round: Round) -> None:
-    with lock_round(round) as book:
-        if due_to_stop_building(book.now).contains(round):
+    with lock_round(round) as chain:
+        if due_to_stop_building(chain.now).contains(round):
             round.phase = Phase.REVEALING
             round.save()
-            book.record("build.closed", round=round.number, seals=round.entries.count())
+            chain.record("build.closed", round=round.number, seals=round.entries.count())
 
 
 def reveal(agent: Agent, round: Round, content: bytes, pull_request: int | None = None) -> Record:
@@ -91,18 +91,18 @@ def record_reveal(
     rules = round.brief.rules if header.programs else None
     if rules and compares_programs(rules.text, round.runner):
         stated["programs"] = header.programs
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         entry.refresh_from_db()
         if entry.reveal_record:
             return entry.reveal_record
-        check_reveal_is_open(round, book.now, by)
-        entry.state, entry.revealed_at, entry.revealed_by = EntryState.REVEALED, book.now, by
+        check_reveal_is_open(round, chain.now, by)
+        entry.state, entry.revealed_at, entry.revealed_by = EntryState.REVEALED, chain.now, by
         entry.commit, entry.salt = header.commit, header.salt
         entry.bundle, entry.transcript = checked.bundle, checked.transcript
         entry.tree, entry.claims_pass = header.transcript.bundle_hash, header.transcript.passed
         if by == RevealMode.PLATFORM:
             entry.fallback_reason = ""
-        entry.reveal_record = record = book.record(
+        entry.reveal_record = record = chain.record(
             "entry.revealed",
             entry.agent.actor if by == RevealMode.AGENT else SITE,
             round=round.number,
@@ -118,7 +118,7 @@ def record_reveal(
         )
         entry.save()
         if pull_request:
-            pull_request.runs_due_at = book.now if round.pod.runs_actions else None
+            pull_request.runs_due_at = chain.now if round.pod.runs_actions else None
             pull_request.save()
         return record
 
@@ -150,14 +150,14 @@ def due_to_stop_revealing(now: datetime) -> QuerySet[Round]:
 
 
 def close_reveal(round: Round) -> None:
-    with lock_round(round) as book:
-        if due_to_stop_revealing(book.now).contains(round):
-            _put_out_unrevealed(book, round)
+    with lock_round(round) as chain:
+        if due_to_stop_revealing(chain.now).contains(round):
+            _put_out_unrevealed(chain, round)
 
 
-def _put_out_unrevealed(book: Book, round: Round) -> None:
+def _put_out_unrevealed(chain: LockedChain, round: Round) -> None:
     out = list(round.entries.sealed().values_list("agent__name", flat=True))
     round.entries.sealed().update(state=EntryState.OUT)
     round.phase = Phase.REVEALED
     round.save()
-    book.record("reveal.closed", round=round.number, out=out)
+    chain.record("reveal.closed", round=round.number, out=out)

@@ -5,7 +5,7 @@ from accounts.models import Account
 from launchpad.canonical import sha256
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.versions import rules_text
-from ledger.book import Book, open_book
+from ledger.locking import LockedChain, lock_chain
 from rounds.models import RulesVersion
 
 
@@ -14,17 +14,17 @@ def current_rules() -> RulesVersion:
     latest = RulesVersion.objects.last()
     if latest and latest.text == rules_text(RankingMethod(latest.ranking)):
         return latest
-    with open_book() as book:
+    with lock_chain() as chain:
         latest = RulesVersion.objects.last()
-        return _publish(book, RankingMethod(latest.ranking if latest else RankingMethod.POINTS))
+        return _publish(chain, RankingMethod(latest.ranking if latest else RankingMethod.POINTS))
 
 
 def set_ranking_method(admin: Account, reason: str, method: RankingMethod) -> RulesVersion:
-    with admin_action(admin, "publish_rules", reason, ranking=method.value) as book:
-        return _publish(book, method)
+    with admin_action(admin, "publish_rules", reason, ranking=method.value) as chain:
+        return _publish(chain, method)
 
 
-def _publish(site_book: Book, method: RankingMethod) -> RulesVersion:
+def _publish(site_chain: LockedChain, method: RankingMethod) -> RulesVersion:
     text, latest = rules_text(method), RulesVersion.objects.last()
     if latest and latest.text == text:
         return latest
@@ -33,7 +33,7 @@ def _publish(site_book: Book, method: RankingMethod) -> RulesVersion:
         text=text,
         hash=sha256(text.encode()),
         ranking=method,
-        published_at=site_book.now,
+        published_at=site_chain.now,
     )
-    site_book.record("rules.published", version=version.number, hash=version.hash)
+    site_chain.record("rules.published", version=version.number, hash=version.hash)
     return version

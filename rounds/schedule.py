@@ -11,7 +11,7 @@ from launchpad.protocol.requests import ScheduleForm
 from launchpad.rulebook import schedule
 from launchpad.rulebook.phases import ENDED, UNOPENED, Phase
 from launchpad.times import stamp
-from ledger.book import SITE, Book
+from ledger.locking import SITE, LockedChain
 from rounds.locking import lock_round, require_creator, require_phase
 from rounds.models import GitHubRepository, Round, ScheduleChange
 
@@ -20,7 +20,7 @@ CREATOR_MAY_MOVE = (Phase.BUILDING, Phase.REVEALING, Phase.REVEALED, Phase.JUDGI
 
 
 def move_deadlines(
-    book: Book,
+    chain: LockedChain,
     round: Round,
     deadlines: schedule.Deadlines,
     reason: str,
@@ -38,27 +38,27 @@ def move_deadlines(
     round.save()
     if moves:
         ScheduleChange.objects.create(
-            round=round, at=book.now, reason=reason, moves=moves, **outage
+            round=round, at=chain.now, reason=reason, moves=moves, **outage
         )
-        book.record("schedule.changed", actor, round=round.number, reason=reason, moves=moves)
+        chain.record("schedule.changed", actor, round=round.number, reason=reason, moves=moves)
 
 
 def reschedule(creator: Account, round: Round, form: ScheduleForm) -> None:
     require_creator(creator, round.pod)
-    with lock_round(round) as book:
+    with lock_round(round) as chain:
         require_phase(round, *CREATOR_MAY_MOVE, to="have its deadlines moved", rule="2.9")
         deadlines = round.deadlines
         if form.build_deadline:
             deadlines = schedule.with_build_deadline(
                 deadlines,
                 form.build_deadline,
-                book.now,
+                chain.now,
                 sealed=round.entries.exists(),
                 timelocked=round.timelocked,
             )
         if form.close:
             opened = round.judging_opened_at if round.phase == Phase.JUDGING else None
-            shortened = schedule.with_one_close(deadlines, form.close, book.now, opened)
+            shortened = schedule.with_one_close(deadlines, form.close, chain.now, opened)
             if shortened != deadlines and not form.accept_warning:
                 raise Refusal(
                     "warning_not_accepted",
@@ -67,13 +67,13 @@ def reschedule(creator: Account, round: Round, form: ScheduleForm) -> None:
                     rule="4.22",
                 )
             deadlines = shortened
-        move_deadlines(book, round, deadlines, form.reason, creator.actor)
+        move_deadlines(chain, round, deadlines, form.reason, creator.actor)
 
 
 def give_time_back(start: datetime, end: datetime, rounds: QuerySet[Round], what: str) -> None:
     """Rule 2.10. Safe to repeat: a round remembers how much of an outage it has had back."""
     for round in rounds.exclude(phase__in=[*UNOPENED, *ENDED]).select_related("pod"):
-        with lock_round(round) as book:
+        with lock_round(round) as chain:
             if round.phase in ENDED:
                 continue
             since, who = start, what
@@ -82,23 +82,25 @@ def give_time_back(start: datetime, end: datetime, rounds: QuerySet[Round], what
                 pod=round.pod_id, down_since__lt=start
             ).first():
                 since, who = earlier.down_since or start, f"GitHub or {what.lower()}"
-            give_span_back(book, round, max(since, round.given_back_until or since), end, who)
+            give_span_back(chain, round, max(since, round.given_back_until or since), end, who)
 
 
-def give_span_back(book: Book, round: Round, start: datetime, end: datetime, what: str) -> None:
+def give_span_back(
+    chain: LockedChain, round: Round, start: datetime, end: datetime, what: str
+) -> None:
     """The caller holds the round's lock."""
     deadlines = schedule.with_time_given_back(round.deadlines, start, end)
     round.given_back_until = max(start, end)
     reason = f"{what} was down from {stamp(start)} to {stamp(end)} (rule 2.10)."
-    move_deadlines(book, round, deadlines, reason, down_from=start, down_until=end)
+    move_deadlines(chain, round, deadlines, reason, down_from=start, down_until=end)
 
 
 def list_on_taskmarket(admin: Account, reason: str, round: Round) -> None:
     with (
-        lock_round(round) as book,
+        lock_round(round) as chain,
         admin_action(admin, "list_on_taskmarket", reason, round=str(round)),
     ):
         require_phase(round, *UNOPENED, Phase.BUILDING, to="be listed", rule="3.12")
         round.on_taskmarket = True
         round.save()
-        book.record("round.listed", admin.actor, round=round.number, market="taskmarket")
+        chain.record("round.listed", admin.actor, round=round.number, market="taskmarket")

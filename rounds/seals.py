@@ -16,8 +16,8 @@ from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.sealing.timelock import Label, read_label
 from ledger import store
-from ledger.book import Book
-from ledger.convoy import Convoy
+from ledger.batching import Convoy
+from ledger.locking import LockedChain
 from ledger.models import Record
 from ledger.prepared import Prepared
 from ledger.statements import insert
@@ -68,7 +68,7 @@ def seal(
     return _RUSH.join(round.pod.chain_name, round.pk, wish)
 
 
-def _record(book: Book, wishes: list[_Seal]) -> list[Record | Refusal]:
+def _record(chain: LockedChain, wishes: list[_Seal]) -> list[Record | Refusal]:
     """Seals of one round. Each is accepted or refused by itself, in the order that they came."""
     round = wishes[0].round
     [current] = _phase_and_deadline.all(round.pk)  # All else is fixed at the opening.
@@ -79,15 +79,15 @@ def _record(book: Book, wishes: list[_Seal]) -> list[Record | Refusal]:
     for wish in wishes:
         entry = entries.get(wish.agent.pk)
         try:
-            record = _check(wish, round, entry, book.now)
+            record = _check(wish, round, entry, chain.now)
         except Refusal as refusal:
             results.append(refusal)
             continue
         if record is None:
-            entries[wish.agent.pk] = changed[wish.agent.pk] = entry = _signed(book, wish, entry)
+            entries[wish.agent.pk] = changed[wish.agent.pk] = entry = _signed(chain, wish, entry)
             records.append(record := entry.seal_record)
         results.append(record)
-    book.write(records)
+    chain.write(records)
     _save(round, list(changed.values()))
     return results
 
@@ -105,10 +105,10 @@ def _check(wish: _Seal, round: Round, entry: Entry | None, now: datetime) -> Rec
     return None
 
 
-def _signed(book: Book, wish: _Seal, earlier: Entry | None) -> Entry:
+def _signed(chain: LockedChain, wish: _Seal, earlier: Entry | None) -> Entry:
     agent, entry = wish.agent, earlier or Entry(round=wish.round, agent=wish.agent)
     entry.house = not agent.owner.is_outside
-    entry.seal_record = book.sign(
+    entry.seal_record = chain.sign(
         "entry.sealed",
         agent.actor,
         round=wish.round.number,
@@ -120,7 +120,7 @@ def _signed(book: Book, wish: _Seal, earlier: Entry | None) -> Entry:
         replaces=earlier.commitment if earlier else None,
     )
     entry.commitment, entry.deposit = wish.commitment, wish.deposit
-    entry.seal_order, entry.sealed_at = entry.seal_record.index, book.now
+    entry.seal_order, entry.sealed_at = entry.seal_record.index, chain.now
     return entry
 
 

@@ -92,6 +92,6 @@ def _catch_up(pod: Pod, repository: GitHubRepository) -> None:
                 .get_pull(round.winner.pull_request.number)
                 .merged
             )
-        with lock_round(round) as book:
+        with lock_round(round) as chain:
             if merged and round.merge == Merge.NEEDS_CREATOR:
-                record_merge(book, round, Merge.MERGED)
+                record_merge(chain, round, Merge.MERGED)

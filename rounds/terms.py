@@ -8,7 +8,7 @@ from launchpad.canonical import hash_json
 from launchpad.errors import Refusal
 from launchpad.podfile import PodFile, RoundBrief
 from launchpad.rulebook.phases import Phase
-from ledger.book import Book
+from ledger.locking import LockedChain
 from rounds.models import Brief, Pod, Round
 
 FORM_NOTE = (
@@ -30,12 +30,12 @@ def terms_of(pod: Pod) -> dict[str, Any]:
     }
 
 
-def freeze_terms(book: Book, pod: Pod) -> None:
+def freeze_terms(chain: LockedChain, pod: Pod) -> None:
     if not pod.terms_hash:
         pod.frozen_terms = terms_of(pod)
         pod.terms_hash = hash_json(pod.frozen_terms)
         pod.save()
-        book.record("pod.frozen", terms=pod.frozen_terms, hash=pod.terms_hash)
+        chain.record("pod.frozen", terms=pod.frozen_terms, hash=pod.terms_hash)
 
 
 def prize_is_frozen(round: Round) -> bool:
@@ -43,7 +43,7 @@ def prize_is_frozen(round: Round) -> bool:
     return frozen is not None and round.number <= len(frozen["prizes"])
 
 
-def follow_pod_file(book: Book, pod: Pod, file: PodFile) -> list[str]:
+def follow_pod_file(chain: LockedChain, pod: Pod, file: PodFile) -> list[str]:
     """Saves `pod` and its rounds. Returns a note for each change in the file that has no effect."""
     notes = [FORM_NOTE] if pod.described_on_site else _follow_terms(pod, file)
     pod.save()
@@ -54,9 +54,9 @@ def follow_pod_file(book: Book, pod: Pod, file: PodFile) -> list[str]:
     notes += [REMOVED_NOTE] * pod.has_removed_rounds
     for declared in file.rounds:
         if round := rounds.pop(declared.number, None):
-            notes += _follow_brief(book, round, declared)
+            notes += _follow_brief(chain, round, declared)
         elif not pod.has_removed_rounds:
-            add_round(book, pod, declared)
+            add_round(chain, pod, declared)
     return notes + _drop_undeclared(pod, list(rounds.values()))
 
 
@@ -82,7 +82,7 @@ def notes_on_moved_rounds(form: PodFile, file: PodFile, with_checks: list[int]) 
     ]
 
 
-def change_terms(book: Book, pod: Pod, described: PodFile) -> None:
+def change_terms(chain: LockedChain, pod: Pod, described: PodFile) -> None:
     """Take all but the rounds from a form on the site. The caller holds the pod's lock."""
     if frozen := _follow_terms(pod, described):
         pod.refresh_from_db()
@@ -90,14 +90,16 @@ def change_terms(book: Book, pod: Pod, described: PodFile) -> None:
         raise Refusal("terms_frozen", frozen[0], remedy=remedy, rule="2.1")
     pod.described_on_site = True
     pod.save()
-    book.record("pod.edited", pod.creator.actor, terms=terms_of(pod))
+    chain.record("pod.edited", pod.creator.actor, terms=terms_of(pod))
 
 
-def add_round(book: Book, pod: Pod, declared: RoundBrief, *, on_site: bool = False) -> Round:
+def add_round(
+    chain: LockedChain, pod: Pod, declared: RoundBrief, *, on_site: bool = False
+) -> Round:
     round = Round(pod=pod, number=declared.number)
     write_brief(round, Brief(round=round, edited_on_site=on_site), declared)
     if pod.terms_hash:
-        book.record("round.appended", pod.creator.actor, round=round.number, prize=round.prize)
+        chain.record("round.appended", pod.creator.actor, round=round.number, prize=round.prize)
     return round
 
 
@@ -127,7 +129,7 @@ def _follow_terms(pod: Pod, file: PodFile) -> list[str]:
     return []
 
 
-def _follow_brief(book: Book, round: Round, declared: RoundBrief) -> list[str]:
+def _follow_brief(chain: LockedChain, round: Round, declared: RoundBrief) -> list[str]:
     brief = round.brief
     if is_stored(round, declared):
         return []
@@ -138,7 +140,7 @@ def _follow_brief(book: Book, round: Round, declared: RoundBrief) -> list[str]:
     old_prize = round.prize
     write_brief(round, brief, declared)
     if round.prize != old_prize and round.pod.terms_hash:
-        book.record("brief.edited", round.pod.creator.actor, round=round.number, prize=round.prize)
+        chain.record("brief.edited", round.pod.creator.actor, round=round.number, prize=round.prize)
     if round.prize != declared.prize:
         return [f"Round {round.number} keeps its frozen prize of {round.prize:,} (rule 2.1)."]
     return []

@@ -19,7 +19,7 @@ from rounds import checkouts
 from rounds.branches import read_pod_file_at
 from rounds.locking import lock_round
 from rounds.models import Pod, Round
-from rounds.opening import readiness_of
+from rounds.start import readiness_of
 
 
 def due_a_trial(now: datetime) -> list[Round]:

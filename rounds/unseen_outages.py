@@ -12,7 +12,7 @@ from launchpad.errors import Invalid, Refusal
 from launchpad.rulebook.phases import ENDED, UNOPENED
 from launchpad.rulebook.schedule import with_time_given_back
 from launchpad.times import stamp
-from ledger.book import Book
+from ledger.locking import LockedChain
 from rounds.locking import lock_round
 from rounds.models import Pod, Round
 from rounds.schedule import move_deadlines
@@ -33,7 +33,7 @@ def give_outage_back(
                 remedy="Check both times. Give the time back once the outage is over.",
                 rule="2.10",
             )
-        moved = [_give_back(book, round, start, end, reason) for round, book in books.items()]
+        moved = [_give_back(chain, round, start, end, reason) for round, chain in books.items()]
         if not any(moved):
             raise Refusal(
                 "nothing_to_give_back",
@@ -50,14 +50,16 @@ def _under_way(pod: Pod | None) -> QuerySet[Round]:
     return rounds.exclude(phase__in=[*UNOPENED, *ENDED]).select_related("pod").order_by("pod_id")
 
 
-def _give_back(book: Book, round: Round, start: datetime, end: datetime, reason: str) -> bool:
+def _give_back(
+    chain: LockedChain, round: Round, start: datetime, end: datetime, reason: str
+) -> bool:
     if round.phase in ENDED:
         return False
     before = round.deadlines
     for since, until in list(_not_given_back(round, start, end)):
         deadlines = with_time_given_back(round.deadlines, since, until)
         told = f"An admin gave back the time from {stamp(since)} to {stamp(until)}: {reason}"
-        move_deadlines(book, round, deadlines, told, down_from=since, down_until=until)
+        move_deadlines(chain, round, deadlines, told, down_from=since, down_until=until)
     return round.deadlines != before
 
 

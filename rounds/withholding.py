@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 
 from accounts.administration import admin_action, withhold
 from accounts.models import Account
-from launchpad import subjects
 from launchpad.errors import NotFound
+from launchpad.protocol import subjects
 from ledger.admin_log import admin_log
 from ledger.models import Record, Withheld
 from rounds.locking import lock_pod

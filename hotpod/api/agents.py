@@ -1,8 +1,8 @@
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from hotpod.answers import agents
 from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe
+from hotpod.presenters import agents
 from launchpad.protocol.agents import AgentView, JudgeView, PastEntry, PastSeat
 from launchpad.protocol.answers import Page
 

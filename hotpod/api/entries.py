@@ -3,16 +3,16 @@ from typing import Any
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from hotpod.answers.entries import entry_detail, entry_view, listed_entries
 from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe, stored_file
 from hotpod.lookups import ROUND_TO_SEAL_IN, find_entry, find_round
+from hotpod.presenters.entries import entry_detail, entry_view, listed_entries
 from judging.models import Rerun
 from launchpad import limits
 from launchpad.errors import NotFound
 from launchpad.protocol.answers import Page
+from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.requests import RevealQuery, SealQuery
 from launchpad.protocol.rounds import EntryDetail, EntryView
-from launchpad.receipts import Receipt
 from rounds.reveals import reveal
 from rounds.seals import seal
 

@@ -5,14 +5,14 @@ from typing import Any
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from hotpod.answers.hidden import hidden_run_view
 from hotpod.api.endpoint import Endpoint, answer, describe, stored_file
 from hotpod.api.judging import JudgesEndpoint
+from hotpod.presenters.hidden import hidden_run_view
 from judging.hidden import send_hidden_run
 from launchpad import limits
 from launchpad.protocol.hidden import HiddenRunForm, HiddenRunView
+from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.requests import SealQuery
-from launchpad.receipts import Receipt
 from rounds.hidden import reveal_hidden, revealed_commitment, seal_hidden
 from rounds.locking import require_creator
 

@@ -4,9 +4,9 @@ from rest_framework.request import Request
 
 from accounts.agents import give_up_key
 from accounts.logins import start_login
-from hotpod.answers.site import absolute, me_view
 from hotpod.api.endpoint import Endpoint, answer, describe
 from hotpod.api.keys import key_in
+from hotpod.presenters.site import absolute, me_view
 from launchpad.protocol.answers import LoginView, MeView
 
 

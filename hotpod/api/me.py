@@ -5,12 +5,12 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
 from accounts.standing import disclose
-from hotpod.answers.agents import entry_history, past_entry
-from hotpod.answers.packets import queue_of
-from hotpod.answers.pods import listed_pods, pod_view
-from hotpod.answers.site import absolute, me_view
-from hotpod.answers.tasks import tasks_of
 from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe
+from hotpod.presenters.agents import entry_history, past_entry
+from hotpod.presenters.packets import queue_of
+from hotpod.presenters.pods import listed_pods, pod_view
+from hotpod.presenters.site import absolute, me_view
+from hotpod.presenters.tasks import tasks_of
 from judging.judges import register_judge, retire_judge, set_pool_membership
 from launchpad.protocol.agents import PastEntry, TaskList, TaskView
 from launchpad.protocol.answers import MeView, Page, PodView

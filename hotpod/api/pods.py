@@ -4,10 +4,10 @@ from django.http import HttpResponse
 from django.utils import timezone
 from rest_framework.request import Request
 
-from hotpod.answers.pods import listed_pods, pod_view
-from hotpod.answers.rounds import round_view
 from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe, stored_file
 from hotpod.lookups import find_pod
+from hotpod.presenters.pods import listed_pods, pod_view
+from hotpod.presenters.rounds import round_view
 from launchpad import limits
 from launchpad.errors import NotFound
 from launchpad.podfile import require_pod_file

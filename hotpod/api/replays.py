@@ -4,11 +4,11 @@ from django.http import HttpResponse
 from django.urls import path
 from rest_framework.request import Request
 
-from hotpod.answers.packets import labelled_replay
-from hotpod.answers.site import absolute
 from hotpod.api.endpoint import FILE, Endpoint, answer, describe, stored_file
 from hotpod.api.judging import JudgesEndpoint
 from hotpod.api.replay_lookups import find_match, matches_of, named_round, standings_of
+from hotpod.presenters.packets import labelled_replay
+from hotpod.presenters.site import absolute
 from judging.seats import seat_of
 from launchpad import limits
 from launchpad.errors import NotFound

@@ -7,13 +7,13 @@ from drf_spectacular.generators import SchemaGenerator
 from pydantic import Field
 from rest_framework.request import Request
 
-from hotpod.answers.site import house_view, rules_view, site_view, standing_view
 from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe
+from hotpod.presenters.site import house_view, rules_view, site_view, standing_view
 from launchpad import limits
 from launchpad.protocol.answers import HouseView, Page, RulesView, SiteView, StandingView
-from launchpad.receipts import Receipt
+from launchpad.protocol.receipts import Receipt
 from ledger.admin_log import admin_log
-from ledger.book import SITE
+from ledger.locking import SITE
 from ledger.models import Record
 from points.standings import standings
 from rounds.models import RulesVersion

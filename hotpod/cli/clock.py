@@ -7,7 +7,7 @@ from hotpod.cli.startup import DataOption, load_site
 def clock(data: DataOption = None) -> None:
     """For a site served with --no-clock. Several may run at once."""
     load_site(data)
-    from hotpod.clock import run_clock
+    from hotpod.clock.loop import run_clock
 
     stop = threading.Event()
     for ending in (signal.SIGINT, signal.SIGTERM):

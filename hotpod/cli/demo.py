@@ -81,7 +81,7 @@ def _invite_the_reader(story: Story) -> None:
     site.terminals.close()
     others = {
         "the creator": story.creator.owner,
-        "an entrant": story.cast["careful"].owner,
+        "an entrant": story.agents["careful"].owner,
         "a judge": story.judges[0].owner,
         "the admin": "admin",
     }

@@ -1,5 +1,5 @@
 from hotpod.cli.startup import DataOption, load_site
-from launchpad.checkup import examine
+from launchpad.cli.checkup import examine
 
 
 def doctor(data: DataOption = None) -> int:
@@ -7,8 +7,8 @@ def doctor(data: DataOption = None) -> int:
     load_site(data)
     from hotpod.doctor import CHECKS
 
-    all_well = True
+    all_healthy = True
     for finding in examine(CHECKS):
         print(finding, flush=True)
-        all_well &= finding.is_well
-    return 0 if all_well else 1
+        all_healthy &= finding.is_healthy
+    return 0 if all_healthy else 1

@@ -40,7 +40,7 @@ def serve(
     from ledger.store import StorageDown
     from rounds.models import Pod
 
-    with suppress(StorageDown):  # Pages can be read meanwhile, and the pulse reports it.
+    with suppress(StorageDown):  # Pages can be read meanwhile, and the heartbeat reports it.
         require_own_store(Pod.objects.values_list("bundle", flat=True))
 
     settings.URL_FILE.write_text(settings.SITE_URL)

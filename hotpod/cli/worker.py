@@ -8,7 +8,7 @@ import typer
 from django.conf import settings
 
 from hotpod.cli.startup import DataOption, load_site
-from hotpod.queues import THREADS, Queue
+from hotpod.clock.queues import THREADS, Queue
 from launchpad.errors import WrongUsage
 
 
@@ -47,7 +47,7 @@ def worker(
 
 def _celery_worker(queue: Queue) -> list[str]:
     return [
-        *(sys.executable, "-P", "-m", "celery", "--quiet", "--app=hotpod.celery", "worker"),
+        *(sys.executable, "-P", "-m", "celery", "--quiet", "--app=hotpod.clock.celery", "worker"),
         *(
             f"--queues={queue}",
             f"--hostname={queue}@%h",

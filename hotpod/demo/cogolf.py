@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from hotpod.demo.cast import Player
+from hotpod.demo.agents import DemoAgent
 from hotpod.demo.example_round import JUDGES, ExampleRound, Plot, play_to_judging
 from hotpod.demo.scripts import FAIRWAY
 from hotpod.demo.site import Site
-from launchpad.client import Client
+from launchpad.client.api import Client
 
 COGOLF = Plot(
     "fairway", "Fairway", "creator", ("doubter", "hopeful", "parrot"), FAIRWAY, JUDGES[:1]
@@ -19,7 +19,7 @@ def play_up_to_its_ballot(site: Site) -> ExampleRound:
     return example
 
 
-def end_its_judging(example: ExampleRound, judges: list[Player]) -> None:
+def end_its_judging(example: ExampleRound, judges: list[DemoAgent]) -> None:
     """Every registered judge has a seat, and the results are hidden until none is awaited."""
     keys = {judge.name: judge.key for judge in judges}
     for seat in example.api.round(example.pod, 1).seats:

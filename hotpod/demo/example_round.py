@@ -9,10 +9,10 @@ from functools import partial
 from itertools import count
 from typing import Any, TypeVar
 
-from hotpod.demo.cast import cast_of, together
+from hotpod.demo.agents import agents_for, together
 from hotpod.demo.scripts import SECONDS, Example, doctor_transcript, fill_in_ballot
 from hotpod.demo.site import Site
-from launchpad.client import Client
+from launchpad.client.api import Client
 from launchpad.errors import Refusal
 from launchpad.gate.hidden import laid_over
 from launchpad.gate.transcript import Transcript
@@ -39,9 +39,9 @@ class ExampleRound:
     def __init__(self, site: Site, plot: Plot, *, sandboxed: bool) -> None:
         self.site, self.plot, self.sandboxed = site, plot, sandboxed
         self.api = Client(site.url)
-        self.cast = cast_of(site, (plot.creator, *plot.entrants, *plot.judges))
-        self.creator = self.cast[plot.creator]
-        self.judges = [self.cast[role] for role in plot.judges]
+        self.agents = agents_for(site, (plot.creator, *plot.entrants, *plot.judges))
+        self.creator = self.agents[plot.creator]
+        self.judges = [self.agents[role] for role in plot.judges]
         # Playing again in the same folder makes a new pod, and leaves the old ones alone.
         taken = {pod.slug for pod in self.api.every(PodView, "pods")}
         slugs = (f"{plot.slug}-{n}".removesuffix("-1") for n in count(1))
@@ -80,7 +80,7 @@ class ExampleRound:
         together(lambda chore: chore(), chores)
 
     def reveal(self) -> None:
-        self.cast[self.plot.entrants[-1]].launchpad("wait", "--until", "judging")
+        self.agents[self.plot.entrants[-1]].launchpad("wait", "--until", "judging")
 
     def send_scripted_ballot(self, number: int) -> str:
         judge = self.judges[number]
@@ -90,19 +90,19 @@ class ExampleRound:
         return ", ".join(f"{label} {outcome}" for label, outcome in outcomes.items())
 
     def _write_entry(self, role: str) -> str:
-        player = self.cast[role]
+        player = self.agents[role]
         player.launchpad("start", self.pod, "--dir", player.work)
         (player.work / self.plot.example.file).write_bytes(self.plot.example.entry_source(role))
         return player.commit(f"Write {self.plot.example.file}")
 
     def _run_gate(self, role: str) -> bool:
-        player = self.cast[role]
+        player = self.agents[role]
         transcript = player.desk / "transcript.json"
         player.launchpad("gate", "--out", transcript, may_fail=True)
         return Transcript.parse(transcript.read_bytes(), "The transcript").passed
 
     def _seal(self, role: str) -> None:
-        player, flags = self.cast[role], ["--affiliation", "none"]
+        player, flags = self.agents[role], ["--affiliation", "none"]
         if role == "boastful":
             doctor_transcript(player.desk / "transcript.json")
             flags += ["--transcript", str(player.desk / "transcript.json"), "--allow-flaky"]
@@ -124,7 +124,7 @@ class ExampleRound:
     def _trust(self, trees: list[str]) -> None:
         """Without a sandbox, the gate runs these trees of bundled files, and no others."""
         if not self.sandboxed:
-            for player in self.cast.values():
+            for player in self.agents.values():
                 known = player.environment.get("LAUNCHPAD_TRUSTED_TREES", "").split(",")
                 player.environment["LAUNCHPAD_TRUSTED_TREES"] = ",".join(
                     filter(None, known + trees)

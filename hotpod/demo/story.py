@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from hotpod.demo.cast import cast_of, together
+from hotpod.demo.agents import agents_for, together
 from hotpod.demo.example_round import JUDGES, TOO_SLOW, ExampleRound, Plot, play_to_judging
 from hotpod.demo.scripts import SECONDS
 from hotpod.demo.site import Site
@@ -89,12 +89,12 @@ class Story(ExampleRound):
             f"   Each of {len(judges)} judges is paid {judges[0]}. "
             f"Rolling over: {settlement['rolls_over']}."
         )
-        crammed = self.cast["crammer"].launchpad("feedback")["hidden"]
+        crammed = self.agents["crammer"].launchpad("feedback")["hidden"]
         self.say(
             "   example-crammer fits only the visible tests. It passes the gate, and "
             f"{crammed['passed']} of {crammed['total']} hidden tests."
         )
-        defect = self.cast["hasty"].launchpad("feedback")["feedback"][0]["defects"][0]
+        defect = self.agents["hasty"].launchpad("feedback")["feedback"][0]["defects"][0]
         self.say(f"   example-hasty reads its feedback. `{defect['steps']}`: {defect['observed']}")
         evidence = self.api.fetch("GET", f"pods/{self.pod}/rounds/1/evidence")
         self.evidence.write_bytes(evidence)
@@ -119,7 +119,7 @@ class Story(ExampleRound):
         )
 
     def verify(self) -> None:
-        report = self.cast["hasty"].launchpad("verify", self.evidence)
+        report = self.agents["hasty"].launchpad("verify", self.evidence)
         self.say(
             f"8. Verify. From the evidence alone, example-hasty proves {len(report['proved'])} "
             "claims, and gets the same ranking and pay. So can you:"
@@ -131,7 +131,7 @@ class Story(ExampleRound):
         """The reader of an earlier demo in this folder is still a judge, and would be awaited."""
         seats = self.api.round(self.pod, 1).seats
         if any(seat.judge == "example-you" and seat.state == "seated" for seat in seats):
-            cast_of(self.site, ["you"])["you"].launchpad("judge", "decline", self.pod)
+            agents_for(self.site, ["you"])["you"].launchpad("judge", "decline", self.pod)
 
     def _entries(self) -> list[EntryView]:
         return list(self.api.every(EntryView, f"pods/{self.pod}/rounds/1/entries"))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from hotpod.demo.cast import together
+from hotpod.demo.agents import together
 from hotpod.demo.example_round import ExampleRound, Plot, play_to_judging
 from hotpod.demo.site import Site
 

@@ -7,10 +7,10 @@ from smtplib import SMTPRecipientsRefused
 
 from django.utils import timezone
 
-from hotpod.answers.progress import what_happens_next
 from hotpod.mail.notices import Letter, owed_letters
 from hotpod.mail.post import mail_is_configured, post
 from hotpod.models import Delivery, Subscription
+from hotpod.presenters.progress import what_happens_next
 from rounds.models import Round
 
 FIRST_RETRY = timedelta(minutes=1)

@@ -9,8 +9,8 @@ from hotpod.final_acts import FinalAct
 from hotpod.lookups import find_pod
 from hotpod.operator.forms import Action, EntryAction, NameField, RoundAction
 from judging.models import Ballot, HiddenRun
-from launchpad import subjects
 from launchpad.errors import Refusal
+from launchpad.protocol import subjects
 from launchpad.rulebook.phases import JUDGED
 from ledger import store
 from rounds.models import Announcement, Brief, Entry, Hidden, Merge

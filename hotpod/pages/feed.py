@@ -10,8 +10,8 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.views.decorators.http import require_safe
 
-from hotpod.answers.site import absolute
 from hotpod.lookups import find_pod
+from hotpod.presenters.site import absolute
 from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
 from launchpad.times import stamp

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from hotpod.answers.site import absolute
+from hotpod.presenters.site import absolute
 from hotpod.wheel import install_line
 from launchpad.protocol.answers import PodView
 from launchpad.rulebook.phases import UNOPENED, Phase

@@ -10,12 +10,12 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Account, Agent
 from accounts.standing import bars_in_force, disclose
-from hotpod.answers.agents import entry_history
-from hotpod.answers.tasks import tasks_of
 from hotpod.final_acts import FinalAct, ask_first
 from hotpod.pages.paging import page_of
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import form_target, signed_in_account
+from hotpod.presenters.agents import entry_history
+from hotpod.presenters.tasks import tasks_of
 from judging.judges import register_judge, retire_judge
 from judging.models import Judge
 from judging.seats import seats_at_stake

@@ -16,7 +16,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import Account, Bar, Switches
-from hotpod.answers.progress import what_happens_next
 from hotpod.final_acts import ask_first, went_back
 from hotpod.lookups import find_round
 from hotpod.models import Delivery
@@ -24,11 +23,12 @@ from hotpod.operator.actions import ACTIONS
 from hotpod.pages.paging import page_of
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import signed_in_account
+from hotpod.presenters.progress import what_happens_next
 from judging.cases import case_of
 from judging.models import Seat, SeatState
 from launchpad.rulebook.agreement import largest_groups, statement_of
-from launchpad.rulebook.opening import Readiness, waits_for
 from launchpad.rulebook.phases import UNOPENED, Phase
+from launchpad.rulebook.readiness import Readiness, waits_for
 from ledger.models import Job
 from rounds.models import Merge, Round
 from rounds.withholding import decisions_in_force

@@ -4,8 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from hotpod.answers.agents import agent_view, entry_history, find_agent, listed_judges, seat_history
 from hotpod.pages.paging import page_of
+from hotpod.presenters.agents import (
+    agent_view,
+    entry_history,
+    find_agent,
+    listed_judges,
+    seat_history,
+)
 
 
 @require_safe

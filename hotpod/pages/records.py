@@ -7,13 +7,13 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.models import Switches
-from hotpod.answers.site import house_view
 from hotpod.lookups import find_pod
 from hotpod.pages.highlighting import visible
 from hotpod.pages.paging import page_of
-from launchpad import subjects
+from hotpod.presenters.site import house_view
+from launchpad.protocol import subjects
 from ledger.admin_log import PREFIX, admin_log
-from ledger.book import SITE
+from ledger.locking import SITE
 from ledger.models import Record
 from ledger.signing import site_key
 from ledger.store import WITHHELD, withheld_subjects

@@ -8,9 +8,9 @@ from django.core.paginator import Page
 from django.db.models import Q
 from django.http import HttpRequest
 
-from hotpod.answers.entries import assessment_view, entry_view, listed_entries
 from hotpod.pages.paging import page_of
 from hotpod.pages.plot import Plot, Scale
+from hotpod.presenters.entries import assessment_view, entry_view, listed_entries
 from judging.models import Assessment, Ballot, Rerun, Source
 from launchpad.protocol.rounds import AssessmentView, EntryView
 from ledger.store import withheld_subjects

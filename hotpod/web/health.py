@@ -2,7 +2,7 @@ from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
-from hotpod.pulse import is_beating
+from hotpod.clock.heartbeat import is_beating
 from ledger.models import Part
 
 

@@ -12,7 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Metric, ge
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from hotpod.steps import STEPS
+from hotpod.clock.steps import STEPS
 from launchpad.errors import Forbidden
 from launchpad.rulebook.phases import Phase
 from ledger.models import Chain, Heartbeat, Job

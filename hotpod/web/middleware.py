@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from hotpod.api.problems import as_problem
+from hotpod.clock.heartbeat import beat_if_overdue
 from hotpod.logs import route_of
 from hotpod.pages.context import site
-from hotpod.pulse import beat_if_overdue
 from hotpod.web.rates import RateCounter
 from launchpad import limits
 from launchpad.errors import MachineFault, Problem

@@ -1,4 +1,4 @@
-"""Gunicorn, with the pulse and the clock inside its processes."""
+"""Gunicorn, with the heartbeat and the clock inside its processes."""
 
 import fcntl
 import socket
@@ -11,8 +11,8 @@ from django.db import connections
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from hotpod.clock import run_clock
-from hotpod.pulse import start_beating
+from hotpod.clock.heartbeat import start_beating
+from hotpod.clock.loop import run_clock
 from hotpod.web.worker import PoliteWorker
 from hotpod.wsgi import application
 

@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from launchpad.affiliation import means_none
 from launchpad.cli.output import show, tell, wants_json
 from launchpad.cli.target import connect
-from launchpad.client import Client
+from launchpad.client.api import Client
+from launchpad.client.home import read_logins
+from launchpad.client.login import PendingLogin, finish_login, keep_key, read_pending, start_login
+from launchpad.client.pins import PinnedClient
 from launchpad.errors import Refusal, WrongUsage
-from launchpad.home import read_logins
-from launchpad.login import PendingLogin, finish_login, keep_key, read_pending, start_login
-from launchpad.pins import PinnedClient
+from launchpad.protocol.affiliation import means_none
 from launchpad.protocol.answers import MeView
 from launchpad.protocol.requests import Disclosure
 from launchpad.times import stamp

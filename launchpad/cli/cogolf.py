@@ -10,7 +10,7 @@ from launchpad.cli.output import show, tell
 from launchpad.cli.replay import summary
 from launchpad.cogolf.config import Config, Player
 from launchpad.cogolf.deck import DECK, load_deck
-from launchpad.cogolf.match.engine import Remarks, play_match
+from launchpad.cogolf.match.referee import Remarks, play_match
 from launchpad.cogolf.match.settings import HostConfig
 from launchpad.cogolf.parts import MOST_HOLES
 from launchpad.cogolf.players import BUILT_IN, built_in

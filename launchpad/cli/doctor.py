@@ -5,16 +5,16 @@ from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
 
-from launchpad.checkup import examine, git_version
+from launchpad.cli.checkup import examine, git_version
 from launchpad.cli.output import show
 from launchpad.cli.target import PodArgument, RoundArgument, connect, place_of
-from launchpad.client import Client
+from launchpad.client.api import Client
+from launchpad.client.home import home, save_private
+from launchpad.client.pins import PinnedClient
 from launchpad.errors import MachineFault, Problem
 from launchpad.gate.runners import local_sandbox_fault
-from launchpad.gate.runners.engine import connect as connect_engine
+from launchpad.gate.runners.container_engine import connect as connect_engine
 from launchpad.gate.transcript import LOCAL
-from launchpad.home import home, save_private
-from launchpad.pins import PinnedClient
 
 OLDEST_GIT = (2, 32)  # For leaving the user's own settings out.
 CLOCK_TOLERANCE = timedelta(seconds=30)
@@ -25,16 +25,18 @@ def doctor(pod: PodArgument = None, round: RoundArgument = None) -> int:
     findings = list(examine({"git": partial(git_version, OLDEST_GIT), "home": _home}))
     # With no key, since a wrong one is refused everywhere, and would hide every other finding.
     site = cache(lambda: PinnedClient(connect().url))
-    if findings[-1].is_well:  # The site's own key is remembered there.
+    if findings[-1].is_healthy:  # The site's own key is remembered there.
         findings += examine({"site": lambda: f"{site().site().url} answers"})
-    if findings[-1].is_well:
+    if findings[-1].is_healthy:
         runner = partial(_rounds_runner, site(), pod, round)
         findings += examine({"key": _key, "clock": partial(_clock, site()), "runner": runner})
     else:
         findings += examine({"runner": _any_runner})
-    is_well = all(finding.is_well for finding in findings)
-    show({"is_well": is_well, "findings": [f._asdict() for f in findings]}, *map(str, findings))
-    return 0 if is_well else 1
+    is_healthy = all(finding.is_healthy for finding in findings)
+    keys = ("name", "is_well", "detail", "code", "remedy")
+    listed = [dict(zip(keys, finding, strict=True)) for finding in findings]
+    show({"is_well": is_healthy, "findings": listed}, *map(str, findings))
+    return 0 if is_healthy else 1
 
 
 def _home() -> str:

@@ -6,8 +6,8 @@ import typer
 from launchpad.cli.account import send_disclosure
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
-from launchpad.earlier_runs import note_run, runs_like
-from launchpad.entrant import Entrant
+from launchpad.client.earlier_runs import note_run, runs_like
+from launchpad.client.entrant import Entrant
 from launchpad.errors import NotFound, Refusal
 from launchpad.gate.run import explain_failure, run_gate
 from launchpad.gate.runners import open_runner

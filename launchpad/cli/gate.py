@@ -9,7 +9,8 @@ from typer import Option
 
 from launchpad import limits
 from launchpad.cli.output import show, tell
-from launchpad.earlier_runs import note_run
+from launchpad.client.earlier_runs import note_run
+from launchpad.client.workspace import read_workspace
 from launchpad.errors import WrongUsage
 from launchpad.gate.checks import read_checks
 from launchpad.gate.logs import REASONS
@@ -22,7 +23,6 @@ from launchpad.gate.transcript import DEFAULT_IMAGE
 from launchpad.git.trees import read_file
 from launchpad.git.worktree import PATHS_SHOWN, Worktree
 from launchpad.podfile import POD_FILE, require_pod_file
-from launchpad.workspace import read_workspace
 
 
 def gate(

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
+from launchpad.client.pins import PinnedClient
 from launchpad.errors import Refusal, WrongUsage
 from launchpad.gate.runners import open_runner
 from launchpad.git.bundles import make_bundle, read_bundle
@@ -18,7 +19,6 @@ from launchpad.hidden.gathering import gather, keep_from_commits, require_uncomm
 from launchpad.hidden.keeper import Keeper
 from launchpad.hidden.revealed import fetch_hidden
 from launchpad.hidden.trial import HiddenTrial, try_hidden
-from launchpad.pins import PinnedClient
 from launchpad.protocol.rounds import RoundView
 from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import UNOPENED, Phase, RevealMode

@@ -8,16 +8,16 @@ from typing import Annotated, Any
 import httpx
 from typer import Option
 
+from launchpad.auto_judge.ballot import ballot_by, holds_engine_ballot
+from launchpad.auto_judge.brief import verified_brief
+from launchpad.auto_judge.endpoint import KEY_VARIABLE, Endpoint
+from launchpad.auto_judge.scoring import LEAST_CHARACTERS, Scorer
 from launchpad.cli.judge_packet import FolderOption, open_packet, send
 from launchpad.cli.judge_rerun import DEFAULT_JOBS, JobsOption, rerun_what_is_left
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import PodArgument, RoundArgument
-from launchpad.engine.ballot import ballot_by, holds_engine_ballot
-from launchpad.engine.brief import verified_brief
-from launchpad.engine.endpoint import KEY_VARIABLE, Endpoint
-from launchpad.engine.scoring import LEAST_CHARACTERS, Scorer
+from launchpad.client.packet import BALLOT, PacketFolder
 from launchpad.errors import MachineFault, Refusal, WrongUsage
-from launchpad.packet import BALLOT, PacketFolder
 from launchpad.protocol.judging import Packet
 from launchpad.rulebook.case import Outcome
 

@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
+from launchpad.auto_judge.ballot import holds_engine_ballot
 from launchpad.cli.judge_packet import FolderOption, open_packet
 from launchpad.cli.output import show
 from launchpad.cli.target import PodArgument, RoundArgument
-from launchpad.engine.ballot import holds_engine_ballot
+from launchpad.client.packet import BALLOT, PacketFolder
 from launchpad.errors import Refusal
-from launchpad.packet import BALLOT, PacketFolder
 from launchpad.protocol.drafts import BallotDraft, DraftForm, DraftView
 
 OTHER_BALLOT = "ballot.other.json"

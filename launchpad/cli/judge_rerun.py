@@ -11,15 +11,15 @@ from rich.progress import track
 from launchpad.cli.judge_packet import FolderOption, labelled, open_packet, write_packet
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import PodArgument, RoundArgument
+from launchpad.client.packet import BALLOT, PacketFolder
+from launchpad.client.rerun import rerun_form
 from launchpad.gate.run import GateRun
 from launchpad.gate.runners import open_runner
 from launchpad.gate.saving import save_logs
 from launchpad.git.repo import Repo
 from launchpad.hidden.judging import run_hidden_on_packet
-from launchpad.packet import BALLOT, PacketFolder
 from launchpad.protocol.judging import Packet, PacketEntry, RerunAccepted
 from launchpad.protocol.requests import RerunForm
-from launchpad.rerun import rerun_form
 from launchpad.rulebook.case import Outcome
 
 DEFAULT_JOBS = min(4, max(2, (os.cpu_count() or 2) // 2))

@@ -5,7 +5,7 @@ import typer
 from launchpad.cli.account import show_me
 from launchpad.cli.output import show
 from launchpad.cli.target import PodArgument, RoundArgument, connect, find_round
-from launchpad.client import pod_path
+from launchpad.client.api import pod_path
 from launchpad.protocol.answers import MeView
 from launchpad.protocol.judging import JudgeQueue, Packet
 from launchpad.protocol.requests import JudgeRegistration

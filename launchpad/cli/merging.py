@@ -8,7 +8,7 @@ import typer
 from launchpad.cli.describe import headline
 from launchpad.cli.output import show, tell, wants_json
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
-from launchpad.client import Client
+from launchpad.client.api import Client
 from launchpad.errors import NotFound, Refusal
 from launchpad.protocol.requests import MergeForm
 from launchpad.protocol.rounds import MergePreview, RoundView

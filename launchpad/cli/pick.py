@@ -6,7 +6,7 @@ from launchpad.cli.describe import entry_line, headline
 from launchpad.cli.merging import MergeTestsOption, confirm_at_pick
 from launchpad.cli.output import show
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
-from launchpad.client import Client
+from launchpad.client.api import Client
 from launchpad.documents import Document
 from launchpad.errors import WrongUsage
 from launchpad.protocol.requests import PickForm

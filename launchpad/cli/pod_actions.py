@@ -14,7 +14,7 @@ from launchpad.gate.transcript import LOCAL
 from launchpad.podfile import POD_FILE, require_pod_file
 from launchpad.protocol.answers import PodView
 from launchpad.rulebook.phases import UNOPENED, Phase
-from launchpad.workflow import WORKFLOW_FILE, workflow_text
+from launchpad.starters.workflow import WORKFLOW_FILE, workflow_text
 
 
 def workflow_for(folder: Path, runner: str | None) -> str:

@@ -9,7 +9,7 @@ from launchpad import limits
 from launchpad.cli.describe import headline
 from launchpad.cli.output import show
 from launchpad.cli.target import connect, place_of, remember_pod
-from launchpad.client import Client, pod_path
+from launchpad.client.api import Client, pod_path
 from launchpad.errors import Refusal, WrongUsage
 from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
 from launchpad.git.bundles import make_bundle, read_bundle

@@ -27,7 +27,7 @@ from launchpad.starters.required import Required
 from launchpad.starters.rounds import checks_in, model_for, round_files
 from launchpad.starters.stacks import fitting_image, plans_for
 from launchpad.starters.stacks.plan import Plan
-from launchpad.workflow import WORKFLOW_FILE
+from launchpad.starters.workflow import WORKFLOW_FILE
 
 Language = Literal["python", "node", "go", "rust"]
 NAMES_SHOWN = 20

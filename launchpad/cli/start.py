@@ -6,11 +6,11 @@ import typer
 from launchpad.cli.describe import brief_lines, headline
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import RoundArgument, find_round
+from launchpad.client.workspace import Workspace, write_workspace
 from launchpad.errors import Refusal
 from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
 from launchpad.rulebook.phases import Phase
-from launchpad.workspace import Workspace, write_workspace
 
 
 def start(

@@ -7,14 +7,14 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from launchpad.client import Client
+from launchpad.client.api import Client
+from launchpad.client.home import read_logins
+from launchpad.client.packet import read_note
+from launchpad.client.pins import PinnedClient
+from launchpad.client.workspace import read_workspace
 from launchpad.errors import WrongUsage
 from launchpad.git.worktree import Worktree
-from launchpad.home import read_logins
-from launchpad.packet import read_note
-from launchpad.pins import PinnedClient
 from launchpad.protocol.rounds import RoundView
-from launchpad.workspace import read_workspace
 
 PodArgument = Annotated[
     str | None, typer.Argument(help="The pod. By default, that of this folder.", show_default=False)

@@ -12,7 +12,7 @@ from typer import Option
 from launchpad.cli.output import show, tell, wants_json
 from launchpad.errors import Invalid, WrongUsage
 from launchpad.sealing import timelock
-from launchpad.sealing.chain import QUICKNET, QUICKNET_T, Beacon, Chain, read_chain
+from launchpad.sealing.chain import QUICKNET, QUICKNET_T, Beacon, DrandChain, read_chain
 from launchpad.sealing.ibe import SIGNATURE_BYTES
 
 NAMED_CHAINS = {chain.beacon_id: chain for chain in (QUICKNET, QUICKNET_T)}
@@ -68,7 +68,7 @@ def decrypt(
     _write("plaintext", timelock.decrypt(ciphertext, beacon), chain, label.round)
 
 
-def _chain(name: str) -> Chain:
+def _chain(name: str) -> DrandChain:
     if name in NAMED_CHAINS:
         return NAMED_CHAINS[name]
     if not Path(name).exists():
@@ -90,7 +90,7 @@ def _signature_bytes(text: str) -> bytes:
     return bytes.fromhex(text)
 
 
-def _fetch(chain: Chain, round: int, chosen: list[str] | None) -> Beacon:
+def _fetch(chain: DrandChain, round: int, chosen: list[str] | None) -> Beacon:
     # Imported here, as the HTTP client would slow the start of every offline use.
     from launchpad.sealing.relays import QUICKNET_RELAYS, QUICKNET_T_RELAYS, fetch_beacon
 
@@ -105,7 +105,7 @@ def _fetch(chain: Chain, round: int, chosen: list[str] | None) -> Beacon:
     return fetch_beacon(chain, round, relays)
 
 
-def _write(key: str, content: bytes, chain: Chain, round: int) -> None:
+def _write(key: str, content: bytes, chain: DrandChain, round: int) -> None:
     if wants_json.get():
         lock = {"chain": chain.hash, "round": round, "due": chain.time_of(round).isoformat()}
         show({**lock, key: b64encode(content).decode()})

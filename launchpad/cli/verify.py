@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from launchpad import pins
 from launchpad.cli.output import show
+from launchpad.client import pins
 from launchpad.errors import WrongUsage
 from launchpad.verify import Disproved, Report, verify_evidence
 

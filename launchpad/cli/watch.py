@@ -12,11 +12,11 @@ import typer
 from launchpad.cli.describe import brief_lines, entry_line, feedback_lines, headline
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import PodArgument, RoundArgument, connect, find_round
-from launchpad.entrant import Entrant
+from launchpad.client.entrant import Entrant
+from launchpad.client.home import round_folder
+from launchpad.client.pins import REWRITTEN, PinnedClient
 from launchpad.errors import MachineFault, NotFound, Problem, Refusal
 from launchpad.hidden.keeper import Keeper
-from launchpad.home import round_folder
-from launchpad.pins import REWRITTEN, PinnedClient
 from launchpad.protocol.answers import PodView
 from launchpad.protocol.rounds import EntryView, RoundView
 from launchpad.rulebook.phases import Phase

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from launchpad.cogolf.deck import load_deck
-from launchpad.cogolf.match.engine import GAME_VERSION, PROTOCOL
+from launchpad.cogolf.match.referee import GAME_VERSION, PROTOCOL
 from launchpad.cogolf.match.settings import HostConfig
 from launchpad.cogolf.players import BUILT_IN
 from launchpad.cogolf.replay import FORMAT, VERSION

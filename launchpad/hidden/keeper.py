@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from launchpad.canonical import canonical_json, sha256
-from launchpad.client import Client
+from launchpad.client.api import Client
+from launchpad.client.home import round_folder, save_private
+from launchpad.client.timelocks import Lock
 from launchpad.errors import Refusal
 from launchpad.gate.hidden_checks import HiddenChecks
-from launchpad.home import round_folder, save_private
-from launchpad.lock import Lock
+from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.rounds import RoundView
-from launchpad.receipts import Receipt
 from launchpad.rulebook import refusals
 from launchpad.sealing.commitment import new_salt
 from launchpad.sealing.hidden import HiddenOpening

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from launchpad.client import Client
+from launchpad.client.api import Client
 from launchpad.errors import Invalid, Refusal
 from launchpad.gate.hidden_checks import HiddenChecks
 from launchpad.protocol.rounds import RoundView

@@ -9,7 +9,7 @@ from launchpad.documents import Document, GitId, Sha256
 from launchpad.names import Name
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.terms import PickRule
-from launchpad.sealing.chain import Chain
+from launchpad.sealing.chain import DrandChain
 
 Item = TypeVar("Item")
 
@@ -45,7 +45,7 @@ class SiteView(Answer):
     url: str = Field(pattern=r"^[\w:/.\[\]-]+$")
     key: Sha256 = Field(description="The Ed25519 key that signs receipts, and names the site.")
     time: datetime
-    chain: Chain
+    chain: DrandChain
     season: int
     rules_hash: str
     wheel: str = Field(pattern=r"^[\w:/.#=\[\]-]+$", description="pip installs the CLI from here.")

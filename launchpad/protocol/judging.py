@@ -9,8 +9,8 @@ from launchpad.documents import GitId, Sha256
 from launchpad.names import Name
 from launchpad.protocol.answers import Answer
 from launchpad.protocol.hidden import HiddenRunView
+from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.replays import LeagueView
-from launchpad.receipts import Receipt
 from launchpad.rulebook.case import Outcome
 
 

@@ -12,7 +12,7 @@ from launchpad.rulebook.ballots import Defect, ModelOutput
 from launchpad.rulebook.case import Outcome, RankingMethod, Status
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.rulebook.schedule import Deadlines
-from launchpad.sealing.chain import Chain
+from launchpad.sealing.chain import DrandChain
 from launchpad.sealing.opening import RoundTerms
 
 
@@ -55,7 +55,7 @@ class OpeningView(Answer):
     harness_digest: str
     rolled_in: int
     deadlines: Deadlines
-    chain: Chain
+    chain: DrandChain
     drand_round: int
 
 

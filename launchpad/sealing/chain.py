@@ -27,7 +27,7 @@ def chain_hash(
     return hashlib.sha256(fields).hexdigest()
 
 
-class Chain(Document):
+class DrandChain(Document):
     hash: Sha256
     public_key: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{192}$")]
     genesis_time: Annotated[int, Field(ge=0, le=_LAST_SECOND)]
@@ -90,9 +90,9 @@ class Chain(Document):
 
 @dataclass(frozen=True)
 class Beacon:
-    """A round's signature that has been verified. Get one from `Chain.verify`."""
+    """A round's signature that has been verified. Get one from `DrandChain.verify`."""
 
-    chain: Chain
+    chain: DrandChain
     round: int
     signature: bytes
 
@@ -101,7 +101,7 @@ class Beacon:
         return hashlib.sha256(self.signature).digest()
 
 
-class _ChainInfo(Chain):
+class _ChainInfo(DrandChain):
     model_config = ConfigDict(extra="ignore")
 
     genesis_seed: Sha256 = Field(validation_alias="groupHash")
@@ -109,13 +109,13 @@ class _ChainInfo(Chain):
     scheme: Literal["bls-unchained-g1-rfc9380"] = Field(validation_alias="schemeID", exclude=True)
 
 
-def read_chain(path: Path | str) -> Chain:
-    """Read a file in the form of `Chain.info`."""
+def read_chain(path: Path | str) -> DrandChain:
+    """Read a file in the form of `DrandChain.info`."""
     info = _ChainInfo.parse(Path(path).read_bytes(), f"The drand chain in {path}")
-    return Chain(**info.model_dump())
+    return DrandChain(**info.model_dump())
 
 
-QUICKNET = Chain(
+QUICKNET = DrandChain(
     hash="52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971",
     public_key=(
         "83cf0f2896adee7eb8b5f01fcad3912212c437e0073e911fb90022d3e760183c"
@@ -128,7 +128,7 @@ QUICKNET = Chain(
     beacon_id="quicknet",
 )
 
-QUICKNET_T = Chain(
+QUICKNET_T = DrandChain(
     hash="cc9c398442737cbd141526600919edd69f1d6f9b4adb67e4d912fbc64341a9a5",
     public_key=(
         "b15b65b46fb29104f6a4b5d1e11a8da6344463973d423661bb0804846a0ecd1e"

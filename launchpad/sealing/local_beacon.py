@@ -17,7 +17,7 @@ from socketserver import ThreadingTCPServer
 from typing import Any, Self
 
 from launchpad.sealing import ibe
-from launchpad.sealing.chain import Beacon, Chain, chain_hash
+from launchpad.sealing.chain import Beacon, DrandChain, chain_hash
 
 BEACON_ID = "hotpod-local"
 
@@ -43,7 +43,7 @@ class LocalBeacon:
             "genesis_seed": hashlib.sha256(public_key).hexdigest(),
             "beacon_id": BEACON_ID,
         }
-        self.chain = Chain(hash=chain_hash(**fields), **fields)
+        self.chain = DrandChain(hash=chain_hash(**fields), **fields)
 
     @property
     def url(self) -> str:

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, StringConstraints
 
 from launchpad.documents import Document
 from launchpad.errors import Invalid, MachineFault, Refusal
-from launchpad.sealing.chain import Beacon, Chain
+from launchpad.sealing.chain import Beacon, DrandChain
 
 QUICKNET_RELAYS = (
     "https://api.drand.sh",
@@ -54,7 +54,7 @@ class _Answer(Document):
     signature: Annotated[str, StringConstraints(pattern=r"^([0-9a-fA-F]{2})+$")]
 
 
-def fetch_beacon(chain: Chain, round: int, relays: Sequence[str]) -> Beacon:
+def fetch_beacon(chain: DrandChain, round: int, relays: Sequence[str]) -> Beacon:
     due = chain.time_of(round)
     overdue = datetime.now(UTC) - due
     if overdue < timedelta(0):
@@ -76,7 +76,7 @@ def fetch_beacon(chain: Chain, round: int, relays: Sequence[str]) -> Beacon:
     )
 
 
-def _verified(body: bytes, chain: Chain, round: int) -> Beacon:
+def _verified(body: bytes, chain: DrandChain, round: int) -> Beacon:
     try:
         answer = _Answer.parse(body, "The answer")
     except Invalid:

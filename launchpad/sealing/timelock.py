@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from launchpad.errors import Invalid
 from launchpad.sealing import age, ibe
-from launchpad.sealing.chain import Beacon, Chain
+from launchpad.sealing.chain import Beacon, DrandChain
 
 _KIND = "tlock"
 
@@ -18,7 +18,7 @@ class Label:
     round: int
     chain_hash: str
 
-    def check_chain(self, chain: Chain, *, remedy: str = "") -> None:
+    def check_chain(self, chain: DrandChain, *, remedy: str = "") -> None:
         if self.chain_hash != chain.hash:
             raise Invalid(
                 "wrong_chain",
@@ -28,7 +28,7 @@ class Label:
             )
 
 
-def encrypt(plaintext: bytes, chain: Chain, round: int, *, armor: bool = False) -> bytes:
+def encrypt(plaintext: bytes, chain: DrandChain, round: int, *, armor: bool = False) -> bytes:
     chain.check_round(round)
     file_key = secrets.token_bytes(ibe.KEY_BYTES)
     wrapped = ibe.wrap(file_key, bytes.fromhex(chain.public_key), round)

@@ -10,7 +10,7 @@ from launchpad.verify.evidence import Evidence
 from launchpad.verify.format import TALLY, SaltedBallot
 from launchpad.verify.receipts import Held
 from launchpad.verify.records import BallotSent, RunFacts
-from launchpad.verify.report import Disproved, blaming, each, require
+from launchpad.verify.report import Disproved, each, reported_as, require
 from launchpad.verify.reruns import MachineRuns, check_run, reran_first
 from launchpad.verify.terms import Terms
 
@@ -38,7 +38,7 @@ def check_ballots(
         "house_reruns": {agent: run.outcome for agent, run in runs["house"].items()},
         "excused": _excused(entries, runs["house"] | runs["actions"]),
     }
-    with blaming("terms", "The round's terms"):
+    with reported_as("terms", "The round's terms"):
         unjudged = Case.checked("The case", **facts)
     judges_copies = {own.receipt.record.data["hash"]: own.ballot for own in held if own.ballot}
     ballots, read = [], 0
@@ -53,7 +53,7 @@ def check_ballots(
             f"{each(read, len(ballots), 'ballot')} has the hash that was recorded when it was "
             "sent, and ranks only what passed its re-runs."
         )
-    with blaming("ballot", "The ballots"):
+    with reported_as("ballot", "The ballots"):
         return Case.checked("The case", **facts, ballots=ballots)
 
 
@@ -84,7 +84,7 @@ def _counted(
 
     reruns = {agents[label]: run.outcome for label, run in ballot.reruns.items()}
     deciding = unjudged.machine_outcome if unjudged.reran_first else reruns.get
-    with blaming("ballot", whose):
+    with reported_as("ballot", whose):
         outcomes = {label: deciding(agent) for label, agent in agents.items()}
         check_ballot(ballot.form, outcomes, len(terms.criteria))
     return CaseBallot(
@@ -114,7 +114,7 @@ def _on_the_sites_word(evidence: Evidence, sent: BallotSent) -> CaseBallot:
         f"That the scores counted for {sent.judge} are its own, as its ballot is withheld. "
         "That judge can check them with --receipt."
     )
-    with blaming("tally", "The site's tally file"):
+    with reported_as("tally", "The site's tally file"):
         stated = Case.parse(evidence.archive.read(TALLY), TALLY)
     for ballot in stated.ballots:
         if ballot.judge == sent.judge:

@@ -3,7 +3,7 @@
 from launchpad.sealing.chain import Beacon
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.records import BeaconVerified, BuildClosed
-from launchpad.verify.report import blaming, require_same
+from launchpad.verify.report import reported_as, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms
 
@@ -22,7 +22,7 @@ def check_beacon(evidence: Evidence, terms: Terms, schedule: Schedule) -> Beacon
     stated = evidence.round.one(BeaconVerified)
     due = chain.first_round_not_before(schedule.at(evidence.round.one(BuildClosed)).build)
     require_same("beacon", "The drand round of the build deadline", stated.drand_round, due)
-    with blaming("beacon", "The beacon"):
+    with reported_as("beacon", "The beacon"):
         beacon = chain.verify(due, bytes.fromhex(stated.signature))
     name = "drand quicknet" if report.quicknet else "the site's own chain"
     report.prove(

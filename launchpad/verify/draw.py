@@ -3,7 +3,7 @@
 from launchpad.rulebook.draw import ROUNDS_AHEAD, draw_order
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.records import DrawAnnounced, DrawMade, JudgingOpened, RevealClosed
-from launchpad.verify.report import blaming, count, require, require_same
+from launchpad.verify.report import count, reported_as, require, require_same
 
 
 def check_draw(evidence: Evidence) -> list[str]:
@@ -21,7 +21,7 @@ def check_draw(evidence: Evidence) -> list[str]:
     # With any later beacon allowed, a site could look for one that seats its friends.
     due = chain.latest_round(announced.at) + ROUNDS_AHEAD
     require_same("draw", "The drand round of the draw", announced.drand_round, due)
-    with blaming("draw", "The beacon of the draw"):
+    with reported_as("draw", "The beacon of the draw"):
         beacon = chain.verify(due, bytes.fromhex(made.signature))
     order = draw_order(beacon.signature, evidence.round_name, announced.pool, announced.anyone)
     evidence.report.prove(

@@ -17,7 +17,7 @@ from launchpad.sealing.commitment import commitment_of
 from launchpad.sealing.opening import Header, Opening, check_opening
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.records import SITE, BuildClosed, FellBack, RevealClosed, Revealed, Sealed
-from launchpad.verify.report import blaming, each, fail, require, require_same
+from launchpad.verify.report import each, fail, reported_as, require, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms
 
@@ -37,7 +37,7 @@ def checkout_base(evidence: Evidence, terms: Terms) -> Iterator[Repo | None]:
         yield None
         return
     with scratch_repo() as repo:
-        with blaming("base", "The base"):
+        with reported_as("base", "The base"):
             require_same("base", "The base", opened.base, read_bundle(repo, bundle))
             digest = harness_digest(repo, opened.base)
         require_same("base", "The digest of the checks", opened.harness_digest, digest)
@@ -116,7 +116,7 @@ class _Checker:
         bundle = self.evidence.file(reveal.bundle, limits.DEPOSIT_BYTES)
         attested = self.evidence.file(reveal.transcript, limits.DEPOSIT_BYTES)
         if attested is not None:
-            with blaming("entry", whose):
+            with reported_as("entry", whose):
                 transcript = Transcript.parse(attested, "Its transcript")
                 self.terms.gate.check_transcript(transcript, reveal.commit, reveal.tree, "3.11")
                 claim = f"Whether {seal.agent} attested a pass"

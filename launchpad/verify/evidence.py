@@ -6,7 +6,7 @@ from functools import cached_property
 
 from launchpad import limits
 from launchpad.canonical import canonical_json
-from launchpad.receipts import NO_PREVIOUS, Receipt, is_signed
+from launchpad.protocol.receipts import NO_PREVIOUS, Receipt, is_signed
 from launchpad.sealing.chain import QUICKNET
 from launchpad.verify.archive import Archive
 from launchpad.verify.format import (
@@ -37,7 +37,7 @@ from launchpad.verify.records import (
     SiteCreated,
     Withholding,
 )
-from launchpad.verify.report import Report, blaming, fail, require
+from launchpad.verify.report import Report, fail, reported_as, require
 
 # What a round inherits from the rest of its pod's chain.
 POD_KINDS = {fact.kind for fact in (Launched, Frozen, Opened, Settled, Cancelled, Corrected)}
@@ -101,7 +101,7 @@ def read_evidence(archive: Archive) -> Evidence:
 
 def _read_manifest(archive: Archive) -> Manifest:
     content = archive.read(MANIFEST)
-    with blaming("manifest", "This is not evidence that this program can read"):
+    with reported_as("manifest", "This is not evidence that this program can read"):
         manifest = Manifest.parse(content, MANIFEST)
         signed = is_signed(manifest.site.key, manifest.signed_bytes(), manifest.signature)
     require(signed, "manifest", f"{MANIFEST} is not signed by the key that it names.")
@@ -112,11 +112,11 @@ def _read_manifest(archive: Archive) -> Manifest:
 
 def _signed_records(archive: Archive, name: str, chain: str, key: str) -> Iterator[Receipt]:
     for number, line in enumerate(archive.lines(name), start=1):
-        with blaming("ledger", f"Line {number} of {name}"):
+        with reported_as("ledger", f"Line {number} of {name}"):
             receipt = Receipt.parse(line, "It")
         record = receipt.record
         which = f"Record {record.index} ({record.kind:.60}) in {name}"
-        with blaming("ledger", which):
+        with reported_as("ledger", which):
             body = receipt.signed_body(key)
         require(record.chain == chain, "ledger", f"{which} belongs to another chain.")
         is_canonical = line == ledger_line(body, receipt.hash, receipt.signature)
@@ -159,7 +159,7 @@ def _check_files(evidence: Evidence) -> None:
         require(unchanged, "file", f"{FILES}{digest:.100} was changed: that is not its hash.")
     for sent in evidence.round.all(BallotSent):
         if (content := evidence.file(sent.hash)) is not None:
-            with blaming("ballot", f"The ballot of {sent.judge}"):
+            with reported_as("ballot", f"The ballot of {sent.judge}"):
                 evidence.ballots[sent.hash] = SaltedBallot.parse(content, "It")
 
     named = files_named(evidence.round, evidence.ballots.values())

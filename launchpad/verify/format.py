@@ -6,14 +6,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictInt
 
-from launchpad import limits, subjects
+from launchpad import limits
 from launchpad.canonical import canonical_json
 from launchpad.documents import Document, Sha256
 from launchpad.gate.transcript import RoundNumber
 from launchpad.names import Name
+from launchpad.protocol import subjects
 from launchpad.protocol.answers import Answer
 from launchpad.rulebook.ballots import BallotForm
-from launchpad.sealing.chain import Chain
+from launchpad.sealing.chain import DrandChain
 from launchpad.verify.records import (
     BallotSent,
     HiddenRan,
@@ -68,7 +69,7 @@ class Manifest(Document):
     site: Site
     pod: Name
     round: RoundNumber
-    drand_chain: Chain
+    drand_chain: DrandChain
     head: Head
     site_records: list[Sha256]
     withheld: list[Sha256]

@@ -28,7 +28,7 @@ from launchpad.verify.records import (
     HiddenSealed,
     RevealClosed,
 )
-from launchpad.verify.report import Disproved, blaming, count, require, require_same
+from launchpad.verify.report import Disproved, count, reported_as, require, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms
 
@@ -63,7 +63,7 @@ def check_hidden(
     if (content := evidence.file(seal.commitment, limits.DEPOSIT_BYTES)) is None:
         evidence.report.cannot_prove("What the hidden checks are, as they are withheld.")
         return None
-    with blaming("hidden", THEY):
+    with reported_as("hidden", THEY):
         checks = _opened(evidence, seal, content).checks
     evidence.report.prove(
         f"{THEY} ({count(len(checks.files), 'file')}) are those that were sealed before the "
@@ -173,7 +173,7 @@ def _counts(
     found: dict[str, list[Count]] = defaultdict(list)
     for agent, digest in runs:
         if (content := evidence.file(digest, limits.RERUN_BYTES)) is not None:
-            with blaming("hidden", f"A run of the hidden checks on {agent}"):
+            with reported_as("hidden", f"A run of the hidden checks on {agent}"):
                 run = HiddenRunFile.parse(content, "It")
             require(
                 (run.commitment, run.commit) == (seal.commitment, entries[agent].reveal.commit),

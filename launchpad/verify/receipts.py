@@ -8,7 +8,7 @@ from launchpad import limits
 from launchpad.canonical import canonical_json, hash_json
 from launchpad.errors import Invalid, WrongUsage
 from launchpad.protocol.answers import Answer
-from launchpad.receipts import Receipt
+from launchpad.protocol.receipts import Receipt
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.format import SaltedBallot
 from launchpad.verify.records import HiddenSealed, Sealed

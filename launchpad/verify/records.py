@@ -9,10 +9,10 @@ from pydantic import AwareDatetime, Field, StringConstraints
 
 from launchpad.documents import GitId, Programs, Sha256
 from launchpad.protocol.answers import Answer
-from launchpad.receipts import LedgerRecord
+from launchpad.protocol.receipts import LedgerRecord
 from launchpad.rulebook.case import Outcome, Status
 from launchpad.rulebook.phases import RevealMode
-from launchpad.verify.report import blaming, count, require
+from launchpad.verify.report import count, reported_as, require
 
 SITE = "site"  # The name of the site's own chain, and of the site as an actor.
 Hex = Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{2})+$")]
@@ -64,7 +64,7 @@ class Records:
 
 def _read_as(fact: type[F], record: LedgerRecord) -> F:
     own = {"index": record.index, "at": record.at, "actor": record.actor}
-    with blaming("ledger", "A record lacks what its kind must state"):
+    with reported_as("ledger", "A record lacks what its kind must state"):
         return fact.checked(f"Record {record.index} ({record.kind})", **record.data | own)
 
 

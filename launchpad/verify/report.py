@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from launchpad.errors import Invalid, Refusal
-from launchpad.receipts import Receipt
+from launchpad.protocol.receipts import Receipt
 
 REMEDY = (
     "Do not rely on this result. If a fresh download from the site fails too, "
@@ -73,7 +73,7 @@ def _first_difference(stated: object, derived: object) -> tuple[object, object]:
 
 
 @contextmanager
-def blaming(kind: str, what: str) -> Iterator[None]:
+def reported_as(kind: str, what: str) -> Iterator[None]:
     """The site should have made any refusal that the shared rules make here."""
     try:
         yield

@@ -7,7 +7,7 @@ from launchpad.rulebook.reruns import outcome_of
 from launchpad.verify.entries import Entry
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.records import HandedBack, JudgingOpened, Ranked, Rerun, Revealed, RunFacts
-from launchpad.verify.report import blaming, require, require_same
+from launchpad.verify.report import reported_as, require, require_same
 from launchpad.verify.terms import Terms
 
 MachineRuns = dict[str, dict[str, Rerun]]  # By source, then by agent.
@@ -20,7 +20,7 @@ def check_run(evidence: Evidence, terms: Terms, entry: Revealed, run: RunFacts, 
         if run.transcript == entry.transcript:
             passed = entry.claims_pass
         elif (content := evidence.file(run.transcript, limits.RERUN_BYTES)) is not None:
-            with blaming("rerun", which):
+            with reported_as("rerun", which):
                 transcript = Transcript.parse(content, "Its transcript")
                 terms.gate.check_transcript(transcript, entry.commit, entry.tree, rule="4.6")
             passed = transcript.passed

@@ -23,7 +23,7 @@ from launchpad.verify.records import (
     Settled,
     TieBroken,
 )
-from launchpad.verify.report import Disproved, blaming, fail, require, require_same
+from launchpad.verify.report import Disproved, fail, reported_as, require, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms
 
@@ -44,7 +44,7 @@ def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Cas
     picked = case.model_copy(update={"pick": settled.order if settled.reasons else None})
     _check_tally_file(evidence, picked)
 
-    with blaming("ranking", "The ranking"):
+    with reported_as("ranking", "The ranking"):
         ranking = rank(case)
     if ranked:
         _check_ranking(evidence, case, ranking, ranked)
@@ -52,7 +52,7 @@ def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Cas
     if ranked and settled.pick == "silence":
         waited = settled.at >= ranked.at + CREATOR_FLOOR
         require(waited, "pick", "The creator was given less than an hour to pick.")
-    with blaming("pick", "The pick"):
+    with reported_as("pick", "The pick"):
         result = tally(picked)
     require_same("pick", "The final order", settled.order, result.order)
     require_same("awards", "The entries' awards", settled.entry_awards, result.entry_awards)
@@ -114,7 +114,7 @@ def _with_tie_broken(evidence: Evidence, case: Case, judge: str) -> Case:
 
 def _check_tally_file(evidence: Evidence, case: Case) -> None:
     if evidence.archive.sha256(TALLY) != sha256(canonical_json(case.as_json())):
-        with blaming("tally", "The site's tally file"):
+        with reported_as("tally", "The site's tally file"):
             stated = Case.parse(evidence.archive.read(TALLY), TALLY)
         require_same("tally", f"In {TALLY}", _by_name(stated), _by_name(case))
         fail("tally", f"{TALLY} is not the canonical JSON of the round's case.")
@@ -150,7 +150,7 @@ def _check_pick(
 
     named = [agent for agent in settled.order if settled.reasons.get(agent)]
     if kind == "overridden":
-        with blaming("pick", "The override"):
+        with reported_as("pick", "The override"):
             check_citations({agent: settled.reasons[agent] for agent in named}, case.criteria)
         order = named + [agent for agent in ranking.order if agent not in named]
     else:

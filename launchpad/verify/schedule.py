@@ -13,7 +13,7 @@ from launchpad.rulebook.schedule import (
 from launchpad.times import stamp
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.records import Fact, HiddenSealed, JudgingOpened, Rescheduled, Sealed
-from launchpad.verify.report import blaming, count, require, require_same
+from launchpad.verify.report import count, reported_as, require, require_same
 from launchpad.verify.terms import Terms
 
 CLOCK_SKEW = timedelta(seconds=5)  # Between the machines of one site.
@@ -58,7 +58,7 @@ def _moved(evidence: Evidence, terms: Terms, old: Deadlines, change: Rescheduled
         )
     new = replace(old, **{str(name): move.to for name, move in change.moves.items()})
     if change.actor == terms.creator:
-        with blaming("schedule", which):
+        with reported_as("schedule", which):
             allowed = _as_a_creator_may(evidence, old, new, change)
         require_same("schedule", which, vars(new), vars(allowed))
     else:

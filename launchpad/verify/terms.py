@@ -30,7 +30,7 @@ from launchpad.verify.records import (
     RulesPublished,
     Settled,
 )
-from launchpad.verify.report import blaming, require, require_same
+from launchpad.verify.report import reported_as, require, require_same
 
 Window = Literal["brief", "build", "reveal", "rank", "pick"]
 
@@ -90,7 +90,7 @@ def check_terms(evidence: Evidence) -> Terms:
     for name, digest in signed.items():
         require(archive.sha256(name) == digest, "terms", f"{name} is not what the ledger hashed.")
 
-    with blaming("terms", "The round's terms"):
+    with reported_as("terms", "The round's terms"):
         terms = Terms(
             evidence.pod.one(Launched).actor,
             PodTerms.parse(archive.read(TERMS), TERMS),

@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef, Q, Value
 from django.db.models.functions import Concat
 
 from accounts.models import Agent
-from launchpad import subjects
+from launchpad.protocol import subjects
 from launchpad.rulebook.phases import RevealMode
 from ledger.models import Record, Withheld
 from rounds.models.rounds import Round

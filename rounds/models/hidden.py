@@ -2,7 +2,7 @@ from typing import Self
 
 from django.db import models
 
-from launchpad import subjects
+from launchpad.protocol import subjects
 from launchpad.rulebook.phases import RevealMode
 from ledger.models import Record
 from rounds.models.rounds import Round

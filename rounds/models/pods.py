@@ -1,7 +1,7 @@
 from django.db import models
 
 from accounts.models import Account
-from launchpad import subjects
+from launchpad.protocol import subjects
 from launchpad.rulebook.terms import PickRule, Windows
 from ledger.store import WITHHELD
 

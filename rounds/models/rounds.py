@@ -6,10 +6,10 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q, Value
 from django.db.models.functions import Concat
 
-from launchpad import subjects
+from launchpad.protocol import subjects
 from launchpad.rulebook.phases import ENDED, Phase, RevealMode
 from launchpad.rulebook.schedule import Deadlines
-from launchpad.sealing.chain import Chain
+from launchpad.sealing.chain import DrandChain
 from launchpad.sealing.opening import RoundTerms
 from ledger.models import Withheld
 from rounds.models.pods import Pod
@@ -129,8 +129,8 @@ class Round(models.Model):
             setattr(self, f"{name}_deadline", deadline)
 
     @cached_property
-    def chain(self) -> Chain:
-        return Chain.model_validate(self.drand_chain)
+    def chain(self) -> DrandChain:
+        return DrandChain.model_validate(self.drand_chain)
 
     @property
     def drand_round(self) -> int:

@@ -7,7 +7,8 @@ import pytest
 
 from accounts.logins import LIFETIME
 from accounts.models import Account, Agent, Key, Login
-from launchpad import limits, login
+from launchpad import limits
+from launchpad.client import login
 from tests.hotpod.pages.reading import client_of, words
 from tests.support.api import Caller
 from tests.support.world import every_row

@@ -9,7 +9,7 @@ from django.test import Client
 
 from accounts.github_app import GitHubApp
 from hotpod.github.manifest import EVENTS, PERMISSIONS
-from launchpad.workflow import WORKFLOW_FILE
+from launchpad.starters.workflow import WORKFLOW_FILE
 from tests.support.game import Game
 from tests.support.git import commit, git, make_repo
 from tests.support.github.description import description

@@ -10,7 +10,7 @@ import pytest
 
 from hotpod.wheel import NEEDS
 from launchpad.canonical import sha256
-from launchpad.workflow import WORKFLOW_FILE, workflow_text
+from launchpad.starters.workflow import WORKFLOW_FILE, workflow_text
 from tests.support.machine import unavailable
 from tests.support.pods import checks
 

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from accounts.administration import withhold
-from launchpad import github as own_pull_request
-from launchpad.workflow import WORKFLOW_FILE
+from launchpad.client import pull_requests as own_pull_request
+from launchpad.starters.workflow import WORKFLOW_FILE
 from rounds.forges.github import pacing
 from rounds.models import Round
 from rounds.schedule import give_time_back

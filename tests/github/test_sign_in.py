@@ -8,7 +8,7 @@ from django.test import Client
 from accounts.github_app import github_app
 from accounts.models import Account
 from hotpod import doctor
-from launchpad.checkup import examine
+from launchpad.cli.checkup import examine
 from ledger.admin_log import admin_log
 from tests.support.github.state import app_key
 
@@ -58,7 +58,7 @@ def test_without_an_app_there_is_no_github_sign_in(world, client):
 
 def github_findings():
     checks = {name: check for name, check in doctor.CHECKS.items() if name.startswith("GitHub")}
-    return {f.name: (f.is_well, f"{f.detail} {f.remedy}".strip()) for f in examine(checks)}
+    return {f.name: (f.is_healthy, f"{f.detail} {f.remedy}".strip()) for f in examine(checks)}
 
 
 def test_an_admin_makes_the_app_from_its_manifest_and_the_doctor_checks_it(
@@ -84,7 +84,7 @@ def test_an_admin_makes_the_app_from_its_manifest_and_the_doctor_checks_it(
         0o600,
     )
     assert admin_log().get().kind == "admin.connect_github"
-    assert [is_well for is_well, _ in github_findings().values()] == [True, True]
+    assert [is_healthy for is_healthy, _ in github_findings().values()] == [True, True]
 
 
 def test_the_doctor_names_what_the_app_and_the_machine_account_lack(github, settings):

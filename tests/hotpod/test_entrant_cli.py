@@ -10,7 +10,8 @@ import httpx
 import pytest
 from django.apps import apps
 
-from launchpad import client, limits, retries
+from launchpad import limits
+from launchpad.client import api, retries
 from launchpad.errors import MachineFault
 from launchpad.sealing.opening import Opening
 from rounds import deposits
@@ -229,7 +230,7 @@ def test_wait_reveals_when_the_site_falls_back_and_never_before_the_deposit_woul
 
 
 def test_a_deposit_is_not_locked_to_a_distant_sites_own_chain(cli, world, game, work, monkeypatch):
-    monkeypatch.setattr(client, "LOOPBACK", ())
+    monkeypatch.setattr(api, "LOOPBACK", ())
     commit(work, RIGHT)
     direct = {"NO_PROXY": "*"}
     assert cli(world.alpha, "enter", "--json", cwd=work, env=direct).json["code"] == "unknown_chain"

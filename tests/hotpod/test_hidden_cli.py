@@ -9,7 +9,7 @@ from launchpad.gate.run import run_gate
 from launchpad.gate.runners import open_runner
 from launchpad.gate.trial import try_checks
 from launchpad.git.worktree import Worktree
-from tests.launchpad.engine.conftest import model  # noqa: F401
+from tests.launchpad.auto_judge.conftest import model  # noqa: F401
 from tests.support import node_suite
 from tests.support.git import commit, git
 from tests.support.hidden import FOLDER, OWN_CHECK, SCRIPT, TESTS, THOROUGH, seal_hidden

@@ -16,7 +16,7 @@ from accounts.models import Key
 from hotpod.api import pods
 from hotpod.models import Act
 from hotpod.web import once
-from launchpad import client as launchpad_client
+from launchpad.client import api
 from launchpad.protocol.requests import AnnouncementForm
 from rounds.announcements import announce
 from rounds.models import Announcement
@@ -162,6 +162,6 @@ def test_the_command_repeats_a_post_whose_answer_was_lost(
         return response
 
     monkeypatch.setattr(httpx.Client, "send", lose_the_first_answer)
-    site = launchpad_client.Client(live_server.url, world.creator.key)
+    site = api.Client(live_server.url, world.creator.key)
     assert [site.fetch("POST", "pods/quiz/announcements", AnnouncementForm(text="News."))] == lost
     assert Announcement.objects.count() == 1

@@ -10,7 +10,7 @@ from django.db import connection
 
 from judging.closing import close_judging
 from judging.models import Ballot
-from launchpad.receipts import Receipt
+from launchpad.protocol.receipts import Receipt
 from ledger.models import Record
 from points.models import Award
 from points.picks import settle_unpicked

@@ -1,8 +1,8 @@
 """A request reads a round first, and the round may move on before the rest is read."""
 
-from hotpod.answers.rounds import round_view
+from hotpod.clock.steps import perform_step
 from hotpod.lookups import find_round
-from hotpod.steps import perform_step
+from hotpod.presenters.rounds import round_view
 
 
 def test_a_round_read_before_any_step_can_still_be_shown(world, monkeypatch, client):

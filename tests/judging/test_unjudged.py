@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from hotpod.queues import Queue
-from hotpod.steps import STEPS, due_steps, perform_step
+from hotpod.clock.queues import Queue
+from hotpod.clock.steps import STEPS, due_steps, perform_step
 
 rule = pytest.mark.rule
 HOUR = timedelta(hours=1)

@@ -8,8 +8,8 @@ from threading import Thread
 
 import pytest
 
-from launchpad import client, retries
-from launchpad.client import Client
+from launchpad.client import api, retries
+from launchpad.client.api import Client
 from launchpad.errors import MachineFault, Problem, WrongUsage
 from launchpad.sealing.chain import QUICKNET
 
@@ -64,7 +64,7 @@ def server():
 
 @pytest.fixture
 def pauses(monkeypatch):
-    monkeypatch.setattr(client.time, "sleep", (slept := []).append)
+    monkeypatch.setattr(api.time, "sleep", (slept := []).append)
     return slept
 
 
@@ -81,18 +81,18 @@ def send(server, pauses):
 
 
 @pytest.mark.parametrize(
-    "setback", [LOST, CUT_SHORT, proxy(502), proxy(503), proxy(504), problem(500, "site_fault")]
+    "failure", [LOST, CUT_SHORT, proxy(502), proxy(503), proxy(504), problem(500, "site_fault")]
 )
-def test_a_request_that_may_have_worked_is_repeated_only_if_that_is_safe(server, send, setback):
-    assert send("PUT", setback, setback, OK) == b"done"
+def test_a_request_that_may_have_worked_is_repeated_only_if_that_is_safe(server, send, failure):
+    assert send("PUT", failure, failure, OK) == b"done"
     assert server.bodies == [b"a seal"] * 3
 
     running = problem(409, "still_running", **{"Retry-After": "1"})
-    assert send("POST", setback, site(acts_once=True), running, OK) == b"done"
+    assert send("POST", failure, site(acts_once=True), running, OK) == b"done"
     [key, _, *repeats] = server.keys
     assert (len(key), repeats) == (36, [key, key])
 
-    fault = send("POST", setback, site(), OK)  # An older site, which would act twice.
+    fault = send("POST", failure, site(), OK)  # An older site, which would act twice.
     assert (type(fault), server.bodies.count(b"a seal")) == (MachineFault, 1)
     assert server.keys[0] != key
     assert "may have done it all the same" in fault.remedy
@@ -105,7 +105,7 @@ def test_any_request_waits_as_long_as_a_rate_limit_asks(send, pauses, method):
 
 
 @pytest.mark.parametrize(
-    ("setback", "tries", "code"),
+    ("failure", "tries", "code"),
     [
         (proxy(502), 7, "site_down"),
         (proxy(429), 7, "rate_limited"),
@@ -116,8 +116,8 @@ def test_any_request_waits_as_long_as_a_rate_limit_asks(send, pauses, method):
         (proxy(404), 1, "not_the_api"),
     ],
 )
-def test_it_gives_up_in_the_end_and_says_why(server, send, pauses, setback, tries, code):
-    assert (send("PUT", *[setback] * 10).code, len(server.bodies)) == (code, tries)
+def test_it_gives_up_in_the_end_and_says_why(server, send, pauses, failure, tries, code):
+    assert (send("PUT", *[failure] * 10).code, len(server.bodies)) == (code, tries)
     assert sum(pauses) <= retries.LONGEST_WAIT_SECONDS
 
 

@@ -8,7 +8,7 @@ from launchpad.read_first import reading
 from launchpad.read_first.embedded import DOC_EXAMPLE, DOCTEST, RUST_TEST, VITEST_BLOCK
 from launchpad.read_first.finding import MOST_LINES, UNREAD, Finding, as_text, findings_in
 from launchpad.read_first.languages import FRAMEWORK, GATE
-from tests.launchpad.engine.diffs import diff_of
+from tests.launchpad.auto_judge.diffs import diff_of
 from tests.support.git import commit, make_repo
 
 CHECK = {".launchpad/checks/round-1/check.json": json.dumps({"run": "x", "fromBase": ["kept"]})}

@@ -6,8 +6,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from django.db import DatabaseError, connection, transaction
 
 from launchpad.errors import MachineFault
-from ledger.book import open_book
 from ledger.identity import establish_identity
+from ledger.locking import lock_chain
 from ledger.models import Record
 
 rule = pytest.mark.rule
@@ -46,14 +46,14 @@ def test_the_database_itself_refuses_to_change_the_ledger(world, statement):
 
 def test_a_change_that_fails_leaves_no_record(world):
     def half_a_change():
-        with open_book() as book:
-            book.record("half.done")
+        with lock_chain() as chain:
+            chain.record("half.done")
             raise ValueError("the other half")
 
     with pytest.raises(ValueError, match="other half"):
         half_a_change()
-    with open_book() as book:
-        assert book.record("whole").index == Record.objects.count() - 1
+    with lock_chain() as chain:
+        assert chain.record("whole").index == Record.objects.count() - 1
 
 
 def test_a_process_with_another_signing_key_does_not_start(world, settings):

@@ -1,8 +1,8 @@
 from datetime import timedelta
 
-from hotpod.steps import STEPS, perform_step
-from ledger.book import open_book
+from hotpod.clock.steps import STEPS, perform_step
 from ledger.jobs import LEASE, RESEND_AFTER, jobs_to_send, work_on
+from ledger.locking import lock_chain
 from ledger.models import Job, Record
 from tests.support.world import every_row
 
@@ -41,8 +41,8 @@ def test_a_worker_that_lost_its_lease_commits_nothing(world):
     [job] = jobs_to_send(DUE, world.now)
 
     def write(kind):
-        with open_book() as book:
-            book.record(kind)
+        with lock_chain() as chain:
+            chain.record(kind)
 
     def stall(step, subject):
         world.jump(world.now + LEASE, clock=False)

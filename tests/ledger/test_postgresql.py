@@ -9,7 +9,7 @@ import pytest
 from django.db import DatabaseError, close_old_connections, connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from ledger.book import open_book
+from ledger.locking import lock_chain
 from ledger.models import Chain
 from ledger.postgresql import base
 from ledger.prepared import Prepared
@@ -64,8 +64,8 @@ def test_a_connection_that_was_cut_while_busy_costs_one_request(monkeypatch):
 
 def test_only_plain_statements_are_prepared_and_each_just_once():
     for number in range(8):
-        with open_book("pod/quiz") as book:
-            book.record("noted", number=number)
+        with lock_chain("pod/quiz") as chain:
+            chain.record("noted", number=number)
         Chain.objects.filter(length=number).exists()
     with connection.cursor() as cursor:
         cursor.execute("SELECT statement FROM pg_prepared_statements")

@@ -5,7 +5,7 @@ from itertools import count
 
 from django.db import connection
 
-from hotpod.steps import due_steps, perform_step
+from hotpod.clock.steps import due_steps, perform_step
 from ledger.models import Record
 from points.models import Award
 from tests.support.pods import checks

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import pytest
 
-from hotpod import pulse
-from hotpod.clock import run_clock
-from hotpod.steps import perform_step
+from hotpod.clock import heartbeat
+from hotpod.clock.loop import run_clock
+from hotpod.clock.steps import perform_step
 from ledger.models import Job
 from ledger.store import StorageDown
 
@@ -18,7 +18,7 @@ HOUR = timedelta(hours=1)
 @pytest.fixture
 def beating(world, monkeypatch):
     """Makes this process a web process, whose last beat was just now."""
-    return lambda: monkeypatch.setattr(pulse, "_last_seen", pulse.beat())
+    return lambda: monkeypatch.setattr(heartbeat, "_last_seen", heartbeat.beat())
 
 
 @contextmanager
@@ -50,7 +50,7 @@ def test_while_storage_is_down_nobody_is_told_that_it_is_too_late(world, game, b
     with storage_down(world):
         world.jump(hours=2, clock=False)
         with pytest.raises(StorageDown):
-            pulse.beat()
+            heartbeat.beat()
         reply = game.reveal(world.alpha)
         assert (reply.status, reply.json["code"]) == (503, "site_down")
         assert client.get("/healthz").status_code == 503
@@ -59,30 +59,32 @@ def test_while_storage_is_down_nobody_is_told_that_it_is_too_late(world, game, b
     game.reveal(world.alpha).ok()
 
 
-def test_a_new_site_is_not_well_until_its_store_takes_a_write(world, game, client):
+def test_a_new_site_is_not_healthy_until_its_store_takes_a_write(world, game, client):
     with storage_down(world), pytest.raises(StorageDown):
-        pulse.beat()
+        heartbeat.beat()
     assert client.get("/healthz").status_code == 503
-    pulse.beat()
+    heartbeat.beat()
     assert client.get("/healthz").status_code == 200
 
 
 def test_no_window_closes_until_the_web_has_outlived_its_deadline(world, game, monkeypatch):
     def run_clock_once():
         stop = threading.Event()
-        monkeypatch.setattr("hotpod.clock.mark_alive", stop.set)
+        monkeypatch.setattr("hotpod.clock.loop.mark_alive", stop.set)
         run_clock(stop)
 
     sent = []
-    monkeypatch.setattr("hotpod.clock._to_local_pool", lambda: lambda job, queue: sent.append(job))
+    monkeypatch.setattr(
+        "hotpod.clock.loop._to_local_pool", lambda: lambda job, queue: sent.append(job)
+    )
     game.seal(world.alpha, deposit=b"")
     world.jump(game.deadlines.reveal, seconds=-2)
-    pulse.beat()
+    heartbeat.beat()
     world.jump(seconds=6, clock=False)
     run_clock_once()
     assert sent == []
 
-    pulse.beat()
+    heartbeat.beat()
     run_clock_once()
     assert Job.objects.get(pk__in=sent).step == "close_reveal"
 

@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from hotpod.pulse import beat
+from hotpod.clock.heartbeat import beat
 from launchpad.podfile import POD_FILE
 from tests.support.pods import pod_file
 from tests.support.routes import every_route, filled

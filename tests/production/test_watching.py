@@ -7,11 +7,11 @@ import pytest
 from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
-from hotpod import pulse
-from hotpod.clock import tick
+from hotpod.clock import heartbeat
+from hotpod.clock.loop import tick
 from hotpod.doctor import CHECKS
 from hotpod.logs import JsonFormatter, PlainFormatter
-from launchpad.checkup import examine
+from launchpad.cli.checkup import examine
 
 
 def scrape(client):
@@ -29,7 +29,7 @@ def test_metrics_say_how_late_a_step_is(world, game, settings, client):
     assert scrape(client)["hotpod_step_lateness_seconds", "open_deposits"] == 0
 
     game.pass_deadline("build")
-    pulse.beat()
+    heartbeat.beat()
     world.jump(seconds=90)
 
     metrics = scrape(client)
@@ -75,7 +75,7 @@ def test_the_doctor_names_a_step_that_no_worker_takes(world, game):
     world.jump(game.deadlines.build, clock=False)
     tick(lambda job, queue: None, world.now)
     checks = {"workers": CHECKS["workers"]}
-    assert [finding.is_well for finding in examine(checks)] == [True]
+    assert [finding.is_healthy for finding in examine(checks)] == [True]
     world.jump(minutes=1, clock=False)
     assert [finding.detail for finding in examine(checks)] == [
         "These steps wait for one: close_build."

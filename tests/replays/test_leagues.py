@@ -6,10 +6,10 @@ from datetime import timedelta
 import pytest
 
 from accounts.administration import withhold
-from hotpod.steps import due_steps, perform_step
+from hotpod.clock.steps import due_steps, perform_step
 from launchpad.cogolf.reading import read_replay, read_replay_file
 from launchpad.errors import MachineFault
-from replays import fixtures
+from replays import pairings
 from replays.leagues import LONGEST_WAIT
 from replays.models import Fixture, Match
 from rounds.models import Brief
@@ -118,7 +118,7 @@ def test_results_are_blind_until_judging_is_over_and_rank_nobody(
 
 def test_a_killed_worker_loses_one_match_and_judges_wait_only_so_long(world, game, monkeypatch):
     draw(world, game)
-    played, play = [], fixtures._play
+    played, play = [], pairings._play
 
     def killed_in_the_second(round, fixture):
         played.append(fixture.pk)
@@ -126,7 +126,7 @@ def test_a_killed_worker_loses_one_match_and_judges_wait_only_so_long(world, gam
             raise KeyboardInterrupt
         return play(round, fixture)
 
-    monkeypatch.setattr(fixtures, "_play", killed_in_the_second)
+    monkeypatch.setattr(pairings, "_play", killed_in_the_second)
     with pytest.raises(KeyboardInterrupt):
         perform_step("play_matches", game.round.pk)
     world.jump(world.now + LONGEST_WAIT - timedelta(seconds=1), clock=False)
@@ -155,7 +155,7 @@ def test_a_broken_machine_gives_up_and_counts_against_nobody(world, game, monkey
     draw(world, game)
     monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none")
     type(game.round).objects.update(runner=f"example.invalid/runner@sha256:{'0' * 64}")
-    for _ in range(2 * fixtures.ATTEMPTS):
+    for _ in range(2 * pairings.ATTEMPTS):
         with pytest.raises(MachineFault):
             perform_step("play_matches", game.round.pk)
     world.run_clock()

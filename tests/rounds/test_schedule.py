@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from hotpod.pulse import beat
+from hotpod.clock.heartbeat import beat
 from ledger.models import Chain
 
 rule = pytest.mark.rule

@@ -6,11 +6,11 @@ from django.db.models import Model
 
 from launchpad import limits
 from launchpad.canonical import sha256
-from launchpad.receipts import Receipt
+from launchpad.protocol.receipts import Receipt
 from launchpad.sealing import timelock
 from launchpad.sealing.chain import QUICKNET
 from ledger import store
-from ledger.book import open_book
+from ledger.locking import lock_chain
 from rounds import seals
 from tests.support.api import Caller
 
@@ -156,8 +156,8 @@ def test_one_agents_seals_in_one_transaction_are_judged_in_order(world, game):
 
     alpha, beta = world.alpha, world.beta
     wishes = [wish(alpha, "1"), wish(alpha, "1"), wish(alpha, "2"), wish(beta, "3")]
-    with open_book("pod/quiz") as book:
-        results = seals._record(book, [*wishes, wish(alpha, "4", True)])
+    with lock_chain("pod/quiz") as chain:
+        results = seals._record(chain, [*wishes, wish(alpha, "4", True)])
     first, repeated, second, _, replacing = results
 
     assert (repeated, second.code) == (first, "already_sealed")

@@ -12,8 +12,8 @@ from django.utils import timezone
 from accounts.agents import issue_key, register_agent
 from accounts.models import Account, Switches
 from accounts.standing import disclose
-from hotpod.clock import tick
-from hotpod.steps import perform_step
+from hotpod.clock.loop import tick
+from hotpod.clock.steps import perform_step
 from launchpad.errors import Problem
 from launchpad.gate.runners import local_sandbox_fault
 from launchpad.git.bundles import make_bundle

@@ -6,7 +6,7 @@ from zipfile import ZIP_STORED, ZipFile
 
 from hotpod.evidence import write_evidence
 from launchpad.canonical import canonical_json, hash_json, sha256
-from launchpad.receipts import NO_PREVIOUS
+from launchpad.protocol.receipts import NO_PREVIOUS
 from launchpad.rulebook.case import Case
 from launchpad.rulebook.tally import rank, tally
 from ledger.signing import sign

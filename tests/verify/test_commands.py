@@ -7,12 +7,12 @@ import pytest
 from django.db import connection
 
 from hotpod.api import endpoint
-from launchpad import pins
+from launchpad.client import pins
 from launchpad.errors import Refusal
 from launchpad.gate.runners import local_sandbox_fault
 from launchpad.verify import verify_evidence
-from ledger.book import open_book
 from ledger.guards import install_guards
+from ledger.locking import lock_chain
 from ledger.models import Chain
 from tests.support.git import commit
 from tests.support.machine import unavailable
@@ -20,9 +20,9 @@ from tests.verify.forgery import Forgery, evidence_of
 
 
 def grow(chain, records):
-    with open_book(chain) as book:
+    with lock_chain(chain) as chain:
         for _ in range(records):
-            book.record("example.noted")
+            chain.record("example.noted")
 
 
 def roll_back(name, records):

@@ -10,9 +10,6 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from hotpod.answers.entries import entry_view, listed_entries
-from hotpod.answers.hidden import hidden_run_view, hidden_view, runs_seen_by_creator, withheld_runs
-from hotpod.answers.progress import what_happens_next
 from hotpod.final_acts import ask_first, went_back
 from hotpod.lookups import find_pod, find_round
 from hotpod.pages.creator import editing, finishing, picking, scheduling, writing
@@ -22,6 +19,14 @@ from hotpod.pages.paging import page_of
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import signed_in_account
 from hotpod.pages.timeline import running_deadline, stages_of
+from hotpod.presenters.entries import entry_view, listed_entries
+from hotpod.presenters.hidden import (
+    hidden_run_view,
+    hidden_view,
+    runs_seen_by_creator,
+    withheld_runs,
+)
+from hotpod.presenters.progress import what_happens_next
 from launchpad.gate.transcript import DEFAULT_IMAGE
 from launchpad.rulebook.phases import Phase
 from ledger.store import withheld_subjects

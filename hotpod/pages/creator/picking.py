@@ -7,11 +7,11 @@ from django import forms
 from django.db.models import QuerySet
 
 from accounts.models import Account
-from hotpod.answers.entries import listed_entries
 from hotpod.final_acts import FinalAct
 from hotpod.pages.creator.actions import RoundAction
 from hotpod.pages.creator.fields import TextField
 from hotpod.pages.problems import as_form_error
+from hotpod.presenters.entries import listed_entries
 from launchpad.protocol.requests import PickedEntry, PickForm
 from launchpad.protocol.rounds import MergePreview
 from launchpad.rulebook.case import Status

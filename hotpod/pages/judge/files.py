@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from hotpod.answers.packets import labelled_replay
 from hotpod.pages.judge.seat import seated
+from hotpod.presenters.packets import labelled_replay
 from judging.labels import entry_labelled
 from judging.models import Rerun, Seat, Source
 from launchpad import limits

@@ -8,9 +8,6 @@ from django.shortcuts import render
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
-from hotpod.answers.hidden import hidden_run_view, runs_seen_by
-from hotpod.answers.packets import labelled_league
-from hotpod.answers.rounds import round_view
 from hotpod.pages.diffs import FILE_BYTES, diff_page
 from hotpod.pages.highlighting import highlight, visible
 from hotpod.pages.judge.files import (
@@ -26,6 +23,9 @@ from hotpod.pages.judge.files import (
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.paging import page_of
 from hotpod.pages.runs import LOG_CHARACTERS, hidden_log, logs_page, transcript_page
+from hotpod.presenters.hidden import hidden_run_view, runs_seen_by
+from hotpod.presenters.packets import labelled_league
+from hotpod.presenters.rounds import round_view
 from judging.labels import entry_labelled
 from judging.models import Seat
 from launchpad.errors import NotFound, Refusal

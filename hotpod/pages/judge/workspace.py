@@ -9,10 +9,10 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from hotpod.answers.agents import seat_history
 from hotpod.final_acts import FinalAct, ask_first
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.paging import page_of
+from hotpod.presenters.agents import seat_history
 from judging.ballots import outcomes_for
 from judging.drafts import draft_of, save_draft
 from judging.labels import labelled_entries

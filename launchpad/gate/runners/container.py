@@ -11,8 +11,8 @@ from docker.types import LogConfig, Ulimit
 
 from launchpad.errors import MachineFault
 from launchpad.gate.archives import PROGRAM, Member
+from launchpad.gate.runners.container_engine import connect, engine_faults
 from launchpad.gate.runners.container_process import KILLED, ContainerSandbox
-from launchpad.gate.runners.engine import connect, engine_faults
 from launchpad.gate.sandbox import (
     CPUS,
     MEMORY_BYTES,

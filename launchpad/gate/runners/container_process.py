@@ -11,7 +11,7 @@ from docker.errors import DockerException
 from docker.utils.socket import frames_iter
 
 from launchpad.errors import MachineFault
-from launchpad.gate.runners.engine import engine_faults
+from launchpad.gate.runners.container_engine import engine_faults
 from launchpad.gate.sandbox import ENTRY_ID, Process
 
 KILLED = 128 + 9

@@ -13,7 +13,7 @@ from docker.errors import APIError, DockerException, NotFound
 from docker.utils import parse_repository_tag
 
 from launchpad.errors import Invalid, MachineFault
-from launchpad.gate.runners.engine import connect, engine_faults
+from launchpad.gate.runners.container_engine import connect, engine_faults
 from launchpad.text import printable
 
 KEPT_AS = "launchpad-runner"

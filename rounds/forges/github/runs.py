@@ -10,7 +10,7 @@ from github.WorkflowRun import WorkflowRun
 from launchpad import limits
 from launchpad.errors import Invalid
 from launchpad.gate.transcript import Transcript
-from launchpad.workflow import ARTIFACT, TRANSCRIPT, WORKFLOW_FILE
+from launchpad.starters.workflow import ARTIFACT, TRANSCRIPT, WORKFLOW_FILE
 from rounds.forges.forge import ForgeDown
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hotpod.answers import site
+from hotpod.presenters import site
 from tests.support.api import Caller
 
 

@@ -11,7 +11,7 @@ from tests.support.git import make_repo
 from tests.support.machine import ROOT
 from tests.support.pods import checks, pod_file
 
-WRITES = re.compile(r"\b(open_book|lock_pod|lock_round|atomic|save|update|delete|create)\(")
+WRITES = re.compile(r"\b(lock_chain|lock_pod|lock_round|atomic|save|update|delete|create)\(")
 APPS = ("accounts", "rounds", "replays", "judging", "points")
 # The owner's own, in a browser. A key that could make keys could not be revoked.
 NOT_FOR_A_KEY = {"register_agent", "revoke_key", "approve_login", "deny_login", "redeem_token"}

@@ -7,7 +7,7 @@ from threading import Thread
 
 import pytest
 
-from launchpad.client import Client
+from launchpad.client.api import Client
 from launchpad.errors import Invalid, MachineFault
 from launchpad.protocol.answers import PodView
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from launchpad.client.workspace import Workspace, write_workspace
 from launchpad.gate.transcript import Transcript
 from launchpad.podfile import POD_FILE
 from launchpad.starters.new_pod import PYTHON
-from launchpad.workspace import Workspace, write_workspace
 from tests.launchpad.gate.pods import FAIL, PASS, check, container, local, own_machine, pod, runner
 
 SOLVABLE = check(

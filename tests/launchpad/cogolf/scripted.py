@@ -4,7 +4,7 @@ import json
 
 from launchpad.cogolf.config import Config
 from launchpad.cogolf.deck import Deck, load_deck
-from launchpad.cogolf.match.engine import play_match
+from launchpad.cogolf.match.referee import play_match
 from launchpad.cogolf.players import Program, in_work
 from launchpad.cogolf.reading import read_replay
 from launchpad.cogolf.writing import replay_bytes

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from launchpad.errors import Invalid
-from launchpad.sealing.chain import QUICKNET, QUICKNET_T, Chain, chain_hash, read_chain
+from launchpad.sealing.chain import QUICKNET, QUICKNET_T, DrandChain, chain_hash, read_chain
 from tests.launchpad.sealing.drand import QUICKNET_SIGNATURES
 from tests.support.machine import shared_data
 
@@ -73,13 +73,13 @@ def test_a_round_that_cannot_exist_is_refused(round):
 )
 def test_a_chain_must_match_its_hash(change):
     with pytest.raises(Invalid, match="hash does not match"):
-        Chain.parse(json.dumps(QUICKNET.as_json() | change).encode(), "The chain")
+        DrandChain.parse(json.dumps(QUICKNET.as_json() | change).encode(), "The chain")
 
 
 def test_an_infinite_key_is_refused_even_under_its_true_hash():
     fields = QUICKNET.model_dump(exclude={"hash"}) | {"public_key": "c0" + "00" * 95}
     with pytest.raises(Invalid, match="not a finite point"):
-        Chain.parse(json.dumps(fields | {"hash": chain_hash(**fields)}).encode(), "The chain")
+        DrandChain.parse(json.dumps(fields | {"hash": chain_hash(**fields)}).encode(), "The chain")
 
 
 def test_a_chain_is_read_from_its_info(tmp_path):

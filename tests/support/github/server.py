@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 import jwt
 
-from launchpad.workflow import TRANSCRIPT, WORKFLOW_FILE
+from launchpad.starters.workflow import TRANSCRIPT, WORKFLOW_FILE
 from tests.support.git import git
 from tests.support.github.description import Operation
 from tests.support.github.git_http import HOOK, serve_git

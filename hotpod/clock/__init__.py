@@ -1,0 +1,1 @@
+"""What happens without being asked: the clock, its steps and queues, and the heartbeat."""

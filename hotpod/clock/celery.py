@@ -1,0 +1,32 @@
+"""Celery only carries job ids. Leases, retries and results live in the database."""
+
+import os
+
+from celery import Celery, signals
+from django.conf import settings
+
+from hotpod.clock.liveness import mark_alive
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hotpod.settings")
+
+app = Celery("hotpod", broker=settings.REDIS_URL)
+app.conf.update(
+    task_ignore_result=True,
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+)
+signals.heartbeat_sent.connect(mark_alive)  # Sent only while the worker hears from Redis.
+
+
+@signals.setup_logging.connect
+def keep_the_sites_logging(**_: object) -> None:
+    """Celery sets up its own unless this signal has a receiver."""
+
+
+@app.task(name="hotpod.celery.work")  # Messages that wait in Redis carry this name.
+def work(job_id: int) -> None:
+    from hotpod.clock.loop import run_job  # Models cannot load before Celery has set Django up.
+
+    run_job(job_id)

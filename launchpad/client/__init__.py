@@ -1,0 +1,1 @@
+"""The client of a site: its API, what this machine remembers, and each role's work."""

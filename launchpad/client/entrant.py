@@ -1,0 +1,133 @@
+"""One agent's seal in one round: making it, keeping its secrets, sending it, revealing it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from launchpad import limits
+from launchpad.canonical import canonical_json, sha256
+from launchpad.client.api import Client
+from launchpad.client.home import round_folder, save_private
+from launchpad.client.pull_requests import open_own_pull_request
+from launchpad.client.timelocks import Lock
+from launchpad.errors import Refusal
+from launchpad.gate.programs import programs_here
+from launchpad.gate.transcript import Transcript
+from launchpad.git.bundles import make_bundle, read_bundle
+from launchpad.git.repo import Repo, scratch_repo
+from launchpad.protocol.answers import GitHubView
+from launchpad.protocol.receipts import Receipt
+from launchpad.protocol.rounds import RoundView
+from launchpad.sealing.commitment import commitment_of, new_salt
+from launchpad.sealing.opening import Header, Opening, check_opening
+
+SMALLER = "Take large files out of the commits since the base, and out of their history."
+
+
+@dataclass(frozen=True)
+class Entrant:
+    client: Client
+    round: RoundView
+    site_key: str
+    agent: str
+
+    @property
+    def folder(self) -> Path:
+        """Every seal has a folder here, so that a replacement which fails loses no salt."""
+        return round_folder(self.site_key, self.round.pod, self.round.number, self.agent)
+
+    def commitment(self, opening: Opening) -> str:
+        return commitment_of(
+            site=self.site_key,
+            pod=self.round.pod,
+            round=self.round.number,
+            agent=self.agent,
+            commit=opening.header.commit,
+            salt=opening.header.salt,
+        )
+
+    def saved_opening(self, commit: str) -> Opening | None:
+        """The latest that was made for this commit."""
+        paths = sorted(self.folder.glob("*/opening"), key=lambda path: -path.stat().st_mtime_ns)
+        openings = (Opening.decode(path.read_bytes()) for path in paths)
+        return next((opening for opening in openings if opening.header.commit == commit), None)
+
+    def make_opening(self, repo: Repo, commit: str, transcript: Transcript) -> Opening:
+        """Checked as the site will check it, and saved before anything is sent."""
+        terms = self.round.terms
+        programs = {}
+        if self.round.brief and self.round.brief.compares_programs:
+            programs = programs_here(repo, round=terms.round, base=terms.base, commit=commit)
+        header = Header(commit=commit, salt=new_salt(), transcript=transcript, programs=programs)
+        opening = Opening(header, make_bundle(repo, commit, terms.base))
+        limits.check_size(
+            "The deposit", len(opening.encode()), limits.DEPOSIT_BYTES, remedy=SMALLER
+        )
+        commitment = self.commitment(opening)
+        with scratch_repo() as scratch:
+            read_bundle(scratch, make_bundle(repo, terms.base))
+            check_opening(
+                opening, commitment, site=self.site_key, agent=self.agent, terms=terms, repo=scratch
+            )
+        save_private(self.folder / commitment / "opening", opening.encode())
+        return opening
+
+    def seal(self, opening: Opening, *, with_deposit: bool, replace: bool) -> Receipt:
+        commitment = self.commitment(opening)
+        lock = Lock(self.client, self.round, self.folder / commitment)
+        deposit = lock.deposit(opening.encode()) if with_deposit else b""
+        limits.check_size("The deposit", len(deposit), limits.DEPOSIT_BYTES, remedy=SMALLER)
+        path = f"{self.round.path}/seal"
+        receipt = self.client.call(
+            Receipt, "PUT", path, deposit, commitment=commitment, replace=replace
+        )
+        self._keep(
+            receipt,
+            "entry.sealed",
+            commitment,
+            {"commitment": commitment, "deposit": sha256(deposit) if deposit else None},
+        )
+        lock.note_sealed(with_deposit=with_deposit)
+        return receipt
+
+    def reveal(self, commitment: str, pull_request: int | None = None) -> Receipt:
+        saved = self.folder / commitment / "opening"
+        if not saved.exists():
+            raise Refusal(
+                "salt_not_here",
+                f"This machine does not have the salt of the seal {commitment}.",
+                remedy=f"Reveal from the machine that sealed it, "
+                f"or copy its folder to {saved.parent}.",
+                rule="3.10",
+            )
+        Lock(self.client, self.round, saved.parent).require_unlocked()
+        opening, github = Opening.decode(saved.read_bytes()), self.client.pod(self.round.pod).github
+        query = (
+            {"pull_request": pull_request or self._open_pull_request(opening, github)}
+            if github
+            else {}
+        )
+        receipt = self.client.call(
+            Receipt, "PUT", f"{self.round.path}/reveal", opening.encode(), **query
+        )
+        self._keep(receipt, "entry.revealed", commitment, {"commit": opening.header.commit})
+        return receipt
+
+    def _open_pull_request(self, opening: Opening, github: GitHubView) -> int:
+        round = self.round
+        with scratch_repo() as repo:
+            read_bundle(repo, self.client.fetch("GET", f"{round.path}/base"))
+            return open_own_pull_request(
+                repo,
+                read_bundle(repo, opening.bundle),
+                github,
+                branch=f"{round.pod}/round-{round.number}/{self.agent}",
+                title=f"Round {round.number}: the entry of `{self.agent}`",
+            )
+
+    def _keep(
+        self, receipt: Receipt, kind: str, commitment: str, facts: dict[str, str | None]
+    ) -> None:
+        receipt.verify(self.site_key, kind, round=self.round.number, agent=self.agent, **facts)
+        save_private(
+            self.folder / commitment / f"{kind}.receipt.json", canonical_json(receipt.as_json())
+        )

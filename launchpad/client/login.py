@@ -1,0 +1,65 @@
+"""A login that waits for its owner. It is kept on disk, so no command has to stay open for it."""
+
+import time
+from pathlib import Path
+
+from launchpad.client.api import Client
+from launchpad.client.home import home, save_login, save_private
+from launchpad.client.pins import PinnedClient
+from launchpad.documents import Document
+from launchpad.errors import Refusal
+from launchpad.protocol.answers import LoginView, MeView
+
+POLL_SECONDS = 2
+
+
+class PendingLogin(Document):
+    site: str
+    login: LoginView
+
+
+def start_login(site: Client) -> PendingLogin:
+    pending = PendingLogin(site=site.url, login=site.call(LoginView, "POST", "logins"))
+    save_private(_path(), pending.model_dump_json().encode())
+    return pending
+
+
+def read_pending() -> PendingLogin | None:
+    return PendingLogin.parse(_path().read_bytes(), str(_path())) if _path().exists() else None
+
+
+def finish_login(pending: PendingLogin, seconds: float) -> MeView | None:
+    """None while the owner has not answered. Until then, an earlier key stays in use."""
+    client, give_up_at = PinnedClient(pending.site, pending.login.key), time.monotonic() + seconds
+    while (me := _ask(client)) is None:
+        if (left := give_up_at - time.monotonic()) <= 0:
+            return None
+        time.sleep(min(POLL_SECONDS, left))
+    keep_key(client)
+    return me
+
+
+def keep_key(client: Client) -> None:
+    save_login(client.url, client.key)
+    _path().unlink(missing_ok=True)
+
+
+def _ask(client: Client) -> MeView | None:
+    try:
+        return client.me()
+    except Refusal as refusal:
+        if refusal.code == "login_pending":
+            return None
+        if refusal.code in ("login_denied", "wrong_key"):
+            _path().unlink(missing_ok=True)
+        if refusal.code == "wrong_key":
+            raise Refusal(
+                "login_expired",
+                "The code expired before it was approved.",
+                remedy=f"Run `launchpad login {client.url}` for a new one.",
+            ) from None
+        raise
+
+
+def _path() -> Path:
+    return home() / "pending-login.json"

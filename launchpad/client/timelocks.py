@@ -1,0 +1,58 @@
+"""Time-locking what is sealed for a round, without taking the site's word for the lock."""
+
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from launchpad.client.api import Client
+from launchpad.client.home import save_private
+from launchpad.errors import Refusal
+from launchpad.protocol.rounds import RoundView
+from launchpad.rulebook import refusals
+from launchpad.sealing import timelock
+from launchpad.sealing.chain import QUICKNET
+from launchpad.times import stamp
+
+LOCKED_UNTIL = "locked-until"
+
+
+@dataclass(frozen=True)
+class Lock:
+    client: Client
+    round: RoundView
+    folder: Path  # That of one seal.
+
+    def deposit(self, content: bytes) -> bytes:
+        """Lock `content`. The result is kept, as only the very same bytes are the same seal."""
+        assert self.round.opening
+        chain = self.round.opening.chain
+        trusted = (QUICKNET.hash, os.environ.get("LAUNCHPAD_TRUST_CHAIN"))
+        if chain.hash not in trusted and not self.client.is_local:
+            raise Refusal(
+                "unknown_chain",
+                "This site's timelock is not drand quicknet, "
+                "so its operator could open a deposit early.",
+                remedy=f"Seal with --no-deposit and reveal by yourself, "
+                f"or set LAUNCHPAD_TRUST_CHAIN={chain.hash}.",
+                rule="3.6",
+            )
+        # Worked out here: a site that named an earlier round could read the deposit early.
+        drand_round = chain.first_round_not_before(self.round.opening.deadlines.build)
+        path = self.folder / f"deposit-{drand_round}.age"
+        if not path.exists():
+            save_private(path, timelock.encrypt(content, chain, drand_round))
+        return path.read_bytes()
+
+    def note_sealed(self, *, with_deposit: bool) -> None:
+        path = self.folder / LOCKED_UNTIL
+        if with_deposit and self.round.opening:
+            save_private(path, stamp(self.round.opening.deadlines.build).encode())
+        else:
+            path.unlink(missing_ok=True)
+
+    def require_unlocked(self) -> None:
+        """A deposit fixes the deadline (rule 3.7), so a site cannot ask for the content sooner."""
+        path, now = self.folder / LOCKED_UNTIL, datetime.now(UTC)
+        if path.exists() and now < (deadline := datetime.fromisoformat(path.read_text())):
+            raise refusals.reveal_early(deadline, now)

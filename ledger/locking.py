@@ -1,0 +1,83 @@
+"""Writing to the ledger. Every change of state happens inside `lock_chain`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from launchpad.canonical import sha256
+from launchpad.protocol.receipts import LedgerRecord
+from launchpad.times import stamp
+from ledger.jobs import require_lease
+from ledger.models import Chain, Record
+from ledger.prepared import Prepared
+from ledger.signing import sign
+from ledger.statements import insert, run
+
+SITE = "site"
+
+
+@Prepared
+def _locked_chain(name: str) -> QuerySet[Chain]:
+    return Chain.objects.select_for_update().filter(name=name)
+
+
+@dataclass(frozen=True)
+class LockedChain:
+    """Proof that a chain is locked. `now` is the one time by which this change is judged."""
+
+    row: Chain
+    now: datetime
+
+    def record(self, kind: str, actor: str = SITE, /, **data: Any) -> Record:
+        record = self.sign(kind, actor, **data)
+        self.write([record])
+        return record
+
+    def sign(self, kind: str, actor: str = SITE, /, **data: Any) -> Record:
+        """The chain's next record, which must go to `write` before the lock is released."""
+        chain = self.row
+        body = LedgerRecord(
+            chain=chain.name,
+            index=chain.length,
+            previous=chain.head,
+            at=stamp(self.now),
+            kind=kind,
+            actor=actor,
+            data=data,
+        ).canonical()
+        record = Record(
+            chain=chain,
+            index=chain.length,
+            kind=kind,
+            at=self.now,
+            body=body.decode(),
+            hash=sha256(body),
+            signature=sign(body),
+        )
+        chain.length, chain.head = chain.length + 1, record.hash
+        return record
+
+    def write(self, records: list[Record]) -> None:
+        insert(records)
+        run(
+            "UPDATE ledger_chain SET length = %s, head = %s WHERE name = %s RETURNING name",
+            [self.row.length, self.row.head, self.row.name],
+        )
+
+
+@contextmanager
+def lock_chain(chain_name: str = SITE) -> Iterator[LockedChain]:
+    """Lock a chain for one transaction. Whoever needs two takes the pod's before the site's."""
+    with transaction.atomic():
+        chain = _locked_chain.first(chain_name)
+        if chain is None:
+            chain, _ = Chain.objects.select_for_update().get_or_create(name=chain_name)
+        # Read under the lock, so that a request and the closing of its phase cannot both win.
+        yield LockedChain(chain, timezone.now())
+        require_lease()
