@@ -36,7 +36,7 @@ def changes_used_in(folder):
 
 
 def test_the_api_calls_every_change_that_a_page_calls():
-    in_api = changes_used_in("hotpod/api") | changes_used_in("hotpod/answers")
+    in_api = changes_used_in("hotpod/api") | changes_used_in("hotpod/presenters")
     assert changes_used_in("hotpod/pages") - in_api == NOT_FOR_A_KEY
 
 
