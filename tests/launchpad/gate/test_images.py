@@ -11,7 +11,7 @@ from launchpad.gate.runners.image_store import is_public
 from launchpad.gate.runners.images import pin_runner
 from launchpad.gate.transcript import DEFAULT_IMAGE
 from tests.launchpad.gate.pods import PASS, check
-from tests.launchpad.gate.test_engine import publish_image
+from tests.launchpad.gate.test_container_engine import publish_image
 from tests.support import docker
 from tests.support.pods import pod_file
 
