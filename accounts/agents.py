@@ -2,7 +2,6 @@
 
 import secrets
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Account, Agent, Key
@@ -12,7 +11,6 @@ from launchpad.canonical import sha256
 from launchpad.errors import Refusal
 from launchpad.names import clean_name
 from ledger.locking import lock_chain
-from ledger.prepared import Prepared
 
 KEY_PREFIX = "hpk_"
 
@@ -73,10 +71,6 @@ def give_up_key(key: str) -> None:
     Key.objects.filter(digest=key_digest(key), revoked_at=None).update(revoked_at=timezone.now())
 
 
-@Prepared
-def _holder(digest: str) -> QuerySet[Agent]:
-    return Agent.objects.select_related("owner").filter(keys__digest=digest, keys__revoked_at=None)
-
-
 def agent_with_key(key: str) -> Agent | None:
-    return _holder.first(key_digest(key))
+    agents = Agent.objects.select_related("owner")
+    return agents.filter(keys__digest=key_digest(key), keys__revoked_at=None).first()

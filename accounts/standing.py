@@ -8,16 +8,10 @@ from launchpad.errors import Forbidden
 from launchpad.protocol.affiliation import means_none
 from launchpad.rulebook import refusals
 from ledger.locking import LockedChain, lock_chain
-from ledger.prepared import Prepared
 
 
 def _bars(season: int) -> QuerySet[Bar]:
     return Bar.objects.filter(season=season, lifted_at=None)
-
-
-@Prepared
-def _bars_of(account: int, season: int) -> QuerySet[Bar]:
-    return _bars(season).filter(account=account)
 
 
 def in_good_standing(season: int) -> QuerySet[Account]:
@@ -41,7 +35,7 @@ def require_not_suspended(account: Account) -> None:
 
 def require_good_standing(account: Account, season: int) -> None:
     require_not_suspended(account)
-    if bar := _bars_of.first(account.pk, season):
+    if bar := _bars(season).filter(account=account).first():
         raise Forbidden(
             "barred",
             f"{account.username} is barred in season {season} for the false claim of {bar.cause}.",

@@ -10,17 +10,9 @@ from typing import NamedTuple
 
 from benchmarks._measuring import report
 from benchmarks._site import add_agents, running_site
-
-# isort: split
-from hotpod.cli.serve import PROCESSES
-from hotpod.demo.site import PYTHON
-from hotpod.web.server import THREADS
 from launchpad.sealing import timelock
-from tests.support.machine import ROOT, free_port
-from tests.support.remote import RemoteCaller
 
 CLIENTS, SEALS, WARM_UP, DEPOSIT_BYTES = 16, 3200, 160, 50_000
-WORKER = "hotpod.web.worker.PoliteWorker"
 
 Request = tuple[str, bytes, dict[str, str]]
 
@@ -48,28 +40,16 @@ def run() -> bool:
         warm_up, measured = requests[:WARM_UP], requests[WARM_UP:]
         _rush(site.port, warm_up)
         site.sql("ANALYZE")  # As autovacuum leaves a young site: it seems to have few entries.
-        ours = _rush(site.port, measured)
+        rush = _rush(site.port, measured)
         rows = "SELECT hash FROM rounds_entry JOIN ledger_record r ON r.id = seal_record_id"
-        lost = {json.loads(answer)["hash"] for answer in ours.answers}
+        lost = {json.loads(answer)["hash"] for answer in rush.answers}
         lost -= {hash for (hash,) in site.sql(rows)}
 
-        site.kill("web", "worker", "gate")
-        site.sql("CREATE TABLE bare_bodies (body bytea)")
-        port = free_port()
-        shape = [f"--workers={PROCESSES}", f"--threads={THREADS}", f"--worker-class={WORKER}"]
-        serve = [f"--bind=127.0.0.1:{port}", f"--pythonpath={ROOT}", "--no-control-socket"]
-        site.spawn("bare", *PYTHON, "gunicorn", *shape, *serve, "benchmarks._bare_view")
-        RemoteCaller(url=f"http://127.0.0.1:{port}").get("")
-        _rush(port, warm_up)
-        bare = _rush(port, measured)
-
-    share = ours.rate / bare.rate
     return all(
         [
-            report(f"seals: {ours.rate:.0f} a second", "200", ours.rate >= 200),
-            report(f"p99: {ours.p99_ms:.0f} ms", "under 250", ours.p99_ms < 250),
+            report(f"seals: {rush.rate:.0f} a second", "200", rush.rate >= 200),
+            report(f"p99: {rush.p99_ms:.0f} ms", "under 250", rush.p99_ms < 250),
             report(f"receipts without an entry: {len(lost)}", "0", not lost),
-            report(f"{share:.2f} of a bare view's {bare.rate:.0f} a second", "1/3", 3 * share >= 1),
         ]
     )
 

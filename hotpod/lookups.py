@@ -1,22 +1,13 @@
 """From the names in an address to rows, for the API, the pages and the operator's commands."""
 
-from django.db.models import QuerySet
+from collections.abc import Sequence
+from contextlib import suppress
 
 from hotpod.presenters.entries import listed_entries
 from hotpod.presenters.pods import listed_pods
 from launchpad import limits
 from launchpad.errors import NotFound
-from ledger.prepared import Prepared
-from rounds import seals
 from rounds.models import Entry, Pod, Round
-
-
-def _rounds(slug: str, number: int) -> QuerySet[Round]:
-    return Round.objects.select_related("pod").filter(pod__slug=slug, number=number)
-
-
-WHOLE_ROUND = Prepared(_rounds)
-ROUND_TO_SEAL_IN = Prepared(lambda slug, number: _rounds(slug, number).only(*seals.ROUND_FIELDS))
 
 
 def find_pod(slug: str) -> Pod:
@@ -27,9 +18,14 @@ def find_pod(slug: str) -> Pod:
     )
 
 
-def find_round(slug: str, number: int, query: Prepared[Round] = WHOLE_ROUND) -> Round:
-    if number <= limits.ROUNDS_PER_POD and (round := query.first(slug, number)):
-        return round
+def find_round(slug: str, number: int, only: Sequence[str] = ()) -> Round:
+    """Return a round with its pod. If `only` names any fields, the others are not loaded."""
+    rounds = Round.objects.select_related("pod")
+    if only:
+        rounds = rounds.only(*only)
+    if number <= limits.ROUNDS_PER_POD:
+        with suppress(Round.DoesNotExist):
+            return rounds.get(pod__slug=slug, number=number)
     last = find_pod(slug).rounds.count()
     raise NotFound(
         "no_such_round", f"{slug} has no round {number}.", remedy=f"Its last is round {last}."

@@ -31,7 +31,7 @@ SITE_URL: str = (env.HOTPOD_URL or _served_at).rstrip("/")
 
 DATABASES: dict[str, dict[str, Any]]
 if env.DATABASE_URL:
-    _database = Env.db_url_config(env.DATABASE_URL, engine="ledger.postgresql")
+    _database = Env.db_url_config(env.DATABASE_URL, engine="django.db.backends.postgresql")
     # A machine that vanishes must neither keep a pod's lock, nor be waited for while a lease is
     # held. TCP alone would take hours to notice.
     _database["OPTIONS"] = {

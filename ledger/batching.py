@@ -1,4 +1,4 @@
-"""Writes that wait for the same chain, made in one transaction by whichever thread is first."""
+"""Group commit: requests that wait for the same chain are written in one transaction."""
 
 import threading
 from collections import defaultdict
@@ -8,53 +8,58 @@ from typing import Generic, TypeVar
 
 from ledger.locking import LockedChain, lock_chain
 
-Wish = TypeVar("Wish")
+Request = TypeVar("Request")
 Result = TypeVar("Result")
 
 
-class Convoy(Generic[Wish, Result]):
+class WriteBatcher(Generic[Request, Result]):
+    """Lets the first waiting thread write the requests of all the threads that wait with it.
+
+    `write` takes a batch of requests, and returns a result or an exception for each.
+    """
+
     def __init__(
-        self, write: Callable[[LockedChain, list[Wish]], Sequence[Result | Exception]]
+        self, write: Callable[[LockedChain, list[Request]], Sequence[Result | Exception]]
     ) -> None:
-        """`write` gives each wish its result or its refusal."""
         self._write = write
-        self._change = threading.Condition()
-        self._waiting: dict[Hashable, dict[Future[Result], Wish]] = defaultdict(dict)
-        self._under_way: set[Hashable] = set()
+        self._condition = threading.Condition()
+        self._waiting: dict[Hashable, dict[Future[Result], Request]] = defaultdict(dict)
+        self._writing: set[Hashable] = set()
 
-    def join(self, chain_name: str, subject: Hashable, wish: Wish) -> Result:
-        """Returns once the write is committed. Only wishes about one subject share a write."""
-        queue, outcome = (chain_name, subject), Future[Result]()
-        with self._change:
-            self._waiting[queue][outcome] = wish
-            self._change.wait_for(lambda: outcome.done() or queue not in self._under_way)
-            if outcome.done():
-                return outcome.result()
-            self._under_way.add(queue)
+    def submit(self, chain_name: str, subject: Hashable, request: Request) -> Result:
+        """Return the request's result once it is committed. A batch has only one subject."""
+        queue, future = (chain_name, subject), Future[Result]()
+        with self._condition:
+            self._waiting[queue][future] = request
+            self._condition.wait_for(lambda: future.done() or queue not in self._writing)
+            if future.done():
+                return future.result()
+            self._writing.add(queue)
         try:
-            self._lead(chain_name, queue)
+            self._write_batch(chain_name, queue)
         finally:
-            with self._change:
-                self._under_way.remove(queue)
-                self._change.notify_all()
-        return outcome.result()
+            with self._condition:
+                self._writing.remove(queue)
+                self._condition.notify_all()
+        return future.result()
 
-    def _lead(self, chain_name: str, queue: Hashable) -> None:
-        aboard: dict[Future[Result], Wish] = {}
+    def _write_batch(self, chain_name: str, queue: Hashable) -> None:
+        batch: dict[Future[Result], Request] = {}
         results: Sequence[Result | BaseException]
         try:
             with lock_chain(chain_name) as chain:
-                aboard = self._board(queue)  # Only now: most come while the lock is waited for.
-                results = self._write(chain, list(aboard.values()))
-        except BaseException as fault:  # Nobody may be left waiting.
-            aboard = aboard or self._board(queue)
-            results = [fault] * len(aboard)
-        for outcome, result in zip(aboard, results, strict=True):
+                # Taken under the lock, since most requests arrive during the wait for it.
+                batch = self._take_batch(queue)
+                results = self._write(chain, list(batch.values()))
+        except BaseException as fault:  # No thread may be left waiting.
+            batch = batch or self._take_batch(queue)
+            results = [fault] * len(batch)
+        for future, result in zip(batch, results, strict=True):
             if isinstance(result, BaseException):
-                outcome.set_exception(result)
+                future.set_exception(result)
             else:
-                outcome.set_result(result)
+                future.set_result(result)
 
-    def _board(self, queue: Hashable) -> dict[Future[Result], Wish]:
-        with self._change:
+    def _take_batch(self, queue: Hashable) -> dict[Future[Result], Request]:
+        with self._condition:
             return self._waiting.pop(queue)

@@ -7,7 +7,6 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from launchpad.canonical import sha256
@@ -15,16 +14,9 @@ from launchpad.protocol.receipts import LedgerRecord
 from launchpad.times import stamp
 from ledger.jobs import require_lease
 from ledger.models import Chain, Record
-from ledger.prepared import Prepared
 from ledger.signing import sign
-from ledger.statements import insert, run
 
 SITE = "site"
-
-
-@Prepared
-def _locked_chain(name: str) -> QuerySet[Chain]:
-    return Chain.objects.select_for_update().filter(name=name)
 
 
 @dataclass(frozen=True)
@@ -64,20 +56,15 @@ class LockedChain:
         return record
 
     def write(self, records: list[Record]) -> None:
-        insert(records)
-        run(
-            "UPDATE ledger_chain SET length = %s, head = %s WHERE name = %s RETURNING name",
-            [self.row.length, self.row.head, self.row.name],
-        )
+        Record.objects.bulk_create(records)
+        self.row.save(update_fields=["length", "head"])
 
 
 @contextmanager
 def lock_chain(chain_name: str = SITE) -> Iterator[LockedChain]:
     """Lock a chain for one transaction. Whoever needs two takes the pod's before the site's."""
     with transaction.atomic():
-        chain = _locked_chain.first(chain_name)
-        if chain is None:
-            chain, _ = Chain.objects.select_for_update().get_or_create(name=chain_name)
+        chain, _ = Chain.objects.select_for_update().get_or_create(name=chain_name)
         # Read under the lock, so that a request and the closing of its phase cannot both win.
         yield LockedChain(chain, timezone.now())
         require_lease()

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import F, QuerySet
-from django.db.models.lookups import In
 from django.utils import timezone
 
 from accounts.models import Agent
@@ -16,34 +14,22 @@ from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.sealing.timelock import Label, read_label
 from ledger import store
-from ledger.batching import Convoy
+from ledger.batching import WriteBatcher
 from ledger.locking import LockedChain
 from ledger.models import Record
-from ledger.prepared import Prepared
-from ledger.statements import insert
 from rounds.locking import require_phase
 from rounds.models import Entry, Round
 
-# All that a seal reads of its round. Loading the rest would slow a rush by a twentieth.
+# The fields that a seal reads. Loading the others would slow down a deadline rush.
 ROUND_FIELDS = [
     *("pod__slug", "number", "season", "reveal_mode", "drand_chain"),
     *("phase", "build_deadline", "timelocked"),
 ]
-
-
-@Prepared
-def _phase_and_deadline(round: int) -> QuerySet[Round]:
-    return Round.objects.filter(pk=round).only("phase", "build_deadline")
-
-
-@Prepared
-def _entries(round: int, *agents: int) -> QuerySet[Entry]:
-    theirs = Entry.objects.filter(In(F("agent"), agents), round=round)  # `__in` takes no stand-in.
-    return theirs.only("agent", "commitment", "deposit", "seal_record")
+ENTRY_FIELDS = ["agent", "commitment", "deposit", "seal_record"]
 
 
 @dataclass(frozen=True)
-class _Seal:
+class _SealRequest:
     agent: Agent
     round: Round
     commitment: str
@@ -57,34 +43,36 @@ def seal(
 ) -> Record:
     limits.check_size("The deposit", len(deposit), limits.DEPOSIT_BYTES)
     digest, label = (sha256(deposit), read_label(deposit)) if deposit else ("", None)
-    wish = _Seal(agent, round, commitment, digest, label, replace)
+    request = _SealRequest(agent, round, commitment, digest, label, replace)
     # Checked here too: a seal that is sure to be refused stores no file, and a late one cannot
-    # join a convoy whose time was read just before the deadline.
-    if repeated := _check(wish, round, _entries.first(round.pk, agent.pk), timezone.now()):
+    # join a batch whose time was read just before the deadline.
+    if repeated := _check(request, round, _entries(round, [agent]).get(agent.pk), timezone.now()):
         return repeated
     require_may_seal(agent.owner, round.season)
     if deposit:
         store.put(deposit)
-    return _RUSH.join(round.pod.chain_name, round.pk, wish)
+    return _BATCHER.submit(round.pod.chain_name, round.pk, request)
 
 
-def _record(chain: LockedChain, wishes: list[_Seal]) -> list[Record | Refusal]:
-    """Seals of one round. Each is accepted or refused by itself, in the order that they came."""
-    round = wishes[0].round
-    [current] = _phase_and_deadline.all(round.pk)  # All else is fixed at the opening.
-    round.phase, round.build_deadline = current.phase, current.build_deadline
-    entries = {e.agent_id: e for e in _entries.all(round.pk, *(w.agent.pk for w in wishes))}
+def _record(chain: LockedChain, requests: list[_SealRequest]) -> list[Record | Refusal]:
+    """Record a batch of one round's seals. Each is accepted or refused by itself, in order."""
+    round = requests[0].round
+    # Read again under the lock. The round's other fields are fixed when it opens.
+    current = Round.objects.values_list("phase", "build_deadline")
+    round.phase, round.build_deadline = current.get(pk=round.pk)
+    entries = _entries(round, [request.agent for request in requests])
     results: list[Record | Refusal] = []
     changed, records = {}, []
-    for wish in wishes:
-        entry = entries.get(wish.agent.pk)
+    for request in requests:
+        entry = entries.get(request.agent.pk)
         try:
-            record = _check(wish, round, entry, chain.now)
+            record = _check(request, round, entry, chain.now)
         except Refusal as refusal:
             results.append(refusal)
             continue
         if record is None:
-            entries[wish.agent.pk] = changed[wish.agent.pk] = entry = _signed(chain, wish, entry)
+            entry = _signed(chain, request, entry)
+            entries[entry.agent_id] = changed[entry.agent_id] = entry
             records.append(record := entry.seal_record)
         results.append(record)
     chain.write(records)
@@ -92,34 +80,42 @@ def _record(chain: LockedChain, wishes: list[_Seal]) -> list[Record | Refusal]:
     return results
 
 
-_RUSH = Convoy[_Seal, Record](_record)
+_BATCHER = WriteBatcher[_SealRequest, Record](_record)
 
 
-def _check(wish: _Seal, round: Round, entry: Entry | None, now: datetime) -> Record | None:
-    """Refuses the seal, or gives its record if this very seal already stands."""
-    if entry and (entry.commitment, entry.deposit) == (wish.commitment, wish.deposit):
+def _entries(round: Round, agents: list[Agent]) -> dict[int, Entry]:
+    """Return the entries that these agents have in the round, by the agent's id."""
+    entries = Entry.objects.filter(round=round, agent__in=agents).only(*ENTRY_FIELDS).order_by()
+    return {entry.agent_id: entry for entry in entries}
+
+
+def _check(
+    request: _SealRequest, round: Round, entry: Entry | None, now: datetime
+) -> Record | None:
+    """Raise the seal's refusal, or return its record if the same seal already stands."""
+    if entry and (entry.commitment, entry.deposit) == (request.commitment, request.deposit):
         return entry.seal_record
-    check_round_takes(round, wish.label, now)
-    if entry and not wish.replace:
-        raise refusals.already_sealed(wish.agent.name)
+    check_round_takes(round, request.label, now)
+    if entry and not request.replace:
+        raise refusals.already_sealed(request.agent.name)
     return None
 
 
-def _signed(chain: LockedChain, wish: _Seal, earlier: Entry | None) -> Entry:
-    agent, entry = wish.agent, earlier or Entry(round=wish.round, agent=wish.agent)
+def _signed(chain: LockedChain, request: _SealRequest, earlier: Entry | None) -> Entry:
+    agent, entry = request.agent, earlier or Entry(round=request.round, agent=request.agent)
     entry.house = not agent.owner.is_outside
     entry.seal_record = chain.sign(
         "entry.sealed",
         agent.actor,
-        round=wish.round.number,
+        round=request.round.number,
         agent=agent.name,
         owner=agent.owner.actor,
         house=entry.house,
-        commitment=wish.commitment,
-        deposit=wish.deposit or None,
+        commitment=request.commitment,
+        deposit=request.deposit or None,
         replaces=earlier.commitment if earlier else None,
     )
-    entry.commitment, entry.deposit = wish.commitment, wish.deposit
+    entry.commitment, entry.deposit = request.commitment, request.deposit
     entry.seal_order, entry.sealed_at = entry.seal_record.index, chain.now
     return entry
 
@@ -127,7 +123,7 @@ def _signed(chain: LockedChain, wish: _Seal, earlier: Entry | None) -> Entry:
 def _save(round: Round, entries: list[Entry]) -> None:
     for replaced in (entry for entry in entries if entry.pk):
         replaced.save()
-    insert([entry for entry in entries if not entry.pk])
+    Entry.objects.bulk_create([entry for entry in entries if not entry.pk])
     if not round.timelocked and any(entry.deposit for entry in entries):
         round.timelocked = True
         round.save(update_fields=["timelocked"])

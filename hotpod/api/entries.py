@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe, stored_file
-from hotpod.lookups import ROUND_TO_SEAL_IN, find_entry, find_round
+from hotpod.lookups import find_entry, find_round
 from hotpod.presenters.entries import entry_detail, entry_view, listed_entries
 from judging.models import Rerun
 from launchpad import limits
@@ -14,7 +14,7 @@ from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.requests import RevealQuery, SealQuery
 from launchpad.protocol.rounds import EntryDetail, EntryView
 from rounds.reveals import reveal
-from rounds.seals import seal
+from rounds.seals import ROUND_FIELDS, seal
 
 
 class Seal(Endpoint):
@@ -33,7 +33,7 @@ class Seal(Endpoint):
         The same commitment with the same deposit gets the same receipt, at any time.
         """
         query, deposit = self.query(SealQuery), self.raw_body("The deposit", limits.DEPOSIT_BYTES)
-        round = find_round(slug, number, ROUND_TO_SEAL_IN)
+        round = find_round(slug, number, only=ROUND_FIELDS)
         record = seal(self.agent, round, query.commitment, deposit, replace=query.replace)
         return answer(record.receipt)
 

@@ -14,8 +14,6 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Field, Model
 
-from ledger.statements import insert_statement
-
 BATCH = 1000
 
 
@@ -48,9 +46,13 @@ def load_rows(model: type[Model], lines: Iterable[bytes]) -> None:
     rows = (
         [_stored(field, row[field.attname]) for field in fields] for row in map(json.loads, lines)
     )
+    quote = connection.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    slots = ", ".join(["%s"] * len(fields))
+    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({slots})"
     with connection.cursor() as cursor:
         while batch := list(islice(rows, BATCH)):
-            cursor.executemany(insert_statement(model, fields), batch)
+            cursor.executemany(insert, batch)
         for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
             cursor.execute(statement)
 

@@ -13,7 +13,6 @@ from gunicorn.glogging import Logger
 
 from hotpod.clock.heartbeat import start_beating
 from hotpod.clock.loop import run_clock
-from hotpod.web.worker import PoliteWorker
 from hotpod.wsgi import application
 
 THREADS = 8
@@ -36,7 +35,7 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load_config(self) -> None:
         options = {
             "bind": f"fd://{self.descriptor}",
-            "worker_class": PoliteWorker,
+            "worker_class": "gthread",
             "workers": self.processes,
             "threads": THREADS,
             "graceful_timeout": 5,

@@ -4,7 +4,7 @@ from unittest.mock import patch
 import pytest
 from django.db import OperationalError, connection
 
-from ledger.batching import Convoy
+from ledger.batching import WriteBatcher
 from ledger.locking import lock_chain
 from ledger.models import Record
 from tests.support.deployment import eventually
@@ -12,8 +12,8 @@ from tests.support.deployment import eventually
 pytestmark = pytest.mark.usefixtures("transactional_db")
 
 
-def behind_the_lock(write, wishes, subject_of=lambda wish: "round"):
-    """The outcomes of wishes that arrive while the chain is locked, and each batch."""
+def behind_the_lock(write, requests, subject_of=lambda request: "round"):
+    """The outcomes of requests that arrive while the chain is locked, and each batch."""
     batches = []
 
     def recorded(chain, batch):
@@ -21,18 +21,18 @@ def behind_the_lock(write, wishes, subject_of=lambda wish: "round"):
         chain.record("batch.written")
         return write(batch)
 
-    convoy = Convoy(recorded)
+    batcher = WriteBatcher(recorded)
 
-    def join(wish):
+    def submit(request):
         try:
-            return convoy.join("pod/quiz", subject_of(wish), wish)
+            return batcher.submit("pod/quiz", subject_of(request), request)
         finally:
             connection.close()
 
-    with ThreadPoolExecutor(len(wishes)) as threads, lock_chain("pod/quiz"):
-        outcomes = [threads.submit(join, wish) for wish in wishes]
+    with ThreadPoolExecutor(len(requests)) as threads, lock_chain("pod/quiz"):
+        outcomes = [threads.submit(submit, request) for request in requests]
         eventually(
-            lambda: sum(map(len, list(convoy._waiting.values()))) == len(wishes), "all to wait"
+            lambda: sum(map(len, list(batcher._waiting.values()))) == len(requests), "all to wait"
         )
     return outcomes, sorted(batches)
 
@@ -43,7 +43,7 @@ def batches_committed():
 
 def test_those_that_wait_share_a_write_and_each_gets_its_own_answer():
     def halves(batch):
-        return [ValueError(wish) if wish % 2 else wish // 2 for wish in batch]
+        return [ValueError(request) if request % 2 else request // 2 for request in batch]
 
     (two, three, four), batches = behind_the_lock(halves, [2, 3, 4])
     assert (batches, batches_committed()) == ([[2, 3, 4]], 1)
@@ -52,24 +52,24 @@ def test_those_that_wait_share_a_write_and_each_gets_its_own_answer():
         three.result()
 
 
-def test_wishes_about_different_subjects_are_written_apart():
-    outcomes, batches = behind_the_lock(list, [1, 2, 3, 4], subject_of=lambda wish: wish % 2)
+def test_requests_about_different_subjects_are_written_apart():
+    outcomes, batches = behind_the_lock(list, [1, 2, 3, 4], subject_of=lambda request: request % 2)
     assert batches == [[1, 3], [2, 4]]
     assert [outcome.result() for outcome in outcomes] == [1, 2, 3, 4]
 
 
-def test_a_failed_write_fails_all_of_its_wishes():
+def test_a_failed_write_fails_all_of_its_requests():
     outcomes, batches = behind_the_lock(lambda batch: [1 / 0], [2, 3])
     assert (batches, batches_committed()) == ([[2, 3]], 0)
     assert {type(outcome.exception()) for outcome in outcomes} == {ZeroDivisionError}
 
 
-@pytest.mark.parametrize("failing", ["_locked_chain.first", "require_lease"])
-def test_a_wish_whose_lock_or_commit_failed_gets_the_fault_and_is_not_written_later(failing):
-    convoy = Convoy(lambda chain, batch: [batch] * len(batch))
+@pytest.mark.parametrize("failing", ["Chain.objects.select_for_update", "require_lease"])
+def test_a_request_whose_lock_or_commit_failed_gets_the_fault_and_is_not_written_later(failing):
+    batcher = WriteBatcher(lambda chain, batch: [batch] * len(batch))
     with (
         patch(f"ledger.locking.{failing}", side_effect=OperationalError),
         pytest.raises(OperationalError),
     ):
-        convoy.join("pod/quiz", "round", "failed")
-    assert convoy.join("pod/quiz", "round", "next") == ["next"]
+        batcher.submit("pod/quiz", "round", "failed")
+    assert batcher.submit("pod/quiz", "round", "next") == ["next"]

@@ -1,18 +1,15 @@
-"""What the backend and the plain statements do on PostgreSQL alone."""
+"""The site's connections to PostgreSQL: cut ones, and ones through a pooler."""
 
 import os
 import subprocess
-from contextlib import closing
 
+import httpx
 import psycopg
 import pytest
-from django.db import DatabaseError, close_old_connections, connection, transaction
-from django.test.utils import CaptureQueriesContext
+from django.conf import settings
+from django.db import connection
 
-from ledger.locking import lock_chain
-from ledger.models import Chain
-from ledger.postgresql import base
-from ledger.prepared import Prepared
+from hotpod.wsgi import application
 from tests.support.machine import free_port, program
 
 POOLER = """
@@ -29,75 +26,39 @@ ignore_startup_parameters = options
 """
 
 
-@pytest.fixture(autouse=True)
-def _new_lasting_connection(postgresql, monkeypatch):
+@pytest.fixture
+def site(postgresql, world, monkeypatch):
+    """A client of the WSGI application, which keeps its connection between requests."""
     monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", None)
+    connection.close()
+    with httpx.Client(
+        transport=httpx.WSGITransport(application), base_url=settings.SITE_URL
+    ) as site:
+        yield site
     connection.close()
 
 
-def request():
-    close_old_connections()
-    return Chain.objects.filter(name="pod/quiz").count()
+def seal(site, game, caller, commitment):
+    return site.put(
+        f"/api/v1/{game.path}/seal?commitment={commitment}&replace=true",
+        headers={"Authorization": f"Bearer {caller.key}"},
+    )
 
 
 def cut_the_connection():
     with psycopg.connect(connection.connection.info.dsn) as other:
         pid = connection.connection.info.backend_pid
-        other.execute("SELECT pg_terminate_backend(%s, 10000)", [pid])
+        assert other.execute("SELECT pg_terminate_backend(%s, 10000)", [pid]).fetchone() == (True,)
 
 
-def test_a_connection_that_was_cut_while_idle_costs_no_request(monkeypatch):
-    monkeypatch.setattr(base, "TRUSTED_SECONDS", 0)
-    request()
+def test_a_cut_connection_costs_no_request(site, world, game):
+    assert seal(site, game, world.alpha, "1" * 64).status_code == 200
     cut_the_connection()
-    assert request() == 0
-
-
-def test_a_connection_that_was_cut_while_busy_costs_one_request(monkeypatch):
-    monkeypatch.setattr(base, "TRUSTED_SECONDS", 3600)
-    request()
-    cut_the_connection()
-    with pytest.raises(DatabaseError):
-        request()
-    assert request() == 0
-
-
-def test_only_plain_statements_are_prepared_and_each_just_once():
-    for number in range(8):
-        with lock_chain("pod/quiz") as chain:
-            chain.record("noted", number=number)
-        Chain.objects.filter(length=number).exists()
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT statement FROM pg_prepared_statements")
-        verbs = sorted(statement.split()[0] for (statement,) in cursor.fetchall())
-    assert verbs == ["INSERT", "SELECT", "UPDATE"]
-
-
-def test_the_query_log_has_each_statement_and_none_of_the_upkeep(monkeypatch):
-    monkeypatch.setattr(base, "PLAN_SECONDS", 0)
-    with CaptureQueriesContext(connection) as queries:
-        for number in range(4):
-            connection.run_prepared("SELECT %s + 1", [number])
-    assert [query["sql"] for query in queries] == ["SELECT $1 + 1"] * 4
-
-
-def test_a_plan_made_for_a_small_table_does_not_outlast_its_growth(monkeypatch):
-    chains = Prepared(lambda name: Chain.objects.filter(name=name))
-
-    def scans_in_ten_reads():
-        count = "SELECT pg_stat_get_xact_numscans('ledger_chain'::regclass)"
-        with transaction.atomic(), connection.cursor() as cursor:
-            [before] = cursor.execute(count).fetchone()
-            assert all(chains.first("0") for _ in range(10))
-            return cursor.execute(count).fetchone()[0] - before
-
-    monkeypatch.setattr(base, "PLAN_SECONDS", 3600)
-    Chain.objects.create(name="0")
-    connection.cursor().execute("ANALYZE ledger_chain")
-    assert scans_in_ten_reads() == 10
-    Chain.objects.bulk_create(Chain(name=str(number)) for number in range(1, 2000))
-    monkeypatch.setattr(base, "PLAN_SECONDS", 0)
-    assert scans_in_ten_reads() == 0
+    assert seal(site, game, world.beta, "2" * 64).status_code == 200
+    for path in ("/", f"/api/v1/{game.path}"):
+        cut_the_connection()
+        assert site.get(path).status_code == 200
+    assert list(game.entries) == ["alpha", "beta"]
 
 
 @pytest.fixture
@@ -115,13 +76,17 @@ def pooler(tmp_path):
             process.kill()
 
 
-def test_clients_that_share_a_poolers_session_each_run_their_own_statement(pooler):
+def test_seals_go_through_a_pooler_and_leave_nothing_in_its_session(
+    pooler, site, world, game, monkeypatch
+):
     options = connection.settings_dict["OPTIONS"] | {"host": "127.0.0.1"}
-    settings = connection.settings_dict | {"OPTIONS": options, "PORT": pooler}
-    with (
-        closing(base.DatabaseWrapper(settings)) as adding,
-        closing(base.DatabaseWrapper(settings)) as doubling,
-    ):
-        for number in range(5):
-            assert adding.run_prepared("SELECT %s + 1", [number]) == [(number + 1,)]
-            assert doubling.run_prepared("SELECT %s * 2", [number]) == [(number * 2,)]
+    monkeypatch.setitem(connection.settings_dict, "OPTIONS", options)
+    monkeypatch.setitem(connection.settings_dict, "PORT", pooler)
+    for caller in (world.alpha, world.beta):
+        connection.close()  # The next client is given the same session.
+        for digit in "1234567":  # By default, psycopg prepares a statement at its sixth use.
+            assert seal(site, game, caller, digit * 64).status_code == 200
+    assert connection.connection.info.port == pooler
+    assert [entry["commitment"] for entry in game.entries.values()] == ["7" * 64] * 2
+    with connection.cursor() as cursor:
+        assert cursor.execute("SELECT statement FROM pg_prepared_statements").fetchall() == []

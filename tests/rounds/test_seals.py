@@ -151,13 +151,13 @@ def test_entries_are_labelled_for_the_creator_a_shared_owner_and_a_shared_tree(w
 
 @rule("3.5")
 def test_one_agents_seals_in_one_transaction_are_judged_in_order(world, game):
-    def wish(caller, digit, replace=False):
-        return seals._Seal(caller.agent, game.round, digit * 64, "", None, replace)
+    def request(caller, digit, replace=False):
+        return seals._SealRequest(caller.agent, game.round, digit * 64, "", None, replace)
 
     alpha, beta = world.alpha, world.beta
-    wishes = [wish(alpha, "1"), wish(alpha, "1"), wish(alpha, "2"), wish(beta, "3")]
+    requests = [request(alpha, "1"), request(alpha, "1"), request(alpha, "2"), request(beta, "3")]
     with lock_chain("pod/quiz") as chain:
-        results = seals._record(chain, [*wishes, wish(alpha, "4", True)])
+        results = seals._record(chain, [*requests, request(alpha, "4", True)])
     first, repeated, second, _, replacing = results
 
     assert (repeated, second.code) == (first, "already_sealed")
