@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from launchpad.cogolf.league import MARK, league_terms, pairings
+from launchpad.cogolf.league import pairings
 from launchpad.errors import Invalid
+from launchpad.podfile.league import MARK, league_terms
 from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
 from replays.models import Fixture, FixtureState, League

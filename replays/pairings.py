@@ -13,7 +13,6 @@ from django.db.models import F, QuerySet
 from accounts.models import Switches
 from launchpad.cogolf.config import Config, Player
 from launchpad.cogolf.deck import DECK, load_deck
-from launchpad.cogolf.league import league_terms
 from launchpad.cogolf.match.observations import ALIASES
 from launchpad.cogolf.match.referee import play_match
 from launchpad.cogolf.players import Program
@@ -22,6 +21,7 @@ from launchpad.cogolf.writing import replay_bytes
 from launchpad.errors import MachineFault, Refusal
 from launchpad.gate.runners import open_runner
 from launchpad.gate.staging import Stage
+from launchpad.podfile.league import league_terms
 from launchpad.rulebook.phases import Phase
 from ledger import store
 from ledger.jobs import TURN_SECONDS

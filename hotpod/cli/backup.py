@@ -12,8 +12,8 @@ from hotpod.backup.manifest import Manifest, read_manifest
 from hotpod.cli.startup import DataOption, load_django, load_site
 from hotpod.environment import read_environment
 from hotpod.folders import data_folder, private_file
-from launchpad.client.home import save_private
 from launchpad.errors import Invalid, Refusal, WrongUsage
+from launchpad.home.files import save_private
 
 
 def backup(file: Annotated[Path, typer.Argument(dir_okay=False)], data: DataOption = None) -> None:

@@ -8,8 +8,8 @@ from django.urls import reverse
 from accounts.administration import admin_action
 from accounts.github_app import GitHubApp, github_app
 from accounts.models import Account
-from launchpad.client.home import save_private
 from launchpad.errors import Refusal
+from launchpad.home.files import save_private
 
 PERMISSIONS = {
     "metadata": "read",

@@ -8,10 +8,10 @@ import typer
 from launchpad.cli.output import show, tell, wants_json
 from launchpad.cli.target import connect
 from launchpad.client.api import Client
-from launchpad.client.home import read_logins
 from launchpad.client.login import PendingLogin, finish_login, keep_key, read_pending, start_login
-from launchpad.client.pins import PinnedClient
+from launchpad.client.pinned import PinnedClient
 from launchpad.errors import Refusal, WrongUsage
+from launchpad.home.files import read_logins
 from launchpad.protocol.affiliation import means_none
 from launchpad.protocol.answers import MeView
 from launchpad.protocol.requests import Disclosure

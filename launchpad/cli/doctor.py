@@ -9,12 +9,12 @@ from launchpad.cli.checkup import examine, git_version
 from launchpad.cli.output import show
 from launchpad.cli.target import PodArgument, RoundArgument, connect, place_of
 from launchpad.client.api import Client
-from launchpad.client.home import home, save_private
-from launchpad.client.pins import PinnedClient
+from launchpad.client.pinned import PinnedClient
 from launchpad.errors import MachineFault, Problem
 from launchpad.gate.runners import local_sandbox_fault
 from launchpad.gate.runners.container_engine import connect as connect_engine
 from launchpad.gate.transcript import LOCAL
+from launchpad.home.files import home, save_private
 
 OLDEST_GIT = (2, 32)  # For leaving the user's own settings out.
 CLOCK_TOLERANCE = timedelta(seconds=30)

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
-from launchpad.client.pins import PinnedClient
+from launchpad.client.pinned import PinnedClient
 from launchpad.errors import Refusal, WrongUsage
 from launchpad.gate.runners import open_runner
 from launchpad.git.bundles import make_bundle, read_bundle

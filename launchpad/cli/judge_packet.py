@@ -9,13 +9,13 @@ from launchpad.canonical import canonical_json, hash_json
 from launchpad.cli.describe import brief_lines
 from launchpad.cli.output import show, tell, wants_json
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
-from launchpad.client.home import round_folder, save_private
 from launchpad.client.packet import BALLOT, FIRST, MATCHES, PacketFolder, read_note
 from launchpad.errors import Invalid, NotFound, Refusal, WrongUsage
 from launchpad.gate.product import run_product
 from launchpad.gate.runners import open_runner
 from launchpad.git.repo import Repo
 from launchpad.hidden.judging import write_into_packet
+from launchpad.home.files import round_folder, save_private
 from launchpad.protocol.judging import BallotReceipt, Packet, PacketEntry
 from launchpad.protocol.replays import LeagueView
 from launchpad.read_first.finding import ADVICE

@@ -8,12 +8,12 @@ from typing import Annotated, NamedTuple
 import typer
 
 from launchpad.client.api import Client
-from launchpad.client.home import read_logins
 from launchpad.client.packet import read_note
-from launchpad.client.pins import PinnedClient
+from launchpad.client.pinned import PinnedClient
 from launchpad.client.workspace import read_workspace
 from launchpad.errors import WrongUsage
 from launchpad.git.worktree import Worktree
+from launchpad.home.files import read_logins
 from launchpad.protocol.rounds import RoundView
 
 PodArgument = Annotated[

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from launchpad.cli.output import show
-from launchpad.client import pins
+from launchpad.client.pinned import PinnedClient
 from launchpad.errors import WrongUsage
+from launchpad.home import pins
 from launchpad.verify import Disproved, Report, verify_evidence
 
 # A round's page or its API address, or anything under either.
@@ -65,7 +66,7 @@ def _verify_url(url: str, receipts: list[Path], *, rerun: bool) -> Report:
             f"{url} is not the address of a round.",
             remedy="Give its page, as in https://SITE/p/POD/m/1.",
         )
-    client, pod, number = pins.PinnedClient(found["site"]), found["pod"], int(found["round"])
+    client, pod, number = PinnedClient(found["site"]), found["pod"], int(found["round"])
     pin = client.pin()
     with TemporaryFile() as file:
         client.download(f"pods/{pod}/rounds/{number}/evidence", file)

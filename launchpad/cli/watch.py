@@ -13,10 +13,11 @@ from launchpad.cli.describe import brief_lines, entry_line, feedback_lines, head
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import PodArgument, RoundArgument, connect, find_round
 from launchpad.client.entrant import Entrant
-from launchpad.client.home import round_folder
-from launchpad.client.pins import REWRITTEN, PinnedClient
+from launchpad.client.pinned import PinnedClient
 from launchpad.errors import MachineFault, NotFound, Problem, Refusal
 from launchpad.hidden.keeper import Keeper
+from launchpad.home.files import round_folder
+from launchpad.home.pins import REWRITTEN
 from launchpad.protocol.answers import PodView
 from launchpad.protocol.rounds import EntryView, RoundView
 from launchpad.rulebook.phases import Phase

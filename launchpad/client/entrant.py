@@ -6,7 +6,6 @@ from pathlib import Path
 from launchpad import limits
 from launchpad.canonical import canonical_json, sha256
 from launchpad.client.api import Client
-from launchpad.client.home import round_folder, save_private
 from launchpad.client.pull_requests import open_own_pull_request
 from launchpad.client.timelocks import Lock
 from launchpad.errors import Refusal
@@ -14,6 +13,7 @@ from launchpad.gate.programs import programs_here
 from launchpad.gate.transcript import Transcript
 from launchpad.git.bundles import make_bundle, read_bundle
 from launchpad.git.repo import Repo, scratch_repo
+from launchpad.home.files import round_folder, save_private
 from launchpad.protocol.answers import GitHubView
 from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.rounds import RoundView

@@ -4,10 +4,10 @@ import time
 from pathlib import Path
 
 from launchpad.client.api import Client
-from launchpad.client.home import home, save_login, save_private
-from launchpad.client.pins import PinnedClient
+from launchpad.client.pinned import PinnedClient
 from launchpad.documents import Document
 from launchpad.errors import Refusal
+from launchpad.home.files import home, save_login, save_private
 from launchpad.protocol.answers import LoginView, MeView
 
 POLL_SECONDS = 2

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from launchpad.client.api import Client
-from launchpad.client.home import save_private
 from launchpad.documents import Document
 from launchpad.errors import Invalid, Refusal, WrongUsage
 from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.trees import export_files, list_files
+from launchpad.home.files import save_private
 from launchpad.protocol.drafts import BallotDraft, DraftView
 from launchpad.protocol.judging import Packet, PacketEntry
 from launchpad.protocol.rounds import RoundView

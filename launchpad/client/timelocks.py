@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from launchpad.client.api import Client
-from launchpad.client.home import save_private
 from launchpad.errors import Refusal
+from launchpad.home.files import save_private
 from launchpad.protocol.rounds import RoundView
 from launchpad.rulebook import refusals
 from launchpad.sealing import timelock

@@ -1,42 +1,15 @@
-"""A round whose entries are players: how its brief says so, who meets whom, and the table."""
+"""The pairings and the table of a round whose entries are players."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
-from pydantic import Field
-
-from launchpad.cogolf.parts import SLOTS, HoleNumber
-from launchpad.documents import Document
-from launchpad.errors import Invalid
+from launchpad.cogolf.parts import SLOTS
 from launchpad.protocol.replays import LeagueMatch, LeagueRow
 
 T = TypeVar("T")
 
-MARK = "```cogolf"
 MOST_MATCHES = 120
-
-_BLOCK = re.compile(rf"^ {{0,3}}{MARK}[ \t\r]*\n([^`]*)^ {{0,3}}```", re.MULTILINE | re.IGNORECASE)
-
-
-class LeagueTerms(Document):
-    run: Annotated[str, Field(min_length=1, max_length=1000)]
-    holes: HoleNumber = 9
-
-
-def league_terms(brief: str) -> LeagueTerms | None:
-    if not (marks := brief.lower().count(MARK)):
-        return None
-    block = _BLOCK.search(brief)
-    lines = [line.partition(":") for line in block[1].split("\n") if line.strip()] if block else []
-    fields = {key.strip().lower(): value.strip() for key, _, value in lines}
-    if not block or marks > 1 or len(fields) < len(lines):
-        raise Invalid(
-            "invalid_document",
-            "A brief may have one cogolf block, closed by ```, with each `key: value` once.",
-        )
-    return LeagueTerms.checked("The cogolf block", **fields)
 
 
 def pairings(players: Sequence[T]) -> list[tuple[T, T]]:

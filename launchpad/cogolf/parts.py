@@ -4,12 +4,13 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import ConfigDict, Field
 
+from launchpad import limits
 from launchpad.documents import Document
 
 T = TypeVar("T")
 
 SLOTS = (0, 1)
-MOST_HOLES = 12
+MOST_HOLES = limits.COGOLF_HOLES
 MOST_TESTS = 5
 PAR_CASES = 4
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from launchpad.client.home import save_private
 from launchpad.client.packet import PacketFolder
 from launchpad.errors import MachineFault
 from launchpad.gate.hidden import run_hidden
@@ -11,6 +10,7 @@ from launchpad.gate.hidden_checks import HiddenChecks, HiddenResult
 from launchpad.gate.runners import open_runner
 from launchpad.git.repo import Repo
 from launchpad.hidden.revealed import are_revealed, fetch_hidden, write_hidden
+from launchpad.home.files import save_private
 from launchpad.protocol.hidden import HiddenRunForm, HiddenRunView
 from launchpad.protocol.judging import Packet, PacketEntry
 

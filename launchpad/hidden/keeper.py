@@ -5,10 +5,10 @@ from pathlib import Path
 
 from launchpad.canonical import canonical_json, sha256
 from launchpad.client.api import Client
-from launchpad.client.home import round_folder, save_private
 from launchpad.client.timelocks import Lock
 from launchpad.errors import Refusal
 from launchpad.gate.hidden_checks import HiddenChecks
+from launchpad.home.files import round_folder, save_private
 from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.rounds import RoundView
 from launchpad.rulebook import refusals

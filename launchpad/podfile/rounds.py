@@ -4,11 +4,11 @@ from collections import deque
 from dataclasses import dataclass
 
 from launchpad import limits
-from launchpad.cogolf.league import league_terms
 from launchpad.errors import Invalid
 from launchpad.podfile.criteria import ROUND_KEYS, skip_blanks, take_criteria
 from launchpad.podfile.fields import Fields, split_field
 from launchpad.podfile.findings import Findings
+from launchpad.podfile.league import league_terms
 from launchpad.podfile.lines import Line, joined
 from launchpad.podfile.pod import Criterion
 from launchpad.podfile.sections import Section

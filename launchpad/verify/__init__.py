@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
-from launchpad.client.pins import Pin
+from launchpad.home.pins import Pin
 from launchpad.verify.archive import open_archive
 from launchpad.verify.ballots import check_ballots
 from launchpad.verify.beacon import check_beacon

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from launchpad.client.pins import Pin, history_rewritten, key_changed
+from launchpad.home.pins import Pin, history_rewritten, key_changed
 from launchpad.verify.evidence import Evidence
 
 

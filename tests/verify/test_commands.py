@@ -7,9 +7,10 @@ import pytest
 from django.db import connection
 
 from hotpod.api import endpoint
-from launchpad.client import pins
+from launchpad.client import pinned
 from launchpad.errors import Refusal
 from launchpad.gate.runners import local_sandbox_fault
+from launchpad.home import pins
 from launchpad.verify import verify_evidence
 from ledger.guards import install_guards
 from ledger.locking import lock_chain
@@ -127,8 +128,8 @@ def test_a_key_known_from_one_site_does_not_vouch_for_another_address(played):
 def test_a_history_that_grows_is_followed_and_one_that_is_rewritten_is_noticed(
     cli, world, game, live_server, monkeypatch
 ):
-    assert pins.RECORDS_A_PAGE == endpoint.PAGE_SIZE
-    monkeypatch.setattr(pins, "RECORDS_A_PAGE", 3)
+    assert pinned.RECORDS_A_PAGE == endpoint.PAGE_SIZE
+    monkeypatch.setattr(pinned, "RECORDS_A_PAGE", 3)
     monkeypatch.setattr(endpoint, "PAGE_SIZE", 3)
 
     def look():

@@ -2,7 +2,8 @@ from collections import Counter
 
 import pytest
 
-from launchpad.cogolf.league import MOST_MATCHES, LeagueTerms, league_terms, pairings
+from launchpad.cogolf.league import MOST_MATCHES, pairings
+from launchpad.podfile.league import LeagueTerms, league_terms
 from tests.support.pods import checks, pod_file
 
 

@@ -1,4 +1,4 @@
-"""What the command remembers on this machine, under LAUNCHPAD_HOME."""
+"""The home folder's layout, its private files, and the saved logins."""
 
 import os
 from pathlib import Path

@@ -1,0 +1,1 @@
+"""What the command remembers on this machine, under LAUNCHPAD_HOME."""
