@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 
 from environ import Env
 
-from hotpod.api.settings import REST_FRAMEWORK as REST_FRAMEWORK
-from hotpod.api.settings import SPECTACULAR_SETTINGS as SPECTACULAR_SETTINGS
-from hotpod.environment import read_environment
-from hotpod.folders import ASSETS, data_folder, private_file, stored_secret
+from hotpod.config.api import REST_FRAMEWORK as REST_FRAMEWORK
+from hotpod.config.api import SPECTACULAR_SETTINGS as SPECTACULAR_SETTINGS
+from hotpod.config.environment import read_environment
+from hotpod.config.folders import ASSETS, data_folder, private_file, stored_secret
 from launchpad import limits
 from launchpad.sealing.chain import QUICKNET, read_chain
 from launchpad.sealing.relays import QUICKNET_RELAYS
@@ -100,6 +100,7 @@ LOGIN_URL = "/sign-in"
 
 INSTALLED_APPS = [
     "hotpod",
+    "hotpod.mail",
     "points",
     "judging",
     "replays",
@@ -175,8 +176,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"()": "hotpod.logs.PlainFormatter"},
-        "json": {"()": "hotpod.logs.JsonFormatter"},
+        "plain": {"()": "hotpod.config.logs.PlainFormatter"},
+        "json": {"()": "hotpod.config.logs.JsonFormatter"},
     },
     "handlers": {
         "stderr": {

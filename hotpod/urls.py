@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from hotpod.operator import django_admin
+from hotpod.pages import django_admin
 from hotpod.web.health import healthz
 from hotpod.web.metrics import metrics
 from hotpod.wheel import download_wheel

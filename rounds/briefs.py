@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.models import Account, Switches
 from launchpad import limits
@@ -92,17 +92,16 @@ def publish_brief(creator: Account, round: Round, form: BriefForm | None = None)
         _publish(chain, round, creator.actor)
 
 
-def due_a_brief(now: datetime) -> list[Round]:
+def due_a_brief(now: datetime) -> QuerySet[Round]:
     earlier = Round.objects.filter(pod=OuterRef("pod"), number__lt=OuterRef("number"))
     next_up = Round.objects.filter(~Exists(earlier.unfinished()), phase=Phase.PLANNED)
-    next_up = next_up.exclude(brief__text="").filter(pod__file_problem="")
-    return [round for round in next_up.select_related("pod") if round.has_checks]
+    return next_up.exclude(brief__text="").filter(pod__file_problem="").select_related("pod")
 
 
 def publish_due_brief(round: Round) -> None:
     sync(round.pod)
     with lock_round(round) as chain:
-        if round in due_a_brief(chain.now):
+        if due_a_brief(chain.now).contains(round) and round.has_checks:
             _publish(chain, round, SITE)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from django.conf import settings
-from django.db.models import F, Value
+from django.db.models import F, QuerySet, Value
 
 from launchpad.rulebook import readiness
 from launchpad.rulebook.phases import Phase
@@ -49,11 +49,10 @@ def points_left_by(ended: Iterable[Round]) -> int:
     return left
 
 
-def due_to_open(now: datetime) -> list[Round]:
+def due_to_open(now: datetime) -> QuerySet[Round]:
     tried = Round.objects.filter(phase=Phase.BRIEFED, tried_commit=F("pod__head"))
     brief_window_over = tried.filter(brief__published_at__lte=Value(now) - F("pod__brief_window"))
-    candidates = brief_window_over.select_related("pod", "brief")
-    return [round for round in candidates if not waits_for(round, now)]
+    return brief_window_over.select_related("pod", "brief")
 
 
 def open_round(round: Round) -> None:

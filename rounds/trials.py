@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from accounts.models import Switches
 from launchpad import limits
@@ -22,13 +22,13 @@ from rounds.models import Pod, Round
 from rounds.start import readiness_of
 
 
-def due_a_trial(now: datetime) -> list[Round]:
+def due_a_trial(now: datetime) -> QuerySet[Round]:
     untried = Round.objects.filter(phase=Phase.BRIEFED).exclude(tried_commit=F("pod__head"))
-    return [
-        round
-        for round in untried.select_related("pod", "brief")
-        if round.has_checks and readiness_of(round).has_its_base(now)
-    ]
+    return untried.select_related("pod", "brief")
+
+
+def can_be_tried(round: Round, now: datetime) -> bool:
+    return round.has_checks and readiness_of(round).has_its_base(now)
 
 
 def try_round_checks(round: Round) -> None:

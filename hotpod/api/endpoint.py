@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from pydantic import ConfigDict, Field
@@ -17,20 +16,19 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from accounts.models import Account, Agent
+from hotpod.acts.once import act_once
 from hotpod.api.keys import key_in
-from hotpod.lookups import find_pod, find_round
-from hotpod.web.once import act_once
+from hotpod.presenters.files import FILE
+from hotpod.presenters.lookups import find_pod, find_round
 from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.documents import Document
 from launchpad.errors import WrongUsage
 from launchpad.protocol.answers import Page, ProblemView
-from ledger import store
 from rounds.models import Pod, Round
 
 PAGE_SIZE = 100
 LARGEST_BODY = 2 * limits.REPOSITORY_BYTES  # Room for a repository in base64.
-FILE = "application/octet-stream"
 PROBLEM = "application/problem+json"
 
 D = TypeVar("D", bound=Document)
@@ -123,14 +121,6 @@ class Endpoint(APIView):
 
 def answer(document: Document, status: int = 200) -> HttpResponse:
     return HttpResponse(document.model_dump_json(by_alias=True), "application/json", status)
-
-
-def stored_file(digest: str, name: str, *subjects: str) -> HttpResponse:
-    """Always a download, so that no entry's file can act as a page of this site."""
-    disposition = content_disposition_header(as_attachment=True, filename=name)
-    return HttpResponse(
-        store.get_public(digest, *subjects), FILE, headers={"Content-Disposition": disposition}
-    )
 
 
 def describe(

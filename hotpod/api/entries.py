@@ -3,9 +3,10 @@ from typing import Any
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe, stored_file
-from hotpod.lookups import find_entry, find_round
+from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe
 from hotpod.presenters.entries import entry_detail, entry_view, listed_entries
+from hotpod.presenters.files import stored_file
+from hotpod.presenters.lookups import find_entry, find_round
 from judging.models import Rerun
 from launchpad import limits
 from launchpad.errors import NotFound

@@ -5,8 +5,9 @@ from typing import Any
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from hotpod.api.endpoint import Endpoint, answer, describe, stored_file
+from hotpod.api.endpoint import Endpoint, answer, describe
 from hotpod.api.judging import JudgesEndpoint
+from hotpod.presenters.files import stored_file
 from hotpod.presenters.hidden import hidden_run_view
 from judging.hidden import send_hidden_run
 from launchpad import limits

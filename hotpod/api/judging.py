@@ -5,7 +5,8 @@ from django.http import HttpResponse
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
-from hotpod.api.endpoint import Endpoint, answer, describe, stored_file
+from hotpod.api.endpoint import Endpoint, answer, describe
+from hotpod.presenters.files import stored_file
 from hotpod.presenters.packets import packet_for
 from judging.ballots import send_ballot
 from judging.labels import entry_labelled

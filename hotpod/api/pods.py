@@ -4,8 +4,9 @@ from django.http import HttpResponse
 from django.utils import timezone
 from rest_framework.request import Request
 
-from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe, stored_file
-from hotpod.lookups import find_pod
+from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe
+from hotpod.presenters.files import stored_file
+from hotpod.presenters.lookups import find_pod
 from hotpod.presenters.pods import listed_pods, pod_view
 from hotpod.presenters.rounds import round_view
 from launchpad import limits

@@ -4,10 +4,11 @@ from django.http import HttpResponse
 from django.urls import path
 from rest_framework.request import Request
 
-from hotpod.api.endpoint import FILE, Endpoint, answer, describe, stored_file
+from hotpod.api.endpoint import Endpoint, answer, describe
 from hotpod.api.judging import JudgesEndpoint
-from hotpod.api.replay_lookups import find_match, matches_of, named_round, standings_of
+from hotpod.presenters.files import FILE, stored_file
 from hotpod.presenters.packets import labelled_replay
+from hotpod.presenters.replay_lookups import find_match, matches_of, named_round, standings_of
 from hotpod.presenters.site import absolute
 from judging.seats import seat_of
 from launchpad import limits

@@ -8,8 +8,9 @@ from pydantic import ConfigDict, Field
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
-from hotpod.api.endpoint import FILE, Endpoint, answer, describe, stored_file
-from hotpod.evidence import write_evidence
+from hotpod.api.endpoint import Endpoint, answer, describe
+from hotpod.presenters.evidence import write_evidence
+from hotpod.presenters.files import FILE, stored_file
 from hotpod.presenters.rounds import round_view
 from judging.unjudged import go_on_without_judges, hand_back
 from launchpad.documents import Document

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from hotpod.backup.manifest import FILES, MANIFEST, ROWS, Manifest
 from hotpod.backup.rows import snapshot, tables, write_rows
-from hotpod.own_store import require_own_store
+from hotpod.config.store_check import require_own_store
 from launchpad.times import stamp
 from ledger.store import reaching_storage
 

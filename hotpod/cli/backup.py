@@ -10,8 +10,8 @@ from django.conf import settings
 
 from hotpod.backup.manifest import Manifest, read_manifest
 from hotpod.cli.startup import DataOption, load_django, load_site
-from hotpod.environment import read_environment
-from hotpod.folders import data_folder, private_file
+from hotpod.config.environment import read_environment
+from hotpod.config.folders import data_folder, private_file
 from launchpad.errors import Invalid, Refusal, WrongUsage
 from launchpad.home.files import save_private
 

@@ -5,7 +5,7 @@ from launchpad.cli.checkup import examine
 def doctor(data: DataOption = None) -> int:
     """Exits with 1 if any of them is not well."""
     load_site(data)
-    from hotpod.doctor import CHECKS
+    from hotpod.cli.doctor_checks import CHECKS
 
     all_healthy = True
     for finding in examine(CHECKS):

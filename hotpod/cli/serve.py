@@ -35,7 +35,7 @@ def serve(
     os.environ["HOTPOD_URL"] = _public_url(url, listener)
     load_site(data, may_be_new=True)
     from accounts.models import Account
-    from hotpod.own_store import require_own_store
+    from hotpod.config.store_check import require_own_store
     from hotpod.web.server import Server
     from ledger.store import StorageDown
     from rounds.models import Pod

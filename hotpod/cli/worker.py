@@ -24,7 +24,7 @@ def worker(
             "REDIS_URL is not set.",
             remedy="Set it here and for `hotpod serve`. Without it, no worker is needed.",
         )
-    from hotpod.own_store import require_own_store
+    from hotpod.config.store_check import require_own_store
     from rounds.models import Pod
 
     # Without the files it would fail each deposit, and tell its agent to reveal.

@@ -27,6 +27,6 @@ def keep_the_sites_logging(**_: object) -> None:
 
 @app.task(name="hotpod.celery.work")  # Messages that wait in Redis carry this name.
 def work(job_id: int) -> None:
-    from hotpod.clock.loop import run_job  # Models cannot load before Celery has set Django up.
+    from hotpod.clock.steps import run_job  # Models cannot load before Celery has set Django up.
 
     run_job(job_id)

@@ -13,8 +13,8 @@ from django.utils import timezone
 from hotpod.clock.heartbeat import BEAT
 from hotpod.clock.liveness import mark_alive
 from hotpod.clock.queues import THREADS, Queue
-from hotpod.clock.steps import STEPS, due_steps, perform_step
-from ledger.jobs import jobs_to_send, work_on
+from hotpod.clock.steps import STEPS, due_steps, run_job
+from ledger.jobs import jobs_to_send
 from ledger.models import Heartbeat, Part
 
 TICK_SECONDS = 1
@@ -33,14 +33,6 @@ def tick(send: Send, healthy_until: datetime) -> int:
     for job in jobs:
         send(job.pk, STEPS[job.step].queue)
     return len(jobs)
-
-
-def run_job(job_id: int) -> None:
-    """What a worker does with a message, in a thread or in Celery."""
-    try:
-        work_on(job_id, perform_step)
-    finally:
-        close_old_connections()
 
 
 def run_clock(stop: threading.Event) -> None:
@@ -66,9 +58,8 @@ def _note_running() -> None:
 
 
 def _to_celery() -> Send:
-    from hotpod.clock.celery import (
-        work,  # Loading Celery is slow, and most sites have no use for it.
-    )
+    # Loading Celery is slow, and most sites do not use it.
+    from hotpod.clock.celery import work
 
     return lambda job_id, queue: work.apply_async((job_id,), queue=queue.value, retry=False)
 

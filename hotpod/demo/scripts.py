@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hotpod.folders import ASSETS
+from hotpod.config.folders import ASSETS
 
 SCRIPTED = "Scripted for the demo."
 

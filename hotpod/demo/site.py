@@ -9,8 +9,8 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from hotpod.config.folders import private_folder, stored_secret
 from hotpod.demo.terminals import Terminals
-from hotpod.folders import private_folder, stored_secret
 from launchpad.errors import MachineFault, WrongUsage
 from launchpad.sealing.local_beacon import LocalBeacon
 
@@ -31,7 +31,7 @@ class Site:
     def hotpod(self, commands: list[list[str]]) -> list[str]:
         """The line that each of these `hotpod` commands prints."""
         done = subprocess.run(
-            [*PYTHON, "hotpod.demo.batch", json.dumps(commands)],
+            [*PYTHON, "hotpod.cli.batch", json.dumps(commands)],
             env=self.environment,
             capture_output=True,
             text=True,

@@ -1,5 +1,6 @@
 """Each kind of notice, and to whom it is owed. One is owed only while it still holds."""
 
+import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,7 +9,7 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
 
-from hotpod.models import Delivery, Subscription
+from hotpod.mail.models import Delivery, Subscription
 from judging.models import Seat, SeatState
 from launchpad.rulebook.phases import UNOPENED, Phase
 from launchpad.rulebook.terms import PickRule
@@ -16,6 +17,8 @@ from points.picks import AWAITING_PICK
 from rounds.models import EntryState, Merge, Round
 
 Rounds = QuerySet[Round]
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,14 @@ def _unsent(notice: Notice, rounds: Any, now: datetime) -> Iterator[Letter]:
     rounds = rounds.filter(~Exists(not_now), recipient__in=_subscribers(notice).values("pk"))
     seen = set()  # An account may own several of a round's entries.
     for round in rounds.select_related("pod", "brief"):
-        if (round.pk, round.recipient) not in seen and notice.holds(round):
+        if (round.pk, round.recipient) not in seen and _holds(notice, round):
             seen.add((round.pk, round.recipient))
             yield Letter(notice, round, round.recipient, round.handed_back)
+
+
+def _holds(notice: Notice, round: Round) -> bool:
+    try:
+        return notice.holds(round)
+    except Exception:  # One damaged round must not stop the mail of the others.
+        logger.exception("could not tell whether round %s is owed a notice", round.pk)
+        return False

@@ -7,9 +7,9 @@ from smtplib import SMTPRecipientsRefused
 
 from django.utils import timezone
 
+from hotpod.mail.models import Delivery, Subscription
 from hotpod.mail.notices import Letter, owed_letters
 from hotpod.mail.post import mail_is_configured, post
-from hotpod.models import Delivery, Subscription
 from hotpod.presenters.progress import what_happens_next
 from rounds.models import Round
 
@@ -40,6 +40,9 @@ def send_due_mail(round: Round) -> None:
         except OSError as fault:
             error = outage = f"The mail server failed: {type(fault).__name__}."
             logger.warning("mail for round %s was not sent: %s", round, type(fault).__name__)
+        except Exception:  # If it stayed due, no later round would get its mail.
+            error = "The site could not write the message."
+            logger.exception("mail for round %s could not be written", round)
         _record(letter, error)
 
 

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from accounts.models import Account
 from accounts.standing import require_not_suspended
+from hotpod.mail.models import Subscription
 from hotpod.mail.post import mail_is_configured, post
-from hotpod.models import Subscription
 from launchpad.errors import MachineFault, NotFound, Refusal
 from launchpad.times import stamp
 

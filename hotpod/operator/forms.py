@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 from django import forms
 
 from accounts.models import Account
-from hotpod.final_acts import FinalAct
-from hotpod.lookups import find_entry, find_round
+from hotpod.acts.final import FinalAct
+from hotpod.presenters.lookups import find_entry, find_round
 from launchpad import limits
 from launchpad.errors import NotFound
 from rounds.models import Entry, Round

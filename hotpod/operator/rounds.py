@@ -1,10 +1,10 @@
 """Actions on rounds."""
 
 from accounts.models import Account
-from hotpod.final_acts import FinalAct, in_sentences
-from hotpod.lookups import find_pod
+from hotpod.acts.fields import InstantField
+from hotpod.acts.final import FinalAct, in_sentences
 from hotpod.operator.forms import Action, EntryAction, NameField, RoundAction
-from hotpod.pages.creator.fields import InstantField
+from hotpod.presenters.lookups import find_pod
 from judging.closing import break_tie, case_with_tie_broken
 from judging.house import request_house_rerun
 from launchpad.rulebook.case import Status

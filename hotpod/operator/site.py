@@ -2,7 +2,7 @@
 
 from accounts import administration
 from accounts.models import Account, Standing, Switches
-from hotpod.final_acts import FinalAct, in_sentences
+from hotpod.acts.final import FinalAct, in_sentences
 from hotpod.operator.forms import AccountAction, Action, choice_of
 from judging.seats import seats_at_stake
 from launchpad.rulebook.case import RankingMethod

@@ -5,9 +5,9 @@ from django.db.models import Q
 
 from accounts.administration import withhold
 from accounts.models import Account
-from hotpod.final_acts import FinalAct
-from hotpod.lookups import find_pod
+from hotpod.acts.final import FinalAct
 from hotpod.operator.forms import Action, EntryAction, NameField, RoundAction
+from hotpod.presenters.lookups import find_pod
 from judging.models import Ballot, HiddenRun
 from launchpad.errors import Refusal
 from launchpad.protocol import subjects

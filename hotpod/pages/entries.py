@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from hotpod.lookups import find_entry, find_round
 from hotpod.pages.diffs import entry_diff
 from hotpod.pages.paging import page_of
 from hotpod.pages.runs import hidden_log, logs_page, transcript_page
 from hotpod.presenters.entries import entry_detail, entry_view, rerun_view
+from hotpod.presenters.lookups import find_entry, find_round
 from judging.models import Assessment, HiddenRun, Rerun
 from launchpad.errors import NotFound, Refusal
 from launchpad.rulebook.pick import criterion_name

@@ -10,7 +10,7 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.views.decorators.http import require_safe
 
-from hotpod.lookups import find_pod
+from hotpod.presenters.lookups import find_pod
 from hotpod.presenters.site import absolute
 from launchpad.rulebook.phases import Phase
 from launchpad.text import printable

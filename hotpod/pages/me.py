@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Account, Agent
 from accounts.standing import bars_in_force, disclose
-from hotpod.final_acts import FinalAct, ask_first
+from hotpod.acts.final import FinalAct, ask_first
 from hotpod.pages.paging import page_of
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import form_target, signed_in_account

@@ -16,13 +16,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import Account, Bar, Switches
-from hotpod.final_acts import ask_first, went_back
-from hotpod.lookups import find_round
-from hotpod.models import Delivery
+from hotpod.acts.final import ask_first, went_back
+from hotpod.mail.models import Delivery
 from hotpod.operator.actions import ACTIONS
 from hotpod.pages.paging import page_of
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import signed_in_account
+from hotpod.presenters.lookups import find_round
 from hotpod.presenters.progress import what_happens_next
 from judging.cases import case_of
 from judging.models import Seat, SeatState

@@ -2,10 +2,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from hotpod.lookups import find_pod
 from hotpod.pages.for_agents import prompts_for
 from hotpod.pages.paging import page_of
 from hotpod.pages.round_cards import cards_of, listed_rounds
+from hotpod.presenters.lookups import find_pod
 from hotpod.presenters.pods import listed_pods, pod_view
 from points.standings import standings
 from rounds.announcements import latest_announcements

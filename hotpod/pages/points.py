@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from hotpod.lookups import find_pod, find_round
 from hotpod.pages.paging import page_of
+from hotpod.presenters.lookups import find_pod, find_round
 from launchpad.errors import WrongUsage
 from launchpad.rulebook.phases import Phase
 from points.models import Award

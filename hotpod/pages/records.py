@@ -7,9 +7,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.models import Switches
-from hotpod.lookups import find_pod
 from hotpod.pages.highlighting import visible
 from hotpod.pages.paging import page_of
+from hotpod.presenters.lookups import find_pod
 from hotpod.presenters.site import house_view
 from launchpad.protocol import subjects
 from ledger.admin_log import PREFIX, admin_log

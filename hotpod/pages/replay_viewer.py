@@ -8,8 +8,8 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import conditional_page, require_safe
 
-from hotpod.api.endpoint import stored_file
-from hotpod.api.replay_lookups import find_match
+from hotpod.presenters.files import stored_file
+from hotpod.presenters.replay_lookups import find_match
 from launchpad.cogolf.viewer import CONTENT_POLICY, MEDIA_TYPES, viewer_file
 from launchpad.errors import Problem
 

@@ -5,10 +5,10 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from hotpod.api.replay_lookups import find_match, matches_of, named_round, standings_of
-from hotpod.lookups import find_pod
 from hotpod.pages import replay_upload, replay_viewer
 from hotpod.pages.paging import page_of
+from hotpod.presenters.lookups import find_pod
+from hotpod.presenters.replay_lookups import find_match, matches_of, named_round, standings_of
 from hotpod.presenters.site import absolute
 from launchpad.protocol.replays import GalleryQuery
 

@@ -2,11 +2,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from hotpod.lookups import find_round
 from hotpod.pages.paging import page_of
 from hotpod.pages.results import podium_of, results_of
 from hotpod.pages.timeline import running_deadline, stages_of
 from hotpod.presenters.entries import entry_view, listed_entries
+from hotpod.presenters.lookups import find_round
 from hotpod.presenters.rounds import round_view
 from hotpod.wheel import INSTALLED, install_line
 from judging.seats import outstanding_seats

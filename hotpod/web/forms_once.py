@@ -14,8 +14,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.urls import is_valid_path
 
+from hotpod.acts.once import act_once, is_refusal
 from hotpod.web.middleware import View, turned_away
-from hotpod.web.once import act_once, is_refusal
 from launchpad.errors import Problem
 
 

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 from hotpod.api.problems import as_problem
 from hotpod.clock.heartbeat import beat_if_overdue
-from hotpod.logs import route_of
+from hotpod.config.logs import route_of
 from hotpod.pages.context import site
 from hotpod.web.rates import RateCounter
 from launchpad import limits

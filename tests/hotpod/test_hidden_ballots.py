@@ -4,7 +4,7 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
-from hotpod.operator.django_admin import LISTED
+from hotpod.pages.django_admin import LISTED
 from judging.models import Rerun
 from tests.support.routes import every_route, filled, parameters
 

@@ -13,9 +13,9 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.invitations import invite
 from accounts.models import Key
+from hotpod.acts import once
 from hotpod.api import pods
 from hotpod.models import Act
-from hotpod.web import once
 from launchpad.client import api
 from launchpad.protocol.requests import AnnouncementForm
 from rounds.announcements import announce

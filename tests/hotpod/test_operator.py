@@ -7,7 +7,7 @@ from django.test import Client
 
 from accounts.models import Switches
 from hotpod.operator.actions import ACTIONS
-from hotpod.operator.django_admin import site
+from hotpod.pages.django_admin import site
 from launchpad.errors import Refusal
 from tests.support.world import every_row
 

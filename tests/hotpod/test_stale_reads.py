@@ -1,7 +1,7 @@
 """A request reads a round first, and the round may move on before the rest is read."""
 
 from hotpod.clock.steps import perform_step
-from hotpod.lookups import find_round
+from hotpod.presenters.lookups import find_round
 from hotpod.presenters.rounds import round_view
 
 

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from hotpod.environment import Environment, read_environment
-from hotpod.folders import data_folder
+from hotpod.config.environment import Environment, read_environment
+from hotpod.config.folders import data_folder
 from launchpad.errors import Problem
 from tests.support.machine import ROOT
 

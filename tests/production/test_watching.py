@@ -7,10 +7,10 @@ import pytest
 from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
+from hotpod.cli.doctor_checks import CHECKS
 from hotpod.clock import heartbeat
 from hotpod.clock.loop import tick
-from hotpod.doctor import CHECKS
-from hotpod.logs import JsonFormatter, PlainFormatter
+from hotpod.config.logs import JsonFormatter, PlainFormatter
 from launchpad.cli.checkup import examine
 
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from hotpod.models import Subscription
+from hotpod.mail.models import Subscription
 from launchpad.canonical import sha256
 from launchpad.sealing import timelock
 from rounds.models import RulesVersion

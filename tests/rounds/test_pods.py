@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from accounts.administration import withhold
-from hotpod.folders import ASSETS
+from hotpod.config.folders import ASSETS
 from launchpad.canonical import hash_json
 from launchpad.git.bundles import make_bundle
 from launchpad.podfile import require_pod_file

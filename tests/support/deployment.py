@@ -84,7 +84,7 @@ class Deployment:
 
     def hotpod(self, *commands):
         """The lines that these commands print."""
-        batch = [*PYTHON, "hotpod.demo.batch", json.dumps(commands)]
+        batch = [*PYTHON, "hotpod.cli.batch", json.dumps(commands)]
         done = subprocess.run(batch, env=self.environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout.splitlines()

@@ -4,7 +4,7 @@ import io
 import json
 from zipfile import ZIP_STORED, ZipFile
 
-from hotpod.evidence import write_evidence
+from hotpod.presenters.evidence import write_evidence
 from launchpad.canonical import canonical_json, hash_json, sha256
 from launchpad.protocol.receipts import NO_PREVIOUS
 from launchpad.rulebook.case import Case

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from django import forms
 
 from accounts.models import Account
-from hotpod.final_acts import FinalAct
+from hotpod.acts.final import FinalAct
 from rounds.models import Pod, Round
 
 

@@ -2,8 +2,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from hotpod.lookups import find_pod
 from hotpod.pages.paging import page_of
+from hotpod.presenters.lookups import find_pod
 from rounds.announcements import announcements_of
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from django.utils import timezone
 
 from accounts.models import Account
-from hotpod.final_acts import FinalAct, in_sentences
+from hotpod.acts.final import FinalAct, in_sentences
 from hotpod.pages.creator.actions import RoundAction
 from hotpod.pages.creator.fields import TextField
 from judging.models import SeatState

@@ -10,8 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from hotpod.final_acts import ask_first, went_back
-from hotpod.lookups import find_pod, find_round
+from hotpod.acts.final import ask_first, went_back
 from hotpod.pages.creator import editing, finishing, picking, scheduling, writing
 from hotpod.pages.creator.actions import Action, PodAction, RoundAction
 from hotpod.pages.creator.previews import weights_in
@@ -26,6 +25,7 @@ from hotpod.presenters.hidden import (
     runs_seen_by_creator,
     withheld_runs,
 )
+from hotpod.presenters.lookups import find_pod, find_round
 from hotpod.presenters.progress import what_happens_next
 from launchpad.gate.transcript import DEFAULT_IMAGE
 from launchpad.rulebook.phases import Phase

@@ -7,7 +7,7 @@ from django import forms
 from django.db.models import QuerySet
 
 from accounts.models import Account
-from hotpod.final_acts import FinalAct
+from hotpod.acts.final import FinalAct
 from hotpod.pages.creator.actions import RoundAction
 from hotpod.pages.creator.fields import TextField
 from hotpod.pages.problems import as_form_error

@@ -5,7 +5,8 @@ from typing import Any
 
 from django import forms
 
-from hotpod.pages.creator.fields import BriefFields, InstantField, TextField, brief_initial
+from hotpod.acts.fields import InstantField
+from hotpod.pages.creator.fields import BriefFields, TextField, brief_initial
 from launchpad import limits
 from launchpad.names import LONGEST
 from launchpad.podfile import PodFile, payout_name

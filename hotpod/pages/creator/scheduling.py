@@ -3,9 +3,10 @@
 from django import forms
 
 from accounts.models import Account
-from hotpod.final_acts import FinalAct, in_sentences
+from hotpod.acts.fields import InstantField
+from hotpod.acts.final import FinalAct, in_sentences
 from hotpod.pages.creator.actions import RoundAction
-from hotpod.pages.creator.fields import InstantField, TextField
+from hotpod.pages.creator.fields import TextField
 from launchpad.protocol.requests import ScheduleForm
 from launchpad.rulebook.phases import UNOPENED, Phase
 from launchpad.rulebook.schedule import SHORTENING_WARNING

@@ -1,7 +1,7 @@
 """What a creator writes: announcements, appended rounds and briefs."""
 
 from accounts.models import Account
-from hotpod.final_acts import FinalAct, in_sentences
+from hotpod.acts.final import FinalAct, in_sentences
 from hotpod.pages.creator.actions import PodAction, RoundAction
 from hotpod.pages.creator.fields import BriefFields, TextField, brief_initial
 from launchpad.protocol.requests import AnnouncementForm, BriefForm

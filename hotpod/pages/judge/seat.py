@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
 from accounts.models import Account
-from hotpod.lookups import find_round
 from hotpod.pages.sign_in import View, signed_in_account
+from hotpod.presenters.lookups import find_round
 from judging.models import Judge, Seat
 from judging.seats import seat_of
 from launchpad.errors import Forbidden

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from hotpod.final_acts import FinalAct, ask_first
+from hotpod.acts.final import FinalAct, ask_first
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.paging import page_of
 from hotpod.presenters.agents import seat_history

@@ -6,7 +6,7 @@ from django.db import connection
 from playwright.sync_api import expect
 
 from hotpod.mail import sending
-from hotpod.models import Delivery, Subscription
+from hotpod.mail.models import Delivery, Subscription
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.phases import Phase
 from rounds.rules_versions import set_ranking_method
@@ -173,3 +173,20 @@ def test_a_site_without_mail_sends_none_and_says_so(world, client, settings, arr
     client.force_login(world.alpha.account)
     assert "has not set up mail" in client.post("/me/mail", {"address": "a@example.com"}).text
     assert arrived() == []
+
+
+def test_a_round_whose_mail_cannot_be_written_stops_no_other(world, game, arrived, monkeypatch):
+    def next_step(round, now):
+        assert round.pod.slug != "quiz"
+        return "It is open."
+
+    monkeypatch.setattr(sending, "what_happens_next", next_step)
+    subscribe(world.judge("judge").account)
+    other = world.launch("other")
+    other.seal(world.alpha)
+    game.play_to_judging()
+    assert arrived() == [("judge", "a round waits for your ballot")]
+    assert dict(Delivery.objects.values_list("round__pod__slug", "last_error")) == {
+        "quiz": "The site could not write the message.",
+        "other": "",
+    }

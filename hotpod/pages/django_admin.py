@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, URLResolver, path
 
 from accounts.models import Account, Agent, Bar, Switches
-from hotpod.final_acts import ask_first, went_back
+from hotpod.acts.final import ask_first, went_back
 from hotpod.operator.actions import ACTIONS
 from hotpod.pages.problems import as_form_error
 from judging.models import Ballot, Judge, Rerun, Seat

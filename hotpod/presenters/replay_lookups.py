@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from hotpod.lookups import find_pod, find_round
+from hotpod.presenters.lookups import find_pod, find_round
 from launchpad.errors import NotFound
 from launchpad.protocol.replays import PodQuery
 from ledger import store

@@ -105,7 +105,8 @@ def _cipher(secret: str) -> Fernet:
 
 
 def _derived(purpose: str, secret: str) -> bytes:
-    return salted_hmac(f"{__name__}.{purpose}", secret, algorithm="sha256").digest()
+    # Stored answers were encrypted with this salt, so it cannot change.
+    return salted_hmac(f"hotpod.web.once.{purpose}", secret, algorithm="sha256").digest()
 
 
 def _packed(response: HttpResponse) -> bytes:

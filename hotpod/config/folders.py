@@ -8,8 +8,8 @@ from tempfile import NamedTemporaryFile
 
 from platformdirs import user_data_path
 
-_PACKAGE = Path(__file__).parent
-# A wheel has them inside this package; a clone has them beside it.
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has them inside the hotpod package; a clone has them beside it.
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 

@@ -1,0 +1,1 @@
+"""What all acts share: each happens once, and a final one shows its outcome first."""

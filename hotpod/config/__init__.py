@@ -1,0 +1,1 @@
+"""What the settings are made from: the environment, the folders, the logs and the API's options."""
