@@ -7,7 +7,7 @@ from django.test import Client
 
 from accounts.github_app import github_app
 from accounts.models import Account
-from hotpod import doctor
+from hotpod.cli import doctor_checks
 from launchpad.cli.checkup import examine
 from ledger.admin_log import admin_log
 from tests.support.github.state import app_key
@@ -57,7 +57,9 @@ def test_without_an_app_there_is_no_github_sign_in(world, client):
 
 
 def github_findings():
-    checks = {name: check for name, check in doctor.CHECKS.items() if name.startswith("GitHub")}
+    checks = {
+        name: check for name, check in doctor_checks.CHECKS.items() if name.startswith("GitHub")
+    }
     return {f.name: (f.is_healthy, f"{f.detail} {f.remedy}".strip()) for f in examine(checks)}
 
 
