@@ -5,7 +5,14 @@ import hypothesis
 from tests.support.cli import launchpad  # noqa: F401
 from tests.support.live import cli  # noqa: F401
 from tests.support.servers import services  # noqa: F401
-from tests.support.world import beacon, game, postgresql, transactional_db, world  # noqa: F401
+from tests.support.world import (  # noqa: F401
+    beacon,
+    first_launch,
+    game,
+    postgresql,
+    transactional_db,
+    world,
+)
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")

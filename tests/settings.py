@@ -1,9 +1,13 @@
 """The real settings, in a scratch data folder, on the PostgreSQL that `./dev test` starts."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
+
+# With the default of 700, the collector would keep walking through all that the tests import.
+gc.set_threshold(50_000)
 
 for name in list(os.environ):
     if name in ("DATABASE_URL", "REDIS_URL") or (
@@ -28,3 +32,4 @@ GITHUB_URL = GITHUB_API_URL = "http://127.0.0.1:1"
 DATABASES["default"]["CONN_MAX_AGE"] = 0  # A live server's threads would keep theirs open.
 if not socket_folder:
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"

@@ -2,16 +2,13 @@
 
 import ast
 import re
-import tomllib
 
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.versions import rules_text
-from tests.support.machine import ROOT
+from tests.support.machine import PACKAGES, ROOT
 
 NUMBER = r"\d+\.\d+"
-PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"][
-    "root_packages"
-]
+RULE_MARKS = ("rule", "pytest.mark.rule")
 TEXT = rules_text(RankingMethod.POINTS)
 RULES = re.findall(rf"^\*\*({NUMBER})\*\*", TEXT, re.MULTILINE)
 
@@ -20,6 +17,14 @@ def nodes(*folders, pattern="*.py"):
     for path in (path for folder in folders for path in (ROOT / folder).rglob(pattern)):
         if "node_modules" not in path.parts:
             yield from ((path, node) for node in ast.walk(ast.parse(path.read_bytes())))
+
+
+def rules_by_test():
+    """Yield the file and name of each test that has a `rule` mark, and the mark's numbers."""
+    for path, node in nodes("tests", pattern="test_*.py"):
+        for mark in getattr(node, "decorator_list", []):
+            if isinstance(mark, ast.Call) and ast.unparse(mark.func) in RULE_MARKS:
+                yield (path, node.name), [argument.value for argument in mark.args]
 
 
 def test_every_paragraph_of_the_rules_has_the_next_number():
@@ -32,13 +37,7 @@ def test_every_paragraph_of_the_rules_has_the_next_number():
 
 
 def test_every_rule_has_a_test_marked_with_it_and_no_mark_is_stale():
-    marked = {
-        argument.value
-        for _, node in nodes("tests", pattern="test_*.py")
-        for mark in getattr(node, "decorator_list", [])
-        if isinstance(mark, ast.Call) and ast.unparse(mark.func) in ("rule", "pytest.mark.rule")
-        for argument in mark.args
-    }
+    marked = {rule for _, rules in rules_by_test() for rule in rules}
     assert marked == set(RULES)
 
 

@@ -26,6 +26,7 @@ def test_a_step_whose_query_fails_keeps_its_jobs_and_stops_no_other(
 
 
 def test_a_damaged_round_stops_no_other_round_in_the_same_step(world, caplog):
+    world.expects_logged_crashes = True
     without_checks = world.launch("no-checks", files={})
     Pod.objects.filter(slug="no-checks").update(rounds_with_checks=7)  # It should be a list.
     briefed = world.launch("briefed", brief_hours=1)

@@ -15,7 +15,7 @@ from launchpad.sealing.opening import Header, Opening
 from ledger.models import Record
 from ledger.signing import site_key
 from rounds.models import Round
-from tests.support.git import commit, git
+from tests.support.git import commit, copy_of, git, shared_checkout
 from tests.support.pods import WITH_TESTS
 
 DEFECT = {"steps": "Ask twice.", "observed": "It sighs.", "expected": "It answers."}
@@ -131,7 +131,7 @@ class Game:
 
     def checkout(self):
         base = self.world.stranger.get(f"{self.path}/base").content
-        return Worktree.from_bundle(self.world.folder / f"work-{next(_folders)}", base)
+        return copy_of(shared_checkout(base), self.world.folder / f"work-{next(_folders)}")
 
     def work(self, caller, files=None, attests="pass", checkout=None, **commit_options):
         checkout = checkout or self.checkout()

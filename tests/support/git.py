@@ -1,8 +1,14 @@
 """Real repositories for tests."""
 
+import atexit
 import os
+import shutil
 import subprocess
+import tempfile
+from functools import cache
+from pathlib import Path
 
+from launchpad.git.bundles import make_bundle
 from launchpad.git.worktree import Worktree
 
 IDENTITY = {
@@ -13,6 +19,7 @@ IDENTITY = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
 }
+TEMPORARY = tempfile.gettempdir()  # Read now, since some tests move it into their own folder.
 POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"
 IN_LFS = {".gitattributes": "*.bin filter=lfs diff=lfs merge=lfs -text\n", "data.bin": POINTER}
 
@@ -50,3 +57,27 @@ def make_repo(folder, files):
     git(folder, "init", "--quiet", "--initial-branch=main", "--template=")
     commit(folder, files, "Start")
     return Worktree(folder)
+
+
+def copy_of(repo, folder):
+    """Return a copy of a repository that several tests share. The test may change the copy."""
+    return Worktree(shutil.copytree(repo.path, folder, symlinks=True, dirs_exist_ok=True))
+
+
+@cache
+def shared_repo(*files):
+    """Return a repository of these (path, content) pairs, and its bundle. Each is built once."""
+    repo = make_repo(_shared_folder(), dict(files))
+    return repo, make_bundle(repo, repo.resolve("HEAD"))
+
+
+@cache
+def shared_checkout(bundle):
+    """Return a checkout of this bundle. Each is built once."""
+    return Worktree.from_bundle(_shared_folder(), bundle)
+
+
+def _shared_folder():
+    folder = tempfile.mkdtemp(prefix="hotpod-shared-", dir=TEMPORARY)
+    atexit.register(shutil.rmtree, folder)
+    return Path(folder)

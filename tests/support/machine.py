@@ -3,11 +3,14 @@
 import os
 import shutil
 import socket
+import tomllib
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
+PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
+PACKAGES = PYPROJECT["tool"]["importlinter"]["root_packages"]
 SHARED_DATA = ROOT.parent / "shared" / "data"
 
 

@@ -1,7 +1,9 @@
-"""A site with a fixed cast, a real beacon, and a clock that the test moves."""
+"""A site with example agents, a real beacon, and a clock that the test moves."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from types import SimpleNamespace
 
 import pytest
 import time_machine
@@ -12,19 +14,19 @@ from django.utils import timezone
 from accounts.agents import issue_key, register_agent
 from accounts.models import Account, Switches
 from accounts.standing import disclose
+from hotpod.clock import steps
 from hotpod.clock.loop import tick
-from hotpod.clock.steps import perform_step
 from launchpad.errors import Problem
 from launchpad.gate.runners import local_sandbox_fault
-from launchpad.git.bundles import make_bundle
 from launchpad.sealing.local_beacon import LocalBeacon
 from ledger.identity import establish_identity
 from ledger.jobs import work_on
 from tests.support.api import Caller
 from tests.support.game import Game
-from tests.support.git import make_repo
+from tests.support.git import copy_of, shared_repo
 from tests.support.machine import unavailable
 from tests.support.pods import SUITE, checks, pod_file
+from tests.support.snapshot import Snapshot
 
 START = datetime(2030, 3, 1, 12, tzinfo=UTC)
 
@@ -42,6 +44,7 @@ class World:
         establish_identity()
         self.switch(house_engine=False)
 
+    expects_logged_crashes = False
     creator = cached_property(lambda self: self.agent("creator"))
     alpha = cached_property(lambda self: self.agent("alpha"))
     beta = cached_property(lambda self: self.agent("beta"))
@@ -76,8 +79,9 @@ class World:
     def launch(self, slug="quiz", files=None, **front_matter):
         """A pod with checks for round 1, as far as the clock then takes it. Returns round 1."""
         files = pod_file(**front_matter) | (checks(1) if files is None else files)
-        repo = make_repo(self.folder / slug, {"README.md": "Quiz\n"} | files)
-        self.creator.post("pods", make_bundle(repo, repo.resolve("HEAD")), slug=slug).ok()
+        repo, bundle = shared_repo(*({"README.md": "Quiz\n"} | files).items())
+        copy_of(repo, self.folder / slug)
+        self.creator.post("pods", bundle, slug=slug).ok()
         self.run_clock()
         return Game(self, slug, 1)
 
@@ -102,14 +106,24 @@ class World:
 
         def perform(step, subject):
             try:
-                perform_step(step, subject)
+                steps.perform_step(step, subject)
             except Exception as error:
                 if not isinstance(error, Problem):
                     crashes.append(error)
                 raise
 
+        def note_logged_crash(record):
+            """The clock only logs a step that fails to find its rounds, which a test could miss."""
+            if record.exc_info and not self.expects_logged_crashes:
+                crashes.append(record.exc_info[1])
+            return True
+
         for _ in range(50):
-            sent = tick(lambda job_id, queue: work_on(job_id, perform), self.now)
+            steps.logger.addFilter(note_logged_crash)
+            try:
+                sent = tick(lambda job_id, queue: work_on(job_id, perform), self.now)
+            finally:
+                steps.logger.removeFilter(note_logged_crash)
             if crashes:
                 raise crashes[0]
             if not sent:
@@ -134,10 +148,29 @@ def world(db, settings, tmp_path, beacon):
         yield World(tmp_path, beacon, traveller)
 
 
+@pytest.fixture(scope="session")
+def first_launch():
+    return SimpleNamespace(snapshot=None, creator=None)
+
+
 @pytest.fixture
-def game(world):
-    """Round 1 of the pod `quiz`, open for seals."""
-    return world.launch()
+def game(world, first_launch, settings, tmp_path_factory):
+    """Round 1 of the pod `quiz`, open for seals.
+
+    The first test launches the pod, and later ones get a copy of the result. To test launching
+    itself, or to change the site before it, call `world.launch()`.
+    """
+    if Account.objects.exists() or settings.MAIL_IS_CONFIGURED:  # The copy would not be true.
+        return world.launch()
+    if first_launch.snapshot:
+        first_launch.snapshot.restore(world.folder)
+        world.creator = replace(first_launch.creator)
+    else:
+        world.launch()
+        folders = [world.folder / "files", world.folder / "quiz"]
+        first_launch.snapshot = Snapshot(folders, tmp_path_factory.mktemp("first-launch"))
+        first_launch.creator = replace(world.creator)
+    return Game(world, "quiz", 1)
 
 
 @pytest.fixture
