@@ -10,8 +10,8 @@ from judging.labels import labelled_entries
 from judging.models import Assessment, Ballot, Seat, SeatState
 from judging.seats import require_open_seat, seat_of
 from launchpad.canonical import canonical_json, hash_json
-from launchpad.errors import Invalid, Refusal
-from launchpad.rulebook.ballots import BallotForm, check_ballot
+from launchpad.errors import Refusal
+from launchpad.rulebook.ballots import BallotForm, Feedback, check_ballot, check_model_brief
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.schedule import with_judges_floor
 from launchpad.sealing.commitment import new_salt
@@ -41,7 +41,7 @@ def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
     require_open_seat(seat, round, timezone.now())
     entries, reruns = labelled_entries(seat), _runs_of(seat)
     check_ballot(form, outcomes_for(seat, entries), len(round.brief.criteria))
-    _require_published_brief(form, round)
+    check_model_brief(form, round.brief.hash)
     digest = store.put(canonical_json(_salted_ballot(seat, form, entries)))
 
     with lock_round(round) as chain:
@@ -84,17 +84,6 @@ def _runs_of(seat: Seat) -> list[object]:
     return [*seat.reruns.all(), *seat.hidden_runs.all()]
 
 
-def _require_published_brief(form: BallotForm, round: Round) -> None:
-    followed = {item.model_output.brief_hash for item in form.ranking if item.model_output}
-    if followed - {round.brief.hash}:
-        raise Invalid(
-            "brief_mismatch",
-            f"The model was given another brief than round {round}'s, {round.brief.hash}.",
-            remedy="Run `launchpad judge auto` for this round.",
-            rule="4.27",
-        )
-
-
 def _salted_ballot(seat: Seat, form: BallotForm, entries: dict[str, Entry]) -> dict[str, Any]:
     """Entries go by their commitments, so the judge's own copy names no author."""
     reruns = {rerun.entry_id: rerun.facts for rerun in seat.reruns.all()}
@@ -115,16 +104,13 @@ def _salted_ballot(seat: Seat, form: BallotForm, entries: dict[str, Entry]) -> d
 
 
 def _assessments(ballot: Ballot, form: BallotForm, entries: dict[str, Entry]) -> list[Assessment]:
+    columns = {*Feedback.model_fields, "model_output"}
     ranked = [
         Assessment(
             ballot=ballot,
             entry=entries[item.label],
             place=place,
-            scores=item.scores,
-            works=item.works,
-            defects=[defect.as_json() for defect in item.defects],
-            flagged=item.flagged,
-            model_output=item.model_output.as_json() if item.model_output else None,
+            **item.model_dump(mode="json", include=columns),
         )
         for place, item in enumerate(form.ranking, start=1)
     ]

@@ -9,7 +9,7 @@ from accounts.models import Account, Agent, Bar
 from accounts.standing import in_good_standing, require_good_standing
 from judging.models import Draft, Judge, Panel, Seat, SeatState
 from launchpad.errors import Forbidden, Refusal
-from launchpad.rulebook.draw import PANEL, draw_order
+from launchpad.rulebook.draw import draw_order, drawn_panel
 from launchpad.rulebook.phases import Phase
 from launchpad.times import stamp
 from ledger.locking import LockedChain
@@ -68,7 +68,7 @@ def seat_judges(chain: LockedChain, round: Round) -> None:
     if round.phase != Phase.JUDGING:
         return
     panel = round.panel
-    drawn = _drawn_panel(round, panel) if panel.draw_signature else []
+    drawn = _drawn_judges(round, panel) if panel.draw_signature else []
     if drawn and not (panel.held_open or panel.handed_back):
         seats = _seats_for(round, panel, drawn)
     else:
@@ -83,13 +83,13 @@ def seat_judges(chain: LockedChain, round: Round) -> None:
         )
 
 
-def _drawn_panel(round: Round, panel: Panel) -> list[str]:
+def _drawn_judges(round: Round, panel: Panel) -> list[str]:
     assert panel.draw_candidates
     order = draw_order(bytes.fromhex(panel.draw_signature), str(round), **panel.draw_candidates)
     declined = set(
         round.seats.filter(state=SeatState.DECLINED).values_list("agent__name", flat=True)
     )
-    return [name for name in order if name not in declined][:PANEL]
+    return drawn_panel(order, declined)
 
 
 def _seats_for(round: Round, panel: Panel, drawn: list[str]) -> list[Seat]:

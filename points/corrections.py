@@ -7,7 +7,7 @@ from accounts.models import Account
 from judging.models import Source
 from launchpad.errors import Refusal
 from launchpad.rulebook.case import Outcome
-from launchpad.rulebook.payout import corrections, pay_entries
+from launchpad.rulebook.payout import corrections, may_strike, pay_entries
 from launchpad.rulebook.phases import Phase
 from points.models import Role, Strike
 from points.places import standing_placings
@@ -21,8 +21,8 @@ def changes_by_striking(entry: Entry) -> dict[str, int]:
     round = entry.round
     require_phase(round, Phase.SETTLED, to="be corrected", rule="6.2")
     paid = _paid_to_entries(round)
-    latest = entry.reruns.usable().filter(source=Source.HOUSE, after_ranking=True).last()
-    if not (latest and latest.outcome == Outcome.FAIL and paid.get(entry.agent.name)):
+    reruns = entry.reruns.filter(source=Source.HOUSE, after_ranking=True)
+    if not may_strike(paid.get(entry.agent.name, 0), (Outcome(run.outcome) for run in reruns)):
         raise Refusal(
             "no_evidence",
             f"{entry} is not a paid entry that the latest house re-run failed.",

@@ -1,24 +1,16 @@
 from django.db import models
 
 from accounts.models import Agent
+from launchpad.rulebook.pick import PickKind
 from ledger.models import Record
 from rounds.models import Entry, Round
 
 MOVED_UP = "It moved up when another entry was struck."
 
 
-class PickKind(models.TextChoices):
-    CONFIRMED = "confirmed", "The creator confirmed the judges' ranking"
-    OVERRIDDEN = "overridden", "The creator overrode the judges' ranking"
-    RANKED_ALONE = "ranked_alone", "No judge answered, and the creator ranked alone"
-    SILENCE = "silence", "The creator was silent at the deadline"
-    JUDGES = "judges", "The judges' ranking settled at once"
-    NO_ENTRY = "no_entry", "No entry was revealed"
-
-
 class Settlement(models.Model):
     round = models.OneToOneField(Round, models.PROTECT, primary_key=True, related_name="settlement")
-    pick = models.CharField(max_length=16, choices=PickKind)
+    pick = models.CharField(max_length=16, choices=[(k.value, k.label) for k in PickKind])
     record = models.ForeignKey(Record, models.PROTECT, related_name="+")
 
 

@@ -5,19 +5,17 @@ from datetime import datetime
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Account
-from judging.models import Verdict
 from launchpad.errors import NotFound, Refusal
 from launchpad.protocol.requests import PickForm
 from launchpad.protocol.rounds import MergePreview
-from launchpad.rulebook.case import Status
 from launchpad.rulebook.phases import Phase
-from launchpad.rulebook.pick import check_citations, check_eligible
-from launchpad.rulebook.tally import Tally, tally
+from launchpad.rulebook.pick import Pick, automatic_pick, check_reasons, creators_pick
+from launchpad.rulebook.tally import Tally, rank, tally
 from launchpad.rulebook.terms import PickRule
 from launchpad.text import printable
 from launchpad.times import stamp
 from ledger.locking import SITE
-from points.models import PickKind, Settlement
+from points.models import Settlement
 from points.settlement import ranked_case, settle
 from rounds.locking import lock_round, require_creator, require_phase
 from rounds.merge_plans import preview_merges
@@ -38,8 +36,7 @@ def make_pick(creator: Account, round: Round, form: PickForm) -> Settlement:
                 remedy="It settles on the ranking as it stands.",
                 rule="4.17",
             )
-        kind, reasons = _decide(round, form)
-        settlement = settle(chain, round, kind, creator.actor, reasons)
+        settlement = settle(chain, round, _decide(round, form), creator.actor, form.reasons)
         if form.merge and round.winner:
             record_confirmation(chain, round, form.merge, creator)
         return settlement
@@ -48,37 +45,15 @@ def make_pick(creator: Account, round: Round, form: PickForm) -> Settlement:
 def preview_pick(round: Round, form: PickForm) -> Tally:
     """Return the places and points that `make_pick` would settle on, or refuse as it would."""
     require_phase(round, *AWAITING_PICK, to="take a pick", rule="4.17")
-    _, reasons = _decide(round, form)
-    return tally(ranked_case(round, None if reasons is None else list(reasons)))
+    return tally(ranked_case(round, _decide(round, form).order))
 
 
-def _decide(round: Round, form: PickForm) -> tuple[PickKind, dict[str, str] | None]:
-    """Return the kind of pick, and the creator's whole order with its reasons if it gave one."""
-    verdicts = Verdict.objects.filter(entry__round=round).values_list(
-        "entry__agent__name", "status"
-    )
-    status = {agent: Status(status) for agent, status in verdicts}
-    alone = round.phase == Phase.RANKING_ALONE
-
-    if form.order is None and alone and any(each.is_eligible for each in status.values()):
-        raise Refusal(
-            "nothing_to_confirm",
-            f"No judge ranked round {round}.",
-            remedy="Rank it with `launchpad pick order`, or use `launchpad pick hand-back`.",
-            rule="4.20",
-        )
-    kind, reasons = PickKind.RANKED_ALONE if alone else PickKind.CONFIRMED, None
-    if form.order is not None:
-        check_eligible([picked.agent for picked in form.order], status)
-        reasons = {picked.agent: picked.reason for picked in form.order}
-    if reasons is not None and not alone:
-        kind = PickKind.OVERRIDDEN
-        check_citations(reasons, round.brief.criteria)
-        # Those that the creator does not name keep the judges' order, behind the others.
-        ranked = Verdict.objects.filter(entry__round=round).exclude(place=None).order_by("place")
-        for agent in ranked.values_list("entry__agent__name", flat=True):
-            reasons.setdefault(agent, "")
-    return kind, reasons
+def _decide(round: Round, form: PickForm) -> Pick:
+    case = ranked_case(round, None)
+    named = None if form.order is None else [picked.agent for picked in form.order]
+    pick = creators_pick(case, rank(case), named)
+    check_reasons(pick, form.reasons, case.criteria)
+    return pick
 
 
 def preview_merge(creator: Account, round: Round, agent: str = "") -> MergePreview:
@@ -111,10 +86,10 @@ def settle_unpicked(round: Round) -> None:
     with lock_round(round) as chain:
         if not due_to_settle(chain.now).contains(round):
             return
-        if round.phase == Phase.REVEALED:
-            kind = PickKind.NO_ENTRY
-        elif round.phase == Phase.PICKING and round.pod.pick_rule == PickRule.JUDGES:
-            kind = PickKind.JUDGES
-        else:
-            kind = PickKind.SILENCE
-        settle(chain, round, kind, SITE)
+        pick = automatic_pick(
+            ranked_case(round, None),
+            PickRule(round.pod.pick_rule),
+            past_deadline=chain.now >= round.deadlines.pick,
+        )
+        assert pick
+        settle(chain, round, pick, SITE, {})

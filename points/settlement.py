@@ -6,10 +6,11 @@ from accounts.models import Agent
 from judging.models import Assessment, Panel
 from launchpad.rulebook.case import Case
 from launchpad.rulebook.phases import Phase
+from launchpad.rulebook.pick import Pick
 from launchpad.rulebook.tally import tally
 from ledger.locking import LockedChain
 from ledger.models import Record
-from points.models import Award, PickKind, Placing, Role, Settlement
+from points.models import Award, Placing, Role, Settlement
 from rounds.models import Entry, Merge, Round
 
 
@@ -31,20 +32,19 @@ def ranked_case(round: Round, pick: list[str] | None) -> Case:
 def settle(
     chain: LockedChain,
     round: Round,
-    kind: PickKind,
+    pick: Pick,
     actor: str,
-    reasons: dict[str, str] | None = None,
+    reasons: dict[str, str],
 ) -> Settlement:
-    """`reasons` is the creator's own order, by agent. The caller holds the round's lock."""
-    result = tally(ranked_case(round, None if reasons is None else list(reasons)))
-    reasons = reasons or {}
+    """Place and pay the entries, and end the round. The caller holds the round's lock."""
+    result = tally(ranked_case(round, pick.order))
     record = chain.record(
         "round.settled",
         actor,
         round=round.number,
-        pick=kind.value,
+        pick=pick.kind.value,
         order=result.order,
-        reasons=reasons,
+        reasons={agent: reasons.get(agent, "") for agent in pick.order or []},
         entry_awards=result.entry_awards,
         judge_awards=result.judge_awards,
         rolls_over=result.rolls_over,
@@ -62,7 +62,7 @@ def settle(
         round.winner = winner = entries[result.order[0]]
         round.merge, round.fixes = Merge.PENDING, _fixes_for(winner)
     round.save()
-    return Settlement.objects.create(round=round, pick=kind, record=record)
+    return Settlement.objects.create(round=round, pick=pick.kind, record=record)
 
 
 def pay(

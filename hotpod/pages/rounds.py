@@ -12,7 +12,7 @@ from hotpod.wheel import INSTALLED, install_line
 from judging.seats import outstanding_seats
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.phases import JUDGED, Phase
-from points.models import PickKind
+from launchpad.rulebook.pick import PickKind
 from rounds.announcements import latest_announcements
 from rounds.models import Merge, Round
 
@@ -55,6 +55,6 @@ def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 def _how_it_was_picked(round: Round, kind: PickKind) -> str:
     if round.winner_id:
-        return str(kind.label)
+        return kind.label
     why = "No entry was revealed" if kind == PickKind.NO_ENTRY else "No entry was ranked"
     return f"{why}, so nobody won and the prize rolls over"

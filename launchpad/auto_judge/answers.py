@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from pydantic import ConfigDict, StrictBool
+from pydantic import ConfigDict
 
 from launchpad import limits
-from launchpad.documents import Document, Words
+from launchpad.documents import Words
 from launchpad.errors import Invalid
-from launchpad.rulebook.ballots import Defect, RankedEntry
+from launchpad.rulebook.ballots import Defect, Feedback, RankedEntry
 from launchpad.rulebook.case import Score
 
 MOST_DEFECTS = 5
@@ -17,14 +17,10 @@ _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 
 
-class Marks(Document):
+class Marks(Feedback[Words, Score, Defect]):
     model_config = ConfigDict(extra="ignore")
 
-    works: Words
-    defects: list[Defect]
-    flagged: StrictBool
     quote: str | None = None
-    scores: list[Score]
 
     def ranked(self, label: str, **more: Any) -> RankedEntry:
         return RankedEntry.checked(

@@ -14,7 +14,7 @@ from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.trees import export_files, list_files
 from launchpad.home.files import save_private
-from launchpad.protocol.drafts import BallotDraft, DraftView
+from launchpad.protocol.drafts import BallotDraft, DraftDefect, DraftEntry, DraftView
 from launchpad.protocol.judging import Packet, PacketEntry
 from launchpad.protocol.rounds import RoundView
 from launchpad.read_first.finding import as_text
@@ -133,15 +133,13 @@ class PacketFolder:
         path = self.path / BALLOT
         if path.exists() or any(entry.outcome is None for entry in packet.entries):
             return
-        blank = {
-            "scores": [None] * len(self.round.brief.criteria),
-            "works": "",
-            "defects": [{"steps": "", "observed": "", "expected": ""}],
-            "nothing_to_fix": False,
-            "flagged": False,
-        }
-        ranking = [{"label": e.label, **blank} for e in packet.entries if e.outcome == Outcome.PASS]
-        ballot = {"ranking": ranking, "left_out": [], "automated": False}
+        scores: list[int | None] = [None] * len(self.round.brief.criteria)
+        ranking = [
+            DraftEntry(label=entry.label, scores=scores, defects=[DraftDefect()])
+            for entry in packet.entries
+            if entry.outcome == Outcome.PASS
+        ]
+        ballot = BallotDraft(ranking=ranking).as_json()
         path.write_text(json.dumps(ballot, indent=2) + "\n", encoding="utf-8")
 
     def site_draft(self) -> DraftView:

@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool, StrictInt
 from launchpad import limits
 from launchpad.documents import Document
 from launchpad.protocol.answers import Answer
-from launchpad.rulebook.ballots import BallotDocument
+from launchpad.rulebook.ballots import BallotDocument, BallotEntry, Labelled
 from launchpad.rulebook.case import Score
 
 
@@ -22,13 +22,9 @@ class DraftDefect(Document):
         return not (self.steps + self.observed + self.expected).strip()
 
 
-class DraftEntry(Document):
-    label: str
+class DraftEntry(BallotEntry[str, str, Score | None, DraftDefect]):
     scores: list[Score | None] = Field([], max_length=limits.CRITERIA)
     works: str = ""
-    defects: list[DraftDefect] = []
-    nothing_to_fix: StrictBool = False
-    flagged: StrictBool = False
 
     @property
     def is_blank(self) -> bool:
@@ -39,8 +35,7 @@ class DraftEntry(Document):
         return self.model_copy(update={"defects": [d for d in self.defects if not d.is_blank]})
 
 
-class DraftLeftOut(Document):
-    label: str
+class DraftLeftOut(Labelled[str]):
     reason: str = ""
 
 

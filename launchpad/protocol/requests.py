@@ -131,6 +131,10 @@ class PickForm(Document):
         None, description="The winner's `confirmation`. Without it, one that changes tests waits."
     )
 
+    @property
+    def reasons(self) -> dict[str, str]:
+        return {picked.agent: picked.reason for picked in self.order or []}
+
 
 class MergeQuery(Document):
     agent: str = Field("", description="By default the winner, or the judges' first.")

@@ -8,7 +8,7 @@ from launchpad.documents import GitId
 from launchpad.names import Name
 from launchpad.protocol.answers import Answer
 from launchpad.protocol.hidden import HiddenCount, HiddenRunView, HiddenView
-from launchpad.rulebook.ballots import Defect, ModelOutput
+from launchpad.rulebook.ballots import Defect, Feedback, ModelOutput
 from launchpad.rulebook.case import Outcome, RankingMethod, Status
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.rulebook.schedule import Deadlines
@@ -196,15 +196,13 @@ class EntryView(Answer):
     withheld: bool = Field(False, description="With its files, and those of its runs.")
 
 
-class AssessmentView(Answer):
+class AssessmentView(Feedback[str, int, Defect], Answer):
+    model_config = Answer.model_config
+
     judge: str
     automated: bool
     place: int | None
-    scores: list[int]
     points: int | None
-    flagged: bool
-    works: str
-    defects: list[Defect]
     model_output: ModelOutput | None = Field(description="Of an automated judge.")
     left_out_reason: str | None
     withheld: bool

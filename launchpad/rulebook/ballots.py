@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import Field, StrictBool, StringConstraints, model_validator
 
@@ -14,6 +14,12 @@ from launchpad.rulebook.case import Outcome, Score
 
 Label = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, max_length=10)]
 MODEL_NAME_CHARACTERS = 200
+
+# A sent ballot fills these in with strict types, and a draft with types that may be blank.
+LabelType = TypeVar("LabelType", bound=str)
+TextType = TypeVar("TextType", bound=str)
+ScoreType = TypeVar("ScoreType")
+DefectType = TypeVar("DefectType")
 
 _FIELD_WANTS = {
     "works": "say what works",
@@ -67,18 +73,42 @@ class ModelOutput(Document):
     notes: list[Words] = Field([], max_length=10, description="How it was cut; why it is flagged.")
 
 
-class RankedEntry(Document):
-    label: Label
-    scores: list[Score] = Field(max_length=limits.CRITERIA)
-    works: Words
-    defects: list[Defect] = []
-    nothing_to_fix: StrictBool = False
+class Feedback(Document, Generic[TextType, ScoreType, DefectType]):
+    """What a judge says of one entry. Ballots, drafts, model answers and the API all extend it."""
+
+    scores: list[ScoreType] = Field(max_length=limits.CRITERIA)
+    works: TextType
+    defects: list[DefectType]
+    flagged: StrictBool
+
+
+class Labelled(Document, Generic[LabelType]):
+    label: LabelType
+
+
+class BallotEntry(
+    Feedback[TextType, ScoreType, DefectType],
+    Labelled[LabelType],
+    Generic[LabelType, TextType, ScoreType, DefectType],
+):
+    """One ranked entry of a ballot or of a draft."""
+
+    defects: list[DefectType] = []
     flagged: StrictBool = Field(False, description="The entry holds text aimed at the judge.")
+    nothing_to_fix: StrictBool = False
+
+    @property
+    def says_what_to_fix(self) -> bool:
+        """Whether it lists defects or says that there is nothing to fix, but not both."""
+        return bool(self.defects) != self.nothing_to_fix
+
+
+class RankedEntry(BallotEntry[Label, Words, Score, Defect]):
     model_output: ModelOutput | None = None
 
     @model_validator(mode="after")
-    def _says_what_to_fix(self) -> Self:
-        if bool(self.defects) == self.nothing_to_fix:
+    def _check_defects(self) -> Self:
+        if not self.says_what_to_fix:
             raise ValueError("either list defects or set nothing_to_fix")
         length = sum(len(d.steps) + len(d.observed) + len(d.expected) for d in self.defects)
         if length > limits.FEEDBACK_CHARACTERS:
@@ -88,8 +118,7 @@ class RankedEntry(Document):
         return self
 
 
-class LeftOut(Document):
-    label: Label
+class LeftOut(Labelled[Label]):
     reason: Words
 
 
@@ -103,6 +132,18 @@ class BallotForm(BallotDocument):
         if not self.automated and any(ranked.model_output for ranked in self.ranking):
             raise ValueError("a ballot with a model's output must be marked automated")
         return self
+
+
+def check_model_brief(form: BallotForm, brief_hash: str) -> None:
+    """Refuse a ballot whose model was not given the round's published brief (rule 4.27)."""
+    given = {item.model_output.brief_hash for item in form.ranking if item.model_output}
+    if given - {brief_hash}:
+        raise Invalid(
+            "brief_mismatch",
+            f"The model was given another brief than this round's, whose hash is {brief_hash}.",
+            remedy="Run `launchpad judge auto` for this round.",
+            rule="4.27",
+        )
 
 
 def check_ballot(form: BallotForm, outcomes: Mapping[str, Outcome | None], criteria: int) -> None:

@@ -1,8 +1,8 @@
 """Who is paid what (rules 5.1 to 5.6)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from launchpad.rulebook.case import Case, CaseBallot
+from launchpad.rulebook.case import Case, CaseBallot, Outcome
 
 JUDGES_PERCENT = 10
 
@@ -26,6 +26,15 @@ def pay_judges(case: Case, counted: Sequence[CaseBallot], order: Sequence[str]) 
     paid = sorted(ballot.judge for ballot in counted if ballot.ranking and not ballot.house)
     each = case.prize * JUDGES_PERCENT // 100 // len(paid) if paid else 0
     return dict.fromkeys(paid, each) if each else {}
+
+
+def may_strike(points_paid: int, house_reruns: Iterable[Outcome]) -> bool:
+    """Tell whether a correction may strike an entry (rule 6.2).
+
+    `house_reruns` are the outcomes of its house re-runs since the ranking, oldest first.
+    """
+    completed = [outcome for outcome in house_reruns if outcome != Outcome.NO_RUN]
+    return points_paid > 0 and completed[-1:] == [Outcome.FAIL]
 
 
 def corrections(paid: dict[str, int], owed: dict[str, int]) -> dict[str, int]:

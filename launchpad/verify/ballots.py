@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from launchpad.rulebook.ballots import check_ballot
+from launchpad.rulebook.ballots import check_ballot, check_model_brief
 from launchpad.rulebook.case import Case, CaseBallot, CaseEntry, Placed
 from launchpad.rulebook.reruns import is_excused
 from launchpad.verify.entries import Entry
@@ -68,8 +68,8 @@ def _counted(
     whose = f"The ballot of {sent.judge}"
     is_own = (f"{ballot.pod}/{ballot.round}", ballot.judge) == (evidence.round_name, sent.judge)
     require(is_own, "ballot", f"{whose} was written by another judge, or for another round.")
-    given = {r.model_output.brief_hash for r in ballot.form.ranking if r.model_output}
-    require(given <= {terms.briefed.hash}, "ballot", f"{whose} is a model's, on another brief.")
+    with reported_as("ballot", whose):
+        check_model_brief(ballot.form, terms.briefed.hash)
     by_commitment = {entry.seal.commitment: agent for agent, entry in entries.items()}
     require(
         sorted(ballot.commitments.values()) == sorted(by_commitment)

@@ -12,6 +12,7 @@ from launchpad.protocol.answers import Answer
 from launchpad.protocol.receipts import LedgerRecord
 from launchpad.rulebook.case import Outcome, Status
 from launchpad.rulebook.phases import RevealMode
+from launchpad.rulebook.pick import PickKind
 from launchpad.verify.report import count, reported_as, require
 
 SITE = "site"  # The name of the site's own chain, and of the site as an actor.
@@ -278,7 +279,7 @@ class Ranked(Fact):
 class Settled(Fact):
     kind = "round.settled"
     round: int
-    pick: Literal["confirmed", "overridden", "ranked_alone", "silence", "judges", "no_entry"]
+    pick: PickKind
     order: list[str]
     reasons: dict[str, str]
     entry_awards: dict[str, int]

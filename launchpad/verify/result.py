@@ -4,13 +4,12 @@ from typing import Any
 
 from launchpad.canonical import canonical_json, hash_json, sha256
 from launchpad.rulebook.agreement import settling_group
-from launchpad.rulebook.case import Case, Outcome, RankingMethod, Status
+from launchpad.rulebook.case import Case, RankingMethod, Status
 from launchpad.rulebook.median import Ranking
-from launchpad.rulebook.payout import corrections, pay_entries
-from launchpad.rulebook.pick import check_citations
+from launchpad.rulebook.payout import corrections, may_strike, pay_entries
+from launchpad.rulebook.pick import PickKind, automatic_pick, check_reasons, creators_pick
 from launchpad.rulebook.schedule import CREATOR_FLOOR
 from launchpad.rulebook.tally import rank, tally
-from launchpad.rulebook.terms import PickRule
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.format import TALLY
 from launchpad.verify.records import (
@@ -26,8 +25,6 @@ from launchpad.verify.records import (
 from launchpad.verify.report import Disproved, fail, reported_as, require, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms
-
-BY_THE_CREATOR = ("confirmed", "overridden", "ranked_alone")
 
 
 def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Case) -> set[str]:
@@ -49,7 +46,7 @@ def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Cas
     if ranked:
         _check_ranking(evidence, case, ranking, ranked)
     _check_pick(terms, schedule, case, ranking, settled)
-    if ranked and settled.pick == "silence":
+    if ranked and settled.pick == PickKind.SILENCE:
         waited = settled.at >= ranked.at + CREATOR_FLOOR
         require(waited, "pick", "The creator was given less than an hour to pick.")
     with reported_as("pick", "The pick"):
@@ -135,30 +132,20 @@ def _by_name(case: Case) -> dict[str, Any]:
 def _check_pick(
     terms: Terms, schedule: Schedule, case: Case, ranking: Ranking, settled: Settled
 ) -> None:
-    kind, is_late = settled.pick, settled.at >= schedule.at(settled).pick
-    if not case.entries:
-        allowed = ["no_entry"]
-    elif case.ballots and terms.pod.pick == PickRule.JUDGES:
-        allowed = ["judges"]
-    elif is_late:
-        allowed = ["silence"]
-    else:
-        allowed = ["confirmed", "overridden"] if case.ballots else ["ranked_alone"]
-    require(kind in allowed, "pick", f"The pick is {kind}, where only {' or '.join(allowed)} fits.")
-    picker = terms.creator if kind in BY_THE_CREATOR else SITE
+    is_late = settled.at >= schedule.at(settled).pick
+    pick = automatic_pick(case, terms.pod.pick, past_deadline=is_late)
+    picker = SITE if pick else terms.creator
+    if pick is None:
+        reasons = {agent: text for agent, text in settled.reasons.items() if text}
+        named = [agent for agent in settled.order if agent in reasons]
+        gave_order = named or settled.pick == PickKind.OVERRIDDEN
+        with reported_as("pick", "The creator's pick"):
+            pick = creators_pick(case, ranking, named if gave_order else None)
+            check_reasons(pick, reasons, case.criteria)
+    wrong_kind = f"The pick is {settled.pick}, where only {pick.kind} fits."
+    require(settled.pick == pick.kind, "pick", wrong_kind)
     require_same("pick", "Who made the pick", settled.actor, picker)
-
-    named = [agent for agent in settled.order if settled.reasons.get(agent)]
-    if kind == "overridden":
-        with reported_as("pick", "The override"):
-            check_citations({agent: settled.reasons[agent] for agent in named}, case.criteria)
-        order = named + [agent for agent in ranking.order if agent not in named]
-    else:
-        order = named if kind == "ranked_alone" else ranking.order
-    require_same("pick", "The final order", settled.order, order)
-    if kind == "ranked_alone" and not named:
-        eligible = any(status.is_eligible for status in ranking.status.values())
-        require(not eligible, "pick", "The creator ranked alone, and gave no order.")
+    require_same("pick", "The final order", settled.order, pick.order or ranking.order)
 
 
 def _check_corrections(evidence: Evidence, case: Case) -> set[str]:
@@ -170,11 +157,10 @@ def _check_corrections(evidence: Evidence, case: Case) -> set[str]:
             run.outcome
             for run in evidence.round.all(Rerun)
             if (run.agent, run.source, run.after_ranking) == (agent, "house", True)
-            and run.outcome != Outcome.NO_RUN
             and run.index < correction.index
         ]
         require(
-            agent in paid and outcomes[-1:] == [Outcome.FAIL],
+            may_strike(paid.get(agent, 0), outcomes),
             "awards",
             f"{agent} was struck, and is not a paid entry that a house re-run failed.",
         )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from launchpad.rulebook.draw import PANEL
+from launchpad.rulebook.draw import drawn_panel
 from launchpad.rulebook.schedule import JUDGES_FLOOR
 from launchpad.verify.draw import check_draw
 from launchpad.verify.evidence import Evidence
@@ -31,7 +31,7 @@ class _Bench:
 
     @property
     def drawn(self) -> list[str]:
-        return [judge for judge in self.order if judge not in self.declined][:PANEL]
+        return drawn_panel(self.order, self.declined)
 
     @property
     def outstanding(self) -> set[str]:

@@ -115,7 +115,7 @@ def a_ballot_under_another_name(forgery):
     forgery.edit_ballot("judge-1", lambda ballot: ballot.update(judge="judge-3"))
 
 
-@forges("ballot", "on another brief")
+@forges("ballot", "given another brief")
 def a_model_given_another_brief(forgery):
     def automate(ballot):
         ballot["form"]["automated"] = True
@@ -218,7 +218,7 @@ def a_deadline_moved_under_the_deposits(forgery):
     moves = {"build": {"from": build, "to": "2030-03-02T00:00:00Z"}}
     as_creator = forgery.record("entry.sealed", **GAMMA)
     as_creator["actor"] = forgery.record("pod.launched")["actor"]
-    forgery.add_after(as_creator, "schedule.changed", moves=moves)
+    forgery.add_after(as_creator, "schedule.changed", reason="Sooner.", moves=moves)
 
 
 @forges("schedule", "reveal: 2030-03-02")

@@ -104,14 +104,10 @@ def _gaps(review: Review) -> dict[str, list[str]]:
                 gaps[item.label].append("its text without NUL characters")
             elif field and fault["type"] != "string_too_long":
                 gaps[item.label].append(_WANTED[field])
-            elif field or _says_what_to_fix(item):
+            elif field or item.says_what_to_fix:
                 gaps[item.label].append(f"text within {limits.FEEDBACK_CHARACTERS:,} characters")
     # The rulebook gets to this only once an entry's fields are whole.
     for entry in ballot.ranking:
-        if not _says_what_to_fix(entry):
+        if not entry.says_what_to_fix:
             gaps[entry.label].append("either a defect or “Nothing to fix”")
     return {label: list(dict.fromkeys(wanted)) for label, wanted in gaps.items()}
-
-
-def _says_what_to_fix(entry: DraftEntry) -> bool:
-    return bool(entry.defects) != entry.nothing_to_fix
