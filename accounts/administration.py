@@ -2,10 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from accounts.models import Account, Bar, Standing, Switches
 from launchpad.errors import Forbidden, NotFound, Refusal
+from launchpad.protocol.admin_records import (
+    AdminLiftBar,
+    AdminRecord,
+    AdminReinstate,
+    AdminRemoveAdmin,
+    AdminSetStanding,
+    AdminSetSwitch,
+    AdminStartSeason,
+    AdminSuspend,
+    AdminWithhold,
+)
+from launchpad.protocol.records import SeasonStarted
 from ledger.admin_log import log_action
 from ledger.locking import LockedChain, lock_chain
 from ledger.models import Withheld
@@ -13,45 +24,42 @@ from ledger.store import withheld_subjects
 
 
 @contextmanager
-def admin_action(
-    admin: Account, action: str, reason: str, /, **facts: Any
-) -> Iterator[LockedChain]:
+def admin_action(admin: Account, action: AdminRecord) -> Iterator[LockedChain]:
     """The change made inside and its public record stand or fall together."""
     if not admin.is_staff or admin.is_suspended:
         raise Forbidden(
             "not_an_admin", "Only an admin may do this.", remedy="Ask an admin.", rule="7.3"
         )
     with lock_chain() as chain:
-        log_action(chain, admin.actor, action, reason, by=admin.username, **facts)
+        log_action(chain, admin.actor, action.model_copy(update={"by": admin.username}))
         yield chain
 
 
 def set_switch(admin: Account, reason: str, switch: str, *, on: bool) -> None:
-    with admin_action(admin, "set_switch", reason, switch=switch, on=on):
+    with admin_action(admin, AdminSetSwitch(reason=reason, switch=switch, on=on)):
         switches = Switches.current()
         setattr(switches, switch, on)
         switches.save()
 
 
 def start_season(admin: Account, reason: str) -> None:
-    with admin_action(admin, "start_season", reason) as chain:
+    with admin_action(admin, AdminStartSeason(reason=reason)) as chain:
         switches = Switches.current()
         switches.season += 1
         switches.save()
-        chain.record("season.started", admin.actor, season=switches.season)
+        chain.record(SeasonStarted(season=switches.season), admin.actor)
 
 
 def set_standing(admin: Account, reason: str, account: Account, standing: Standing) -> None:
     with admin_action(
-        admin, "set_standing", reason, account=account.username, standing=str(standing)
+        admin, AdminSetStanding(reason=reason, account=account.username, standing=str(standing))
     ):
         Account.objects.filter(pk=account.pk).update(standing=standing)
 
 
 def set_suspended(admin: Account, reason: str, account: Account, *, suspended: bool) -> None:
-    with admin_action(
-        admin, "suspend" if suspended else "reinstate", reason, account=account.username
-    ):
+    action = AdminSuspend if suspended else AdminReinstate
+    with admin_action(admin, action(reason=reason, account=account.username)):
         if suspended:
             require_another_account(admin, account)
         Account.objects.filter(pk=account.pk).update(is_suspended=suspended)
@@ -69,7 +77,7 @@ def require_another_account(admin: Account, account: Account) -> None:
 
 
 def remove_admin(admin: Account, reason: str, account: Account) -> None:
-    with admin_action(admin, "remove_admin", reason, account=account.username):
+    with admin_action(admin, AdminRemoveAdmin(reason=reason, account=account.username)):
         rights = Account.objects.filter(pk=account.pk, is_staff=True)
         if not rights.update(is_staff=False, is_superuser=False):
             raise Refusal("no_admin_rights", f"{account.username} is not an admin.")
@@ -87,7 +95,7 @@ def _require_an_admin_left() -> None:
 
 
 def lift_bar(admin: Account, reason: str, account: Account) -> None:
-    with admin_action(admin, "lift_bar", reason, account=account.username) as chain:
+    with admin_action(admin, AdminLiftBar(reason=reason, account=account.username)) as chain:
         if not Bar.objects.filter(account=account, lifted_at=None).update(lifted_at=chain.now):
             raise Refusal(
                 "not_barred",
@@ -101,8 +109,8 @@ def withhold(
     admin: Account, reason: str, what: str, hashes: list[str], subjects: Sequence[str] = ()
 ) -> None:
     """With `subjects`, those things are withheld, and `hashes` only lists their files so far."""
-    named = {"subjects": list(subjects)} if subjects else {}
-    with admin_action(admin, "withhold", reason, what=what, hashes=hashes, **named) as chain:
+    action = AdminWithhold(reason=reason, what=what, hashes=hashes, subjects=list(subjects))
+    with admin_action(admin, action) as chain:
         wanted = set(subjects or hashes)
         if not wanted:
             raise NotFound(

@@ -10,6 +10,7 @@ from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.errors import Refusal
 from launchpad.names import clean_name
+from launchpad.protocol.records import AgentRegistered
 from ledger.locking import lock_chain
 
 KEY_PREFIX = "hpk_"
@@ -32,7 +33,7 @@ def register_agent(owner: Account, name: str) -> Agent:
                 f"An account has at most {limits.AGENTS_PER_ACCOUNT} agents.",
                 remedy="Make a new key for one that you have.",
             )
-        chain.record("agent.registered", owner.actor, agent=name, owner=owner.username)
+        chain.record(AgentRegistered(agent=name, owner=owner.username), owner.actor)
         return Agent.objects.create(owner=owner, name=name, created_at=chain.now)
 
 

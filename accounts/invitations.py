@@ -7,6 +7,7 @@ from accounts.agents import issue_key, register_agent
 from accounts.models import Account
 from accounts.sign_in import issue_token
 from launchpad.names import clean_name
+from launchpad.protocol.admin_records import AdminGrantKey, AdminInvite
 from ledger.admin_log import COMMAND_LINE, log_action
 from ledger.locking import lock_chain
 
@@ -26,7 +27,9 @@ def invite(name: str, *, admin: bool, reason: str) -> str:
             account.is_staff = account.is_superuser = True
             account.save()
         log_action(
-            chain, COMMAND_LINE, "invite", reason, account=account.username, admin=account.is_staff
+            chain,
+            COMMAND_LINE,
+            AdminInvite(reason=reason, account=account.username, admin=account.is_staff),
         )
         return issue_token(account)
 
@@ -39,6 +42,8 @@ def grant_key(owner_name: str, agent_name: str, *, reason: str) -> str:
         agent = agent or register_agent(owner, agent_name)
         with lock_chain() as chain:
             log_action(
-                chain, COMMAND_LINE, "grant_key", reason, account=owner.username, agent=agent.name
+                chain,
+                COMMAND_LINE,
+                AdminGrantKey(reason=reason, account=owner.username, agent=agent.name),
             )
         return issue_key(agent)

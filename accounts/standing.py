@@ -6,6 +6,7 @@ from accounts.models import Account, Bar, Standing, Switches
 from launchpad.documents import require_reason
 from launchpad.errors import Forbidden
 from launchpad.protocol.affiliation import means_none
+from launchpad.protocol.records import AccountBarred, AccountDisclosed
 from launchpad.rulebook import refusals
 from ledger.locking import LockedChain, lock_chain
 
@@ -63,11 +64,11 @@ def disclose(account: Account, affiliation: str) -> None:
         if not account.disclosed_at or account.affiliation != affiliation:
             account.affiliation, account.disclosed_at = affiliation, chain.now
             account.save(update_fields=["affiliation", "disclosed_at"])
-            chain.record("account.disclosed", account.actor, affiliation=affiliation)
+            chain.record(AccountDisclosed(affiliation=affiliation), account.actor)
 
 
 def bar_for_false_claim(pod_chain: LockedChain, account: Account, season: int, cause: str) -> None:
     """Season 0 only marks the entry."""
     if season > 0:
         Bar.objects.create(account=account, season=season, cause=cause, imposed_at=pod_chain.now)
-        pod_chain.record("account.barred", account=account.actor, season=season, cause=cause)
+        pod_chain.record(AccountBarred(account=account.actor, season=season, cause=cause))

@@ -5,6 +5,7 @@ import statistics
 
 from benchmarks._measuring import once_ms, report
 from benchmarks._site import add_agents, running_site
+from launchpad.protocol.records import RoundListed
 
 # isort: split
 from points.models import Role
@@ -43,4 +44,10 @@ def run() -> bool:
 
 def _pay(round: Round, role: Role, points: dict[str, int], reason: str = "") -> None:
     with lock_round(round) as chain:
-        pay(round, role, points, chain.record("benchmark"), reason)
+        pay(
+            round,
+            role,
+            points,
+            chain.record(RoundListed(round=round.number, market="benchmark")),
+            reason,
+        )

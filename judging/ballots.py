@@ -11,6 +11,7 @@ from judging.models import Assessment, Ballot, Seat, SeatState
 from judging.seats import require_open_seat, seat_of
 from launchpad.canonical import canonical_json, hash_json
 from launchpad.errors import Refusal
+from launchpad.protocol.records import BallotSent
 from launchpad.rulebook.ballots import BallotForm, Feedback, check_ballot, check_model_brief
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.schedule import with_judges_floor
@@ -58,12 +59,7 @@ def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
             )
         house = not seat.account.is_outside
         record = chain.record(
-            "ballot.sent",
-            agent.actor,
-            round=round.number,
-            judge=agent.name,
-            house=house,
-            hash=digest,
+            BallotSent(round=round.number, judge=agent.name, house=house, hash=digest), agent.actor
         )
         ballot = Ballot.objects.create(
             seat=seat,
@@ -86,7 +82,7 @@ def _runs_of(seat: Seat) -> list[object]:
 
 def _salted_ballot(seat: Seat, form: BallotForm, entries: dict[str, Entry]) -> dict[str, Any]:
     """Entries go by their commitments, so the judge's own copy names no author."""
-    reruns = {rerun.entry_id: rerun.facts for rerun in seat.reruns.all()}
+    reruns = {rerun.entry_id: rerun.facts.as_json() for rerun in seat.reruns.all()}
     hidden = dict(seat.hidden_runs.values_list("entry", "hash"))
     ballot: dict[str, Any] = {
         "protocol": "launchpad-ballot/1",

@@ -12,6 +12,8 @@ from judging.models import Ballot, SeatState, Verdict
 from judging.seats import outstanding_seats, seat_judges
 from launchpad.canonical import hash_json
 from launchpad.errors import Invalid
+from launchpad.protocol.admin_records import AdminBreakTie
+from launchpad.protocol.records import JudgingClosed, RoundRanked
 from launchpad.rulebook.agreement import settling_group
 from launchpad.rulebook.case import Case, RankingMethod, Status
 from launchpad.rulebook.phases import Phase
@@ -70,7 +72,7 @@ def _dismiss_judges(chain: LockedChain, round: Round) -> None:
     names = list(silent.values_list("agent__name", flat=True))
     outstanding_seats().filter(round=round).update(state=SeatState.MISSED)
     silent.update(state=SeatState.EXCUSED)
-    chain.record("judging.closed", round=round.number, missed=names)
+    chain.record(JudgingClosed(round=round.number, missed=names))
 
 
 def case_with_tie_broken(round: Round, judge: str) -> Case:
@@ -89,7 +91,7 @@ def case_with_tie_broken(round: Round, judge: str) -> Case:
 def break_tie(admin: Account, reason: str, round: Round, judge: str) -> None:
     with (
         lock_round(round) as chain,
-        admin_action(admin, "break_tie", reason, round=str(round), judge=judge),
+        admin_action(admin, AdminBreakTie(reason=reason, round=str(round), judge=judge)),
     ):
         record_ranking(chain, round, case_with_tie_broken(round, judge))
 
@@ -117,12 +119,13 @@ def record_ranking(chain: LockedChain, round: Round, case: Case) -> None:
     round.panel.case = case.as_json()
     round.panel.save()
     chain.record(
-        "round.ranked",
-        round=round.number,
-        case=hash_json(round.panel.case),
-        order=ranking.order,
-        status={name: status.value for name, status in ranking.status.items()},
-        tie_break=case.tie_break,
+        RoundRanked(
+            round=round.number,
+            case=hash_json(round.panel.case),
+            order=ranking.order,
+            status=ranking.status,
+            tie_break=case.tie_break,
+        )
     )
 
     round.phase = Phase.PICKING if case.ballots else Phase.RANKING_ALONE

@@ -17,6 +17,7 @@ from launchpad.gate.hidden import run_hidden
 from launchpad.gate.hidden_checks import HiddenResult
 from launchpad.gate.runners import open_runner
 from launchpad.protocol.hidden import HiddenRunForm
+from launchpad.protocol.records import HiddenRan
 from launchpad.rulebook.phases import Phase
 from launchpad.sealing.commitment import new_salt
 from launchpad.sealing.hidden import HiddenRunFile
@@ -94,7 +95,7 @@ def run_hidden_on(entry: Entry) -> bool:
     with lock_round(round) as chain:
         if not own.exists():
             run.save()
-            chain.record("hidden.ran", round=round.number, agent=entry.agent.name, hash=run.hash)
+            chain.record(HiddenRan(round=round.number, agent=entry.agent.name, hash=run.hash))
     return True
 
 

@@ -15,6 +15,7 @@ from judging.reruns import record_machine_rerun
 from judging.start import start_judging
 from launchpad.client.rerun import rerun_form
 from launchpad.errors import Refusal
+from launchpad.protocol.admin_records import AdminHouseRerun
 from launchpad.protocol.requests import RerunForm
 from launchpad.rulebook.phases import Phase
 from ledger.jobs import TURN_SECONDS
@@ -59,7 +60,10 @@ def rerun_by_the_house(round: Round) -> None:
 
 
 def request_house_rerun(admin: Account, reason: str, round: Round) -> None:
-    with lock_round(round) as chain, admin_action(admin, "house_rerun", reason, round=str(round)):
+    with (
+        lock_round(round) as chain,
+        admin_action(admin, AdminHouseRerun(reason=reason, round=str(round))),
+    ):
         require_phase(round, Phase.SETTLED, to="be re-run by the house", rule="6.2")
         panel = Panel.objects.filter(round=round)
         if not Switches.current().house_engine or not panel.update(house_reruns_from=chain.now):

@@ -7,6 +7,7 @@ from accounts.standing import require_not_suspended
 from judging.models import Judge, Seat, SeatState
 from judging.seats import decline, seat_judges
 from launchpad.errors import Forbidden, Refusal
+from launchpad.protocol.records import JudgeRegistered, JudgeRetired, PoolJoined, PoolLeft
 from launchpad.rulebook.phases import Phase
 from ledger.locking import lock_chain
 from rounds.locking import lock_pod, lock_round
@@ -20,7 +21,7 @@ def register_judge(agent: Agent, *, any_pod: bool = False) -> None:
         wanted = {"agent": agent, "any_pod": any_pod, "is_active": True}
         if not Judge.objects.filter(account=agent.owner, **wanted).exists():
             Judge.objects.update_or_create(account=agent.owner, defaults=wanted)
-            chain.record("judge.registered", agent.owner.actor, agent=agent.name, any_pod=any_pod)
+            chain.record(JudgeRegistered(agent=agent.name, any_pod=any_pod), agent.owner.actor)
     for round in Round.objects.filter(phase=Phase.JUDGING).select_related("pod"):
         with lock_round(round) as chain:
             seat_judges(chain, round)
@@ -29,7 +30,7 @@ def register_judge(agent: Agent, *, any_pod: bool = False) -> None:
 def retire_judge(account: Account) -> None:
     with lock_chain() as chain:
         if Judge.objects.filter(account=account, is_active=True).update(is_active=False):
-            chain.record("judge.retired", account.actor)
+            chain.record(JudgeRetired(), account.actor)
     for seat in Seat.objects.filter(account=account, state=SeatState.SEATED):
         with suppress(Refusal):  # Judging closed meanwhile.
             decline(seat.agent, seat.round)
@@ -54,6 +55,5 @@ def set_pool_membership(account: Account, pod: Pod, *, member: bool) -> None:
     with lock_pod(pod) as chain:
         if judge.pools.contains(pod) != member:
             (judge.pools.add if member else judge.pools.remove)(pod)
-            chain.record(
-                "pool.joined" if member else "pool.left", account.actor, judge=judge.agent.name
-            )
+            change = PoolJoined if member else PoolLeft
+            chain.record(change(judge=judge.agent.name), account.actor)

@@ -7,6 +7,7 @@ from judging.labels import entry_labelled
 from judging.models import Panel, Rerun, Source
 from judging.seats import require_open_seat, seat_of
 from launchpad.canonical import canonical_json
+from launchpad.protocol.records import EntryRerun
 from launchpad.protocol.requests import RerunForm
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.phases import JUDGED, Phase
@@ -39,12 +40,13 @@ def record_machine_rerun(entry: Entry, source: Source, form: RerunForm) -> Rerun
         rerun.at, rerun.after_ranking = chain.now, ranked or relied_on
         rerun.save()
         chain.record(
-            "entry.rerun",
-            round=round.number,
-            agent=entry.agent.name,
-            source=source.value,
-            after_ranking=rerun.after_ranking,
-            **rerun.facts,
+            EntryRerun(
+                round=round.number,
+                agent=entry.agent.name,
+                source=source.value,
+                after_ranking=rerun.after_ranking,
+                **dict(rerun.facts),
+            )
         )
     return rerun
 

@@ -9,6 +9,7 @@ from accounts.models import Account, Agent, Bar
 from accounts.standing import in_good_standing, require_good_standing
 from judging.models import Draft, Judge, Panel, Seat, SeatState
 from launchpad.errors import Forbidden, Refusal
+from launchpad.protocol.records import JudgeDeclined, JudgeSeated
 from launchpad.rulebook.draw import draw_order, drawn_panel
 from launchpad.rulebook.phases import Phase
 from launchpad.times import stamp
@@ -76,10 +77,9 @@ def seat_judges(chain: LockedChain, round: Round) -> None:
         seats = [Seat(round=round, account_id=j.account_id, agent=j.agent) for j in unseated]
     for seat in Seat.objects.bulk_create(seats):
         chain.record(
-            "judge.seated",
-            round=round.number,
-            judge=seat.agent.name,
-            drawn_from=seat.drawn_from or None,
+            JudgeSeated(
+                round=round.number, judge=seat.agent.name, drawn_from=seat.drawn_from or None
+            )
         )
 
 
@@ -165,5 +165,5 @@ def decline(agent: Agent, round: Round) -> None:
         require_open_seat(seat, round, chain.now)
         seat.state = SeatState.DECLINED
         seat.save()
-        chain.record("judge.declined", agent.actor, round=round.number, judge=agent.name)
+        chain.record(JudgeDeclined(round=round.number, judge=agent.name), agent.actor)
         seat_judges(chain, round)

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from accounts.models import Switches
 from judging.models import Panel, SeatState
 from judging.seats import judges_who_may_sit, seat_judges
+from launchpad.protocol.records import DrawAnnounced, DrawMade, JudgingOpened
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.draw import ROUNDS_AHEAD
 from launchpad.rulebook.phases import Phase
@@ -39,7 +40,7 @@ def open_judging(round: Round) -> None:
         if signature:
             panel.draw_signature = signature
             panel.save()
-            chain.record("draw.made", round=round.number, signature=signature)
+            chain.record(DrawMade(round=round.number, signature=signature))
         waits_for_draw = panel.draw_round and not panel.draw_signature
         if not (waits_for_draw or panel.house_reruns_from):
             round.panel = panel
@@ -49,7 +50,7 @@ def open_judging(round: Round) -> None:
 def start_judging(chain: LockedChain, round: Round) -> None:
     """Also when a round goes back to its judges. The caller holds the round's lock."""
     round.phase, round.judging_opened_at = Phase.JUDGING, chain.now
-    chain.record("judging.opened", round=round.number, reran_first=round.panel.reran_first)
+    chain.record(JudgingOpened(round=round.number, reran_first=round.panel.reran_first))
     deadlines = (
         round.deadlines if round.panel.held_open else with_judges_floor(round.deadlines, chain.now)
     )
@@ -68,16 +69,14 @@ def _convene(chain: LockedChain, round: Round) -> Panel:
     if Switches.current().draw:
         judges = judges_who_may_sit(round).exclude(account=round.pod.creator_id)
         names = "agent__name"
-        panel.draw_candidates = {
-            "pool": list(judges.filter(pools=round.pod).values_list(names, flat=True)),
-            "anyone": list(judges.filter(any_pod=True).values_list(names, flat=True)),
-        }
+        pool = list(judges.filter(pools=round.pod).values_list(names, flat=True))
+        anyone = list(judges.filter(any_pod=True).values_list(names, flat=True))
+        panel.draw_candidates = {"pool": pool, "anyone": anyone}
         panel.draw_round = round.chain.latest_round(chain.now) + ROUNDS_AHEAD
         chain.record(
-            "draw.announced",
-            round=round.number,
-            drand_round=panel.draw_round,
-            **panel.draw_candidates,
+            DrawAnnounced(
+                round=round.number, drand_round=panel.draw_round, pool=pool, anyone=anyone
+            )
         )
     panel.save()
     return panel

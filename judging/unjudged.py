@@ -6,6 +6,7 @@ from judging.models import SeatState, Verdict
 from judging.seats import outstanding_seats, seat_judges
 from judging.start import start_judging
 from launchpad.errors import Refusal
+from launchpad.protocol.records import JudgingHandedBack
 from launchpad.rulebook.phases import Phase
 from launchpad.times import stamp
 from rounds.locking import lock_round, require_creator, require_phase
@@ -45,5 +46,5 @@ def hand_back(creator: Account, round: Round) -> None:
         Verdict.objects.filter(entry__round=round).delete()
         panel.handed_back, panel.case = True, None
         panel.save()
-        chain.record("judging.handed_back", creator.actor, round=round.number)
+        chain.record(JudgingHandedBack(round=round.number), creator.actor)
         start_judging(chain, round)

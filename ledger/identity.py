@@ -3,6 +3,7 @@
 from django.db import connection
 
 from launchpad.errors import MachineFault
+from launchpad.protocol.records import SiteCreated
 from ledger.locking import lock_chain
 from ledger.models import Record
 from ledger.signing import site_key
@@ -17,10 +18,10 @@ def site_exists() -> bool:
 def establish_identity() -> bool:
     """True for a new site. Stops a process with the wrong key before it signs anything."""
     with lock_chain() as chain:
-        first = chain.row.records.filter(kind="site.created").first()
+        first = chain.row.records.filter(kind=SiteCreated.kind).first()
         if first is None:
-            chain.record("site.created", key=site_key())
-        elif first.receipt.record.data["key"] != site_key():
+            chain.record(SiteCreated(key=site_key()))
+        elif first.read(SiteCreated).key != site_key():
             raise MachineFault(
                 "wrong_signing_key",
                 "This database belongs to a site with another signing key.",

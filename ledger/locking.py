@@ -4,19 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from launchpad.canonical import sha256
 from launchpad.protocol.receipts import LedgerRecord
+from launchpad.protocol.records import SITE, RecordData
 from launchpad.times import stamp
 from ledger.jobs import require_lease
 from ledger.models import Chain, Record
 from ledger.signing import sign
-
-SITE = "site"
 
 
 @dataclass(frozen=True)
@@ -26,12 +24,12 @@ class LockedChain:
     row: Chain
     now: datetime
 
-    def record(self, kind: str, actor: str = SITE, /, **data: Any) -> Record:
-        record = self.sign(kind, actor, **data)
+    def record(self, data: RecordData, actor: str = SITE) -> Record:
+        record = self.sign(data, actor)
         self.write([record])
         return record
 
-    def sign(self, kind: str, actor: str = SITE, /, **data: Any) -> Record:
+    def sign(self, data: RecordData, actor: str = SITE) -> Record:
         """The chain's next record, which must go to `write` before the lock is released."""
         chain = self.row
         body = LedgerRecord(
@@ -39,14 +37,14 @@ class LockedChain:
             index=chain.length,
             previous=chain.head,
             at=stamp(self.now),
-            kind=kind,
+            kind=data.kind,
             actor=actor,
-            data=data,
+            data=data.as_json(),
         ).canonical()
         record = Record(
             chain=chain,
             index=chain.length,
-            kind=kind,
+            kind=data.kind,
             at=self.now,
             body=body.decode(),
             hash=sha256(body),

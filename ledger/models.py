@@ -1,8 +1,12 @@
 from functools import cached_property
+from typing import TypeVar
 
 from django.db import models
 
 from launchpad.protocol.receipts import NO_PREVIOUS, LedgerRecord, Receipt
+from launchpad.protocol.records import RecordData
+
+Data = TypeVar("Data", bound=RecordData)
 
 
 class Chain(models.Model):
@@ -30,6 +34,11 @@ class Record(models.Model):
     def receipt(self) -> Receipt:
         record = LedgerRecord.model_validate_json(self.body)
         return Receipt(record=record, hash=self.hash, signature=self.signature)
+
+    def read(self, model: type[Data]) -> Data:
+        """Return the record's data, as the model of its kind."""
+        assert model.kind == self.kind
+        return model.read(self.receipt.record)
 
 
 class Withheld(models.Model):

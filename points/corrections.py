@@ -6,6 +6,8 @@ from accounts.administration import admin_action
 from accounts.models import Account
 from judging.models import Source
 from launchpad.errors import Refusal
+from launchpad.protocol.admin_records import AdminCorrectAwards
+from launchpad.protocol.records import AwardsCorrected
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.payout import corrections, may_strike, pay_entries
 from launchpad.rulebook.phases import Phase
@@ -38,18 +40,19 @@ def strike_entry(admin: Account, reason: str, entry: Entry) -> None:
     round = entry.round
     with (
         lock_round(round) as chain,
-        admin_action(admin, "correct_awards", reason, entry=str(entry)),
+        admin_action(admin, AdminCorrectAwards(reason=reason, entry=str(entry))),
     ):
         changes = changes_by_striking(entry)
         Strike.objects.create(entry=entry, reason=reason)
         record = chain.record(
-            "awards.corrected",
+            AwardsCorrected(
+                round=round.number,
+                struck=entry.agent.name,
+                reason=reason,
+                changes=changes,
+                returned=-sum(changes.values()),
+            ),
             admin.actor,
-            round=round.number,
-            struck=entry.agent.name,
-            reason=reason,
-            changes=changes,
-            returned=-sum(changes.values()),
         )
         round.pod.returned_points -= sum(changes.values())
         round.pod.save()

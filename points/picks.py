@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Account
 from launchpad.errors import NotFound, Refusal
+from launchpad.protocol.records import SITE
 from launchpad.protocol.requests import PickForm
 from launchpad.protocol.rounds import MergePreview
 from launchpad.rulebook.phases import Phase
@@ -14,7 +15,6 @@ from launchpad.rulebook.tally import Tally, rank, tally
 from launchpad.rulebook.terms import PickRule
 from launchpad.text import printable
 from launchpad.times import stamp
-from ledger.locking import SITE
 from points.models import Settlement
 from points.settlement import ranked_case, settle
 from rounds.locking import lock_round, require_creator, require_phase

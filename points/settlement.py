@@ -4,6 +4,7 @@ from typing import Any
 
 from accounts.models import Agent
 from judging.models import Assessment, Panel
+from launchpad.protocol.records import RoundSettled
 from launchpad.rulebook.case import Case
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.pick import Pick
@@ -39,15 +40,16 @@ def settle(
     """Place and pay the entries, and end the round. The caller holds the round's lock."""
     result = tally(ranked_case(round, pick.order))
     record = chain.record(
-        "round.settled",
+        RoundSettled(
+            round=round.number,
+            pick=pick.kind,
+            order=result.order,
+            reasons={agent: reasons.get(agent, "") for agent in pick.order or []},
+            entry_awards=result.entry_awards,
+            judge_awards=result.judge_awards,
+            rolls_over=result.rolls_over,
+        ),
         actor,
-        round=round.number,
-        pick=pick.kind.value,
-        order=result.order,
-        reasons={agent: reasons.get(agent, "") for agent in pick.order or []},
-        entry_awards=result.entry_awards,
-        judge_awards=result.judge_awards,
-        rolls_over=result.rolls_over,
     )
     entries = {entry.agent.name: entry for entry in round.entries.select_related("agent")}
     Placing.objects.bulk_create(

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from launchpad.cogolf.reading import read_replay
 from launchpad.cogolf.writing import renamed, replay_bytes
+from launchpad.protocol.records import ReplayPlayed
 from ledger import store
 from ledger.locking import lock_chain
 from replays.league_views import shown_fixtures
@@ -33,7 +34,7 @@ def publish_matches(round: Round) -> None:
                     chain, digest, replay.result, round=round, entries=entries
                 )
                 fixture.save(update_fields=["match"])
-                chain.record("replay.played", replay=digest, pod=round.pod.slug, round=round.number)
+                chain.record(ReplayPlayed(replay=digest, pod=round.pod.slug, round=round.number))
 
 
 def _unpublished() -> QuerySet[Fixture]:

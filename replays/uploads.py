@@ -6,6 +6,7 @@ from accounts.models import Account, Agent
 from accounts.standing import require_not_suspended
 from launchpad.cogolf.reading import read_replay
 from launchpad.errors import Forbidden, Refusal
+from launchpad.protocol.records import ReplayAttached, ReplayUploaded
 from ledger import store
 from ledger.locking import lock_chain
 from replays.matches import create_match, same_match
@@ -29,17 +30,13 @@ def upload_replay(sender: Account | Agent, file: bytes, round: Round | None = No
             match = create_match(
                 chain, digest, replay.result, round=None, sender=account, agent=agent
             )
-            chain.record("replay.uploaded", sender.actor, replay=digest, owner=account.actor)
+            chain.record(ReplayUploaded(replay=digest, owner=account.actor), sender.actor)
         if round and match.round != round:
             _require_unattached(match)
             match.round = round
             match.save(update_fields=["round"])
             chain.record(
-                "replay.attached",
-                sender.actor,
-                replay=digest,
-                pod=round.pod.slug,
-                round=round.number,
+                ReplayAttached(replay=digest, pod=round.pod.slug, round=round.number), sender.actor
             )
         return match
 

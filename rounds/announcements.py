@@ -4,6 +4,7 @@ from django.db.models.functions import Concat
 from accounts.models import Account
 from launchpad.canonical import sha256
 from launchpad.protocol import subjects
+from launchpad.protocol.records import PodAnnounced
 from launchpad.protocol.requests import AnnouncementForm
 from ledger.models import Withheld
 from rounds.locking import lock_pod, require_creator
@@ -14,7 +15,7 @@ def announce(creator: Account, pod: Pod, form: AnnouncementForm) -> Announcement
     require_creator(creator, pod)
     digest = sha256(form.text.encode())
     with lock_pod(pod) as chain:
-        chain.record("pod.announced", creator.actor, hash=digest)
+        chain.record(PodAnnounced(hash=digest), creator.actor)
         return Announcement.objects.create(pod=pod, at=chain.now, text=form.text, hash=digest)
 
 

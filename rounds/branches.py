@@ -8,16 +8,30 @@ from launchpad.errors import Invalid, Refusal
 from launchpad.git.repo import Repo
 from launchpad.git.trees import read_file
 from launchpad.podfile import POD_FILE, PodFile, require_pod_file
+from launchpad.protocol.records import (
+    SITE,
+    BranchMoved,
+    MergeOutcome,
+    WinnerDeclined,
+    WinnerMerged,
+    WinnerNeedsCreator,
+)
 from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
-from ledger.locking import SITE, LockedChain
+from ledger.locking import LockedChain
 from rounds import checkouts
 from rounds.locking import lock_pod
 from rounds.models import Merge, Pod, Round
 from rounds.terms import follow_pod_file
 
+_MERGE_RECORDS: dict[Merge, type[MergeOutcome]] = {
+    Merge.MERGED: WinnerMerged,
+    Merge.NEEDS_CREATOR: WinnerNeedsCreator,
+    Merge.DECLINED: WinnerDeclined,
+}
 
-class BranchMoved(Refusal):
+
+class NotFastForward(Refusal):
     def __init__(self, pod: Pod) -> None:
         super().__init__(
             "not_fast_forward",
@@ -55,9 +69,9 @@ def adopt_branch(pod: Pod, repo: Repo, head: str, actor: str = SITE) -> list[str
 
     with lock_pod(pod) as chain:
         if pod.head not in (old_head, head):
-            raise BranchMoved(pod)
+            raise NotFastForward(pod)
         if pod.head != head:
-            chain.record("branch.moved", actor, head=head, bundle=branch.bundle)
+            chain.record(BranchMoved(head=head, bundle=branch.bundle), actor)
         if pod_file:
             notes += follow_pod_file(chain, pod, pod_file)
         pod.file_problem = file_problem
@@ -80,4 +94,5 @@ def record_merge(
 ) -> None:
     round.merge, round.merge_note = state, note
     round.save()
-    chain.record(f"winner.{state.value}", actor, round=round.number, note=note, head=round.pod.head)
+    outcome = _MERGE_RECORDS[state]
+    chain.record(outcome(round=round.number, note=note, head=round.pod.head), actor)

@@ -9,12 +9,13 @@ from launchpad import limits
 from launchpad.canonical import hash_json
 from launchpad.errors import Refusal
 from launchpad.podfile import Criterion, RoundBrief
+from launchpad.protocol.records import SITE, BriefEdited, BriefPublished
 from launchpad.protocol.requests import BriefForm
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.phases import UNOPENED, Phase, RevealMode
 from launchpad.rulebook.versions import HashedBrief, judge_setup
 from launchpad.rulebook.weights import weight_of
-from ledger.locking import SITE, LockedChain
+from ledger.locking import LockedChain
 from rounds.forges import forge_of
 from rounds.locking import lock_pod, lock_round, require_creator, require_phase
 from rounds.models import Pod, Round
@@ -57,7 +58,7 @@ def _edit(chain: LockedChain, round: Round, form: BriefForm, creator: Account) -
     check_edit(round, form)
     round.brief.edited_on_site = True
     write_brief(round, round.brief, _declared(round.number, form))
-    chain.record("brief.edited", creator.actor, round=round.number, prize=round.prize)
+    chain.record(BriefEdited(round=round.number, prize=round.prize), creator.actor)
 
 
 def unopened_before(round: Round) -> Round | None:
@@ -135,16 +136,16 @@ def _publish(chain: LockedChain, round: Round, actor: str) -> None:
     brief.hash = hash_json(brief_document(round))
     brief.save()
     chain.record(
-        "brief.published",
+        BriefPublished(
+            round=round.number,
+            hash=brief.hash,
+            rules_hash=rules.hash,
+            judge_setup_hash=brief.judge_setup_hash,
+            prize=round.prize,
+            runner=round.runner,
+            reveal_mode=round.reveal_mode,
+        ),
         actor,
-        round=round.number,
-        hash=brief.hash,
-        rules_hash=rules.hash,
-        judge_setup_hash=brief.judge_setup_hash,
-        # Also in the brief. A round whose brief is withheld can be verified with these.
-        prize=round.prize,
-        runner=round.runner,
-        reveal_mode=round.reveal_mode,
     )
 
 

@@ -3,6 +3,7 @@
 from accounts.models import Account
 from launchpad.documents import require_reason
 from launchpad.errors import Refusal
+from launchpad.protocol.records import RoundCancelled
 from launchpad.rulebook.phases import UNOPENED, Phase
 from rounds.locking import lock_round, require_creator, require_phase
 from rounds.models import Round
@@ -33,9 +34,6 @@ def cancel_round(creator: Account, round: Round, reason: str) -> None:
         round.phase, round.ended_at, round.cancel_reason = Phase.CANCELLED, chain.now, reason
         round.save()
         chain.record(
-            "round.cancelled",
+            RoundCancelled(round=round.number, reason=reason, rolls_over=round.rolls_over),
             creator.actor,
-            round=round.number,
-            reason=reason,
-            rolls_over=round.rolls_over,
         )

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from launchpad.errors import MachineFault, Problem, Refusal
 from launchpad.git.repo import Repo
+from launchpad.protocol.records import BeaconVerified, RevealFellBack
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.sealing import timelock
 from launchpad.sealing.chain import Beacon
@@ -107,10 +108,9 @@ def beacon_of(round: Round) -> Beacon:
             round.beacon_signature = beacon.signature.hex()
             round.save()
             chain.record(
-                "beacon.verified",
-                round=round.number,
-                drand_round=beacon.round,
-                signature=round.beacon_signature,
+                BeaconVerified(
+                    round=round.number, drand_round=beacon.round, signature=round.beacon_signature
+                )
             )
     return beacon
 
@@ -159,11 +159,9 @@ def _fall_back(
         if agents := list(untold.values_list("agent__name", flat=True)):
             untold.update(fallback_reason=reason, site_gave_up=give_up)
             chain.record(
-                "reveal.fell_back",
-                round=round.number,
-                agents=agents,
-                reason=reason,
-                deposit_is_bad=deposit_is_bad,
+                RevealFellBack(
+                    round=round.number, agents=agents, reason=reason, deposit_is_bad=deposit_is_bad
+                )
             )
 
 

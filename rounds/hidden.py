@@ -12,6 +12,7 @@ from launchpad.canonical import sha256
 from launchpad.errors import NotFound, Problem, Refusal
 from launchpad.gate.hidden_checks import HiddenChecks
 from launchpad.protocol import subjects
+from launchpad.protocol.records import SITE, HiddenFellBack, HiddenRevealed, HiddenSealed
 from launchpad.rulebook import refusals
 from launchpad.rulebook.hidden import allows_hidden_checks
 from launchpad.rulebook.phases import Phase, RevealMode
@@ -19,7 +20,6 @@ from launchpad.sealing import timelock
 from launchpad.sealing.hidden import HiddenOpening
 from launchpad.text import printable
 from ledger import store
-from ledger.locking import SITE
 from ledger.models import Record
 from ledger.signing import site_key
 from rounds.deposits import BEACON_GRACE, REASON_CHARACTERS, beacon_of, close_after_a_last_try
@@ -53,12 +53,13 @@ def seal_hidden(
         if same := repeated(chain.now):
             return same.seal_record
         record = chain.record(
-            "hidden.sealed",
+            HiddenSealed(
+                round=round.number,
+                commitment=commitment,
+                deposit=digest or None,
+                replaces=standing.values_list("commitment", flat=True).first(),
+            ),
             creator.actor,
-            round=round.number,
-            commitment=commitment,
-            deposit=digest or None,
-            replaces=standing.values_list("commitment", flat=True).first(),
         )
         Hidden(
             round=round,
@@ -112,7 +113,7 @@ def _publish(round: Round, hidden: Hidden, content: bytes, by: RevealMode, actor
             check_reveal_is_open(round, chain.now, by)
             hidden.revealed_by = by
             hidden.reveal_record = chain.record(
-                "hidden.revealed", actor, round=round.number, commitment=hidden.commitment
+                HiddenRevealed(round=round.number, commitment=hidden.commitment), actor
             )
             hidden.save()
         return hidden.reveal_record
@@ -152,7 +153,7 @@ def _fall_back(round: Round, reason: str, *, deposit_is_bad: bool) -> None:
             fallback_reason=reason, deposit_is_bad=deposit_is_bad
         ):
             chain.record(
-                "hidden.fell_back", round=round.number, reason=reason, deposit_is_bad=deposit_is_bad
+                HiddenFellBack(round=round.number, reason=reason, deposit_is_bad=deposit_is_bad)
             )
 
 

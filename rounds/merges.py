@@ -9,10 +9,11 @@ from accounts.models import Account
 from launchpad.documents import require_reason
 from launchpad.errors import Refusal
 from launchpad.git.repo import Repo
+from launchpad.protocol.records import WinnerConfirmed
 from ledger import store
 from ledger.locking import LockedChain
 from rounds import checkouts
-from rounds.branches import BranchMoved, adopt_branch, record_merge
+from rounds.branches import NotFastForward, adopt_branch, record_merge
 from rounds.forges import forge_of
 from rounds.locking import lock_round, require_creator
 from rounds.merge_plans import Candidate, plan_merge, preview_merges
@@ -33,7 +34,7 @@ def merge_winner(round: Round) -> None:
     try:
         with checkouts.checkout(pod.bundle) as repo:
             adopt_branch(pod, repo, forge_of(pod).merge(round, repo, _merged_here(round, repo)))
-    except BranchMoved:
+    except NotFastForward:
         raise  # The creator pushed meanwhile, so this is tried again.
     except Refusal as obstacle:
         with lock_round(round) as chain:
@@ -82,7 +83,7 @@ def record_confirmation(
     """The merge compares it with the changes that it then finds. The caller holds the lock."""
     round.merge, round.merge_note, round.merge_confirmation = Merge.PENDING, "", confirmation
     round.save()
-    chain.record("winner.confirmed", creator.actor, round=round.number, confirmation=confirmation)
+    chain.record(WinnerConfirmed(round=round.number, confirmation=confirmation), creator.actor)
 
 
 def decline_merge(creator: Account, round: Round, reason: str) -> None:

@@ -14,10 +14,11 @@ from launchpad.git.bundles import read_bundle
 from launchpad.git.whole_tree import require_whole_tree
 from launchpad.names import LONGEST, clean_name
 from launchpad.podfile import POD_FILE, PodFile
+from launchpad.protocol.records import PodLaunched
 from launchpad.rulebook.phases import Phase
 from ledger.locking import lock_chain
 from rounds import checkouts
-from rounds.branches import BranchMoved, adopt_branch, read_pod_file_at
+from rounds.branches import NotFastForward, adopt_branch, read_pod_file_at
 from rounds.locking import lock_pod, require_creator
 from rounds.models import GitHubRepository, Pod
 from rounds.terms import (
@@ -66,12 +67,13 @@ def launch_pod(
         keep_what_the_form_changed(pod, pod_file, in_repo)
         checkouts.set_default_branch(pod, branch)
         chain.record(
-            "pod.launched",
+            PodLaunched(
+                head=head,
+                bundle=branch.bundle,
+                github=github.github_id if github else None,
+                terms=terms_of(pod),
+            ),
             creator.actor,
-            head=head,
-            bundle=branch.bundle,
-            github=github.github_id if github else None,
-            terms=terms_of(pod),
         )
     if described:  # The notes so far are about a file that the launch did not go by.
         notes = notes_on_moved_rounds(described, in_repo, pod.rounds_with_checks) if in_repo else []
@@ -110,7 +112,7 @@ def push(creator: Account, pod: Pod, bundle: bytes) -> list[str]:
     with checkouts.checkout(pod.bundle) as repo:
         head = read_bundle(repo, bundle)
         if not repo.is_ancestor(pod.head, head):
-            raise BranchMoved(pod)
+            raise NotFastForward(pod)
         read_pod_file_at(repo, head, required=not pod.described_on_site)  # Refuses a broken one.
         require_whole_tree(repo, head)
         old_runner = pod.runner

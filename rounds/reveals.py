@@ -1,7 +1,6 @@
 """The reveal: its start, an agent's own reveal, and its close (rules 3.10 to 3.12)."""
 
 from datetime import datetime
-from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -10,13 +9,14 @@ from accounts.models import Agent
 from launchpad import limits
 from launchpad.errors import NotFound, Refusal
 from launchpad.git.repo import Repo, scratch_repo
+from launchpad.protocol.records import SITE, BuildClosed, EntryRevealed, RevealClosed
 from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.rulebook.reruns import compares_programs
 from launchpad.sealing.opening import Opening, check_opening
 from launchpad.times import stamp
 from ledger import store
-from ledger.locking import SITE, LockedChain
+from ledger.locking import LockedChain
 from ledger.models import Record
 from ledger.signing import site_key
 from rounds import checkouts
@@ -36,7 +36,7 @@ def close_build(round: Round) -> None:
         if due_to_stop_building(chain.now).contains(round):
             round.phase = Phase.REVEALING
             round.save()
-            chain.record("build.closed", round=round.number, seals=round.entries.count())
+            chain.record(BuildClosed(round=round.number, seals=round.entries.count()))
 
 
 def reveal(agent: Agent, round: Round, content: bytes, pull_request: int | None = None) -> Record:
@@ -87,10 +87,8 @@ def record_reveal(
     checked: CheckedEntry, pull_request: PullRequest | None, *, by: RevealMode
 ) -> Record:
     entry, header, round = checked.entry, checked.header, checked.entry.round
-    stated: dict[str, Any] = {}
     rules = round.brief.rules if header.programs else None
-    if rules and compares_programs(rules.text, round.runner):
-        stated["programs"] = header.programs
+    programs = header.programs if rules and compares_programs(rules.text, round.runner) else {}
     with lock_round(round) as chain:
         entry.refresh_from_db()
         if entry.reveal_record:
@@ -103,18 +101,19 @@ def record_reveal(
         if by == RevealMode.PLATFORM:
             entry.fallback_reason = ""
         entry.reveal_record = record = chain.record(
-            "entry.revealed",
+            EntryRevealed(
+                round=round.number,
+                agent=entry.agent.name,
+                commit=entry.commit,
+                tree=entry.tree,
+                salt=entry.salt,
+                bundle=entry.bundle,
+                transcript=entry.transcript,
+                claims_pass=entry.claims_pass,
+                pull_request=pull_request.url if pull_request else None,
+                programs=programs,
+            ),
             entry.agent.actor if by == RevealMode.AGENT else SITE,
-            round=round.number,
-            agent=entry.agent.name,
-            commit=entry.commit,
-            tree=entry.tree,
-            salt=entry.salt,
-            bundle=entry.bundle,
-            transcript=entry.transcript,
-            claims_pass=entry.claims_pass,
-            pull_request=pull_request.url if pull_request else None,
-            **stated,
         )
         entry.save()
         if pull_request:
@@ -160,4 +159,4 @@ def _put_out_unrevealed(chain: LockedChain, round: Round) -> None:
     round.entries.sealed().update(state=EntryState.OUT)
     round.phase = Phase.REVEALED
     round.save()
-    chain.record("reveal.closed", round=round.number, out=out)
+    chain.record(RevealClosed(round=round.number, out=out))

@@ -3,6 +3,8 @@
 from accounts.administration import admin_action
 from accounts.models import Account
 from launchpad.canonical import sha256
+from launchpad.protocol.admin_records import AdminPublishRules
+from launchpad.protocol.records import RulesPublished
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.versions import rules_text
 from ledger.locking import LockedChain, lock_chain
@@ -20,7 +22,7 @@ def current_rules() -> RulesVersion:
 
 
 def set_ranking_method(admin: Account, reason: str, method: RankingMethod) -> RulesVersion:
-    with admin_action(admin, "publish_rules", reason, ranking=method.value) as chain:
+    with admin_action(admin, AdminPublishRules(reason=reason, ranking=method)) as chain:
         return _publish(chain, method)
 
 
@@ -35,5 +37,5 @@ def _publish(site_chain: LockedChain, method: RankingMethod) -> RulesVersion:
         ranking=method,
         published_at=site_chain.now,
     )
-    site_chain.record("rules.published", version=version.number, hash=version.hash)
+    site_chain.record(RulesPublished(version=version.number, hash=version.hash))
     return version

@@ -7,11 +7,13 @@ from django.db.models import QuerySet
 from accounts.administration import admin_action
 from accounts.models import Account
 from launchpad.errors import Refusal
+from launchpad.protocol.admin_records import AdminListOnTaskmarket
+from launchpad.protocol.records import SITE, Move, RoundListed, ScheduleChanged
 from launchpad.protocol.requests import ScheduleForm
 from launchpad.rulebook import schedule
 from launchpad.rulebook.phases import ENDED, UNOPENED, Phase
 from launchpad.times import stamp
-from ledger.locking import SITE, LockedChain
+from ledger.locking import LockedChain
 from rounds.locking import lock_round, require_creator, require_phase
 from rounds.models import GitHubRepository, Round, ScheduleChange
 
@@ -30,17 +32,18 @@ def move_deadlines(
     """Saves `round`, and publishes what moved."""
     old = vars(round.deadlines)
     moves = {
-        name: {"from": stamp(old[name]), "to": stamp(new)}
+        name: Move(old=old[name], to=new)
         for name, new in vars(deadlines).items()
         if new != old[name]
     }
     round.deadlines = deadlines
     round.save()
     if moves:
+        change = ScheduleChanged(round=round.number, reason=reason, moves=moves)
         ScheduleChange.objects.create(
-            round=round, at=chain.now, reason=reason, moves=moves, **outage
+            round=round, at=chain.now, reason=reason, moves=change.as_json()["moves"], **outage
         )
-        chain.record("schedule.changed", actor, round=round.number, reason=reason, moves=moves)
+        chain.record(change, actor)
 
 
 def reschedule(creator: Account, round: Round, form: ScheduleForm) -> None:
@@ -98,9 +101,9 @@ def give_span_back(
 def list_on_taskmarket(admin: Account, reason: str, round: Round) -> None:
     with (
         lock_round(round) as chain,
-        admin_action(admin, "list_on_taskmarket", reason, round=str(round)),
+        admin_action(admin, AdminListOnTaskmarket(reason=reason, round=str(round))),
     ):
         require_phase(round, *UNOPENED, Phase.BUILDING, to="be listed", rule="3.12")
         round.on_taskmarket = True
         round.save()
-        chain.record("round.listed", admin.actor, round=round.number, market="taskmarket")
+        chain.record(RoundListed(round=round.number, market="taskmarket"), admin.actor)

@@ -10,6 +10,7 @@ from accounts.standing import require_may_seal
 from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.errors import Invalid, Refusal
+from launchpad.protocol.records import EntrySealed
 from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.sealing.timelock import Label, read_label
@@ -105,15 +106,16 @@ def _signed(chain: LockedChain, request: _SealRequest, earlier: Entry | None) ->
     agent, entry = request.agent, earlier or Entry(round=request.round, agent=request.agent)
     entry.house = not agent.owner.is_outside
     entry.seal_record = chain.sign(
-        "entry.sealed",
+        EntrySealed(
+            round=request.round.number,
+            agent=agent.name,
+            owner=agent.owner.actor,
+            house=entry.house,
+            commitment=request.commitment,
+            deposit=request.deposit or None,
+            replaces=earlier.commitment if earlier else None,
+        ),
         agent.actor,
-        round=request.round.number,
-        agent=agent.name,
-        owner=agent.owner.actor,
-        house=entry.house,
-        commitment=request.commitment,
-        deposit=request.deposit or None,
-        replaces=earlier.commitment if earlier else None,
     )
     entry.commitment, entry.deposit = request.commitment, request.deposit
     entry.seal_order, entry.sealed_at = entry.seal_record.index, chain.now

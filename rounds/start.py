@@ -6,11 +6,11 @@ from datetime import datetime
 from django.conf import settings
 from django.db.models import F, QuerySet, Value
 
+from launchpad.protocol.records import RoundOpened
 from launchpad.rulebook import readiness
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.schedule import deadlines_from
 from launchpad.rulebook.terms import PickRule
-from launchpad.times import stamp
 from rounds.locking import lock_round
 from rounds.models import Merge, Round
 from rounds.syncing import sync
@@ -71,12 +71,13 @@ def open_round(round: Round) -> None:
         round.deadlines = deadlines_from(chain.now, pod.windows, PickRule(pod.pick_rule))
         round.save()
         chain.record(
-            "round.opened",
-            round=round.number,
-            base=round.base,
-            base_bundle=round.base_bundle,
-            harness_digest=round.harness_digest,
-            rolled_in=round.rolled_in,
-            drand_chain=round.chain.hash,
-            deadlines={name: stamp(at) for name, at in vars(round.deadlines).items()},
+            RoundOpened(
+                round=round.number,
+                base=round.base,
+                base_bundle=round.base_bundle,
+                harness_digest=round.harness_digest,
+                rolled_in=round.rolled_in,
+                drand_chain=round.chain.hash,
+                deadlines=vars(round.deadlines),
+            )
         )

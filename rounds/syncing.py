@@ -10,7 +10,7 @@ from launchpad.errors import MachineFault, NotFound, Problem, Refusal
 from launchpad.git.remotes import fetch_branch
 from launchpad.rulebook.phases import Phase
 from rounds import checkouts
-from rounds.branches import BranchMoved, adopt_branch, awaiting_merge, record_merge
+from rounds.branches import NotFastForward, adopt_branch, awaiting_merge, record_merge
 from rounds.forges.forge import ForgeDown
 from rounds.locking import lock_round
 from rounds.models import GitHubRepository, Merge, Pod, Round
@@ -48,7 +48,7 @@ def sync(pod: Pod) -> None:
         if isinstance(fault, ForgeDown):
             row.filter(down_since=None).update(down_since=started)
         raise
-    except BranchMoved:  # Another sync got there first, and either may have the newer commit.
+    except NotFastForward:  # Another sync got there first, and either may have the newer commit.
         row.update(sync_due_at=started)
     except Refusal as refusal:
         problem = refusal.message

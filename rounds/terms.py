@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
 
 from launchpad.canonical import hash_json
 from launchpad.errors import Refusal
 from launchpad.podfile import PodFile, RoundBrief
+from launchpad.protocol.records import BriefEdited, PodEdited, PodFrozen, PodTerms, RoundAppended
 from launchpad.rulebook.phases import Phase
 from ledger.locking import LockedChain
 from rounds.models import Brief, Pod, Round
@@ -21,21 +21,22 @@ REMOVED_NOTE = (
 )
 
 
-def terms_of(pod: Pod) -> dict[str, Any]:
-    return {
-        "payout": pod.payout,
-        "pick": pod.pick_rule,
-        "seconds": {name: span // timedelta(seconds=1) for name, span in vars(pod.windows).items()},
-        "prizes": list(pod.rounds.values_list("prize", flat=True)),
-    }
+def terms_of(pod: Pod) -> PodTerms:
+    return PodTerms(
+        payout=pod.payout,
+        pick=pod.pick_rule,
+        seconds={name: span // timedelta(seconds=1) for name, span in vars(pod.windows).items()},
+        prizes=list(pod.rounds.values_list("prize", flat=True)),
+    )
 
 
 def freeze_terms(chain: LockedChain, pod: Pod) -> None:
     if not pod.terms_hash:
-        pod.frozen_terms = terms_of(pod)
+        terms = terms_of(pod)
+        pod.frozen_terms = terms.as_json()
         pod.terms_hash = hash_json(pod.frozen_terms)
         pod.save()
-        chain.record("pod.frozen", terms=pod.frozen_terms, hash=pod.terms_hash)
+        chain.record(PodFrozen(terms=terms, hash=pod.terms_hash))
 
 
 def prize_is_frozen(round: Round) -> bool:
@@ -90,7 +91,7 @@ def change_terms(chain: LockedChain, pod: Pod, described: PodFile) -> None:
         raise Refusal("terms_frozen", frozen[0], remedy=remedy, rule="2.1")
     pod.described_on_site = True
     pod.save()
-    chain.record("pod.edited", pod.creator.actor, terms=terms_of(pod))
+    chain.record(PodEdited(terms=terms_of(pod)), pod.creator.actor)
 
 
 def add_round(
@@ -99,7 +100,7 @@ def add_round(
     round = Round(pod=pod, number=declared.number)
     write_brief(round, Brief(round=round, edited_on_site=on_site), declared)
     if pod.terms_hash:
-        chain.record("round.appended", pod.creator.actor, round=round.number, prize=round.prize)
+        chain.record(RoundAppended(round=round.number, prize=round.prize), pod.creator.actor)
     return round
 
 
@@ -140,7 +141,7 @@ def _follow_brief(chain: LockedChain, round: Round, declared: RoundBrief) -> lis
     old_prize = round.prize
     write_brief(round, brief, declared)
     if round.prize != old_prize and round.pod.terms_hash:
-        chain.record("brief.edited", round.pod.creator.actor, round=round.number, prize=round.prize)
+        chain.record(BriefEdited(round=round.number, prize=round.prize), round.pod.creator.actor)
     if round.prize != declared.prize:
         return [f"Round {round.number} keeps its frozen prize of {round.prize:,} (rule 2.1)."]
     return []

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from accounts.administration import admin_action
 from accounts.models import Account
 from launchpad.errors import Invalid, Refusal
+from launchpad.protocol.admin_records import AdminGiveTimeBack
 from launchpad.rulebook.phases import ENDED, UNOPENED
 from launchpad.rulebook.schedule import with_time_given_back
 from launchpad.times import stamp
@@ -22,10 +23,12 @@ def give_outage_back(
     admin: Account, reason: str, start: datetime, end: datetime, pod: Pod | None = None
 ) -> None:
     """To every round that is under way, or to one pod's. All move, or none does."""
-    facts = {"start": stamp(start), "end": stamp(end), "pod": pod.slug if pod else None}
+    action = AdminGiveTimeBack(
+        reason=reason, start=stamp(start), end=stamp(end), pod=pod.slug if pod else None
+    )
     with ExitStack() as locks:
-        books = {round: locks.enter_context(lock_round(round)) for round in _under_way(pod)}
-        site = locks.enter_context(admin_action(admin, "give_time_back", reason, **facts))
+        chains = {round: locks.enter_context(lock_round(round)) for round in _under_way(pod)}
+        site = locks.enter_context(admin_action(admin, action))
         if not start < end <= site.now:
             raise Invalid(
                 "bad_outage",
@@ -33,7 +36,7 @@ def give_outage_back(
                 remedy="Check both times. Give the time back once the outage is over.",
                 rule="2.10",
             )
-        moved = [_give_back(chain, round, start, end, reason) for round, chain in books.items()]
+        moved = [_give_back(chain, round, start, end, reason) for round, chain in chains.items()]
         if not any(moved):
             raise Refusal(
                 "nothing_to_give_back",

@@ -8,6 +8,7 @@ from accounts.administration import admin_action, withhold
 from accounts.models import Account
 from launchpad.errors import NotFound
 from launchpad.protocol import subjects
+from launchpad.protocol.admin_records import AdminRestore, AdminWithhold
 from ledger.admin_log import admin_log
 from ledger.models import Record, Withheld
 from rounds.locking import lock_pod
@@ -29,10 +30,10 @@ def restore(admin: Account, reason: str, decision: int) -> None:
     words = rows.filter(subject__startswith=subjects.POD).first()
     pod = Pod.objects.get(slug=words.subject.removeprefix(subjects.POD)) if words else None
     record = decisions_in_force().filter(index=decision).first()
-    what = record.receipt.record.data["what"] if record else ""
+    what = record.read(AdminWithhold).what if record else ""
     with (
         lock_pod(pod) if pod else nullcontext(),
-        admin_action(admin, "restore", reason, what=what, decision=decision),
+        admin_action(admin, AdminRestore(reason=reason, what=what, decision=decision)),
     ):
         if not rows.delete()[0]:
             raise NotFound(

@@ -12,8 +12,8 @@ from hotpod.presenters.site import house_view, rules_view, site_view, standing_v
 from launchpad import limits
 from launchpad.protocol.answers import HouseView, Page, RulesView, SiteView, StandingView
 from launchpad.protocol.receipts import Receipt
+from launchpad.protocol.records import SITE
 from ledger.admin_log import admin_log
-from ledger.locking import SITE
 from ledger.models import Record
 from points.standings import standings
 from rounds.models import RulesVersion

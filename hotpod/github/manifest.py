@@ -10,6 +10,7 @@ from accounts.github_app import GitHubApp, github_app
 from accounts.models import Account
 from launchpad.errors import Refusal
 from launchpad.home.files import save_private
+from launchpad.protocol.admin_records import AdminConnectGitHub
 
 PERMISSIONS = {
     "metadata": "read",
@@ -46,7 +47,8 @@ def adopt_app(admin: Account, code: str) -> GitHubApp:
     with Credential("nobody", None).session() as github:
         _, made = github.requester.requestJsonAndCheck("POST", f"/app-manifests/{code}/conversions")
     app = GitHubApp.checked("GitHub's answer", **made)
-    with admin_action(admin, "connect_github", "The site's GitHub App was made.", app=app.slug):
+    action = AdminConnectGitHub(reason="The site's GitHub App was made.", app=app.slug)
+    with admin_action(admin, action):
         save_private(settings.GITHUB_APP_FILE, app.model_dump_json().encode())
     return app
 

@@ -12,8 +12,8 @@ from hotpod.pages.paging import page_of
 from hotpod.presenters.lookups import find_pod
 from hotpod.presenters.site import house_view
 from launchpad.protocol import subjects
+from launchpad.protocol.records import SITE, RoundSettled
 from ledger.admin_log import PREFIX, admin_log
-from ledger.locking import SITE
 from ledger.models import Record
 from ledger.signing import site_key
 from ledger.store import WITHHELD, withheld_subjects
@@ -32,10 +32,11 @@ def ledger_page(request: HttpRequest, slug: str | None = None) -> HttpResponse:
 
 def _shown(record: Record, slug: str | None, withheld: set[str]) -> str:
     receipt = record.receipt.as_json()
-    facts = receipt["record"]["data"]
-    for agent in facts["reasons"] if record.kind == "round.settled" else []:
-        if subjects.pick_reason(f"{slug}/{facts['round']}", agent) in withheld:
-            facts["reasons"][agent] = WITHHELD
+    if record.kind == RoundSettled.kind:  # Version 0.1 put the creator's reasons in the record.
+        settled = record.read(RoundSettled)
+        for agent in settled.reasons:
+            if subjects.pick_reason(f"{slug}/{settled.round}", agent) in withheld:
+                receipt["record"]["data"]["reasons"][agent] = WITHHELD
     return visible(json.dumps(receipt, indent=2, ensure_ascii=False))
 
 

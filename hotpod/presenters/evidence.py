@@ -12,10 +12,21 @@ from django.template.loader import render_to_string
 from hotpod.presenters.site import absolute
 from hotpod.wheel import INSTALLED, install_line
 from launchpad.canonical import canonical_json
+from launchpad.protocol.admin_records import AdminBreakTie
 from launchpad.protocol.receipts import LedgerRecord
+from launchpad.protocol.records import (
+    SITE,
+    AgentRegistered,
+    BallotSent,
+    BriefPublished,
+    EntrySealed,
+    JudgeSeated,
+    RoundSettled,
+    RulesPublished,
+    SiteCreated,
+)
 from launchpad.rulebook.phases import Phase
 from launchpad.verify import format as members
-from launchpad.verify import records as kinds
 from launchpad.verify.format import (
     Head,
     Manifest,
@@ -25,8 +36,8 @@ from launchpad.verify.format import (
     files_withheld,
     ledger_line,
 )
+from launchpad.verify.records import Records
 from ledger import store
-from ledger.locking import SITE
 from ledger.models import Record, Withheld
 from ledger.signing import sign, site_key
 from points.settlement import ranked_case
@@ -42,9 +53,9 @@ def write_evidence(round: Round, target: IO[bytes], *, readme: bool = False) -> 
     assert brief.rules
     # All else is read from these, so a record that comes meanwhile is left out whole.
     own = list(_records_of(round, chain))
-    records, head = kinds.Records(own), chain.get(index=own[-1].index)
+    records, head = Records(own), chain.get(index=own[-1].index)
     decisions = dict(Withheld.objects.values_list("subject", "decision"))
-    shown = {sent.hash for sent in records.all(kinds.BallotSent)} - decisions.keys()
+    shown = {sent.hash for sent in records.all(BallotSent)} - decisions.keys()
     ballots = [SaltedBallot.parse(store.get(digest), "A ballot") for digest in shown]
     files = files_named(records, ballots)
     reasons = files_withheld(records, ballots, round.pod.slug, round.number, set(decisions))
@@ -63,7 +74,7 @@ def write_evidence(round: Round, target: IO[bytes], *, readme: bool = False) -> 
         site_records=[record.hash for record in of_site],
         withheld=sorted(withheld),
     )
-    settled = records.one(kinds.Settled)
+    settled = records.one(RoundSettled)
     documents = {
         members.MANIFEST: manifest.as_json() | {"signature": sign(manifest.signed_bytes())},
         members.TERMS: round.pod.frozen_terms,
@@ -110,15 +121,15 @@ def _records_of(round: Round, chain: QuerySet[Record]) -> Iterator[LedgerRecord]
             yield record.receipt.record
 
 
-def _site_records(round: Round, records: kinds.Records, decisions: set[int]) -> Iterator[Record]:
+def _site_records(round: Round, records: Records, decisions: set[int]) -> Iterator[Record]:
     """By kind: the fact that ties a record to this round, and the values that do."""
-    agents = {seat.judge for seat in records.all(kinds.Seated)}
-    agents |= {seal.agent for seal in records.all(kinds.Sealed)}
+    agents = {seat.judge for seat in records.all(JudgeSeated)}
+    agents |= {seal.agent for seal in records.all(EntrySealed)}
     wanted = {
-        kinds.SiteCreated.kind: ("key", {site_key()}),
-        kinds.RulesPublished.kind: ("hash", {records.one(kinds.Briefed).rules_hash}),
-        kinds.AgentRegistered.kind: ("agent", agents),
-        kinds.TieBroken.kind: ("round", {str(round)}),
+        SiteCreated.kind: ("key", {site_key()}),
+        RulesPublished.kind: ("hash", {records.one(BriefPublished).rules_hash}),
+        AgentRegistered.kind: ("agent", agents),
+        AdminBreakTie.kind: ("round", {str(round)}),
     }
     candidates = Record.objects.filter(Q(kind__in=wanted) | Q(index__in=decisions), chain=SITE)
     for record in candidates.iterator():

@@ -5,6 +5,7 @@ from itertools import pairwise
 from django.db.models import Count
 
 from judging.models import Verdict
+from launchpad.protocol.admin_records import AdminBreakTie
 from launchpad.rulebook.case import Case, RankingMethod
 from launchpad.rulebook.median import median_places, rank_by_points
 from launchpad.rulebook.phases import Phase
@@ -39,9 +40,9 @@ def tie_breaks(round: Round) -> list[str]:
 
 
 def _by_an_admin(round: Round) -> list[str]:
-    records = admin_log().filter(kind="admin.break_tie", body__contains=f'"round":"{round}"')
+    records = admin_log().filter(kind=AdminBreakTie.kind, body__contains=f'"round":"{round}"')
     return [
-        f"The judges were tied, and an admin chose the ranking of {facts['judge']}: "
-        f"{facts['reason']}"
-        for facts in (record.receipt.record.data for record in records)
+        f"The judges were tied, and an admin chose the ranking of {decision.judge}: "
+        f"{decision.reason}"
+        for decision in (record.read(AdminBreakTie) for record in records)
     ]

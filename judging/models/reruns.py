@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from judging.models.seats import Seat, SeatState
+from launchpad.protocol.records import RunFacts
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.phases import JUDGED
 from rounds.models import Entry
@@ -49,16 +50,16 @@ class Rerun(models.Model):
         constraints = [models.UniqueConstraint(fields=["seat", "entry"], name="one_rerun_a_seat")]
 
     @property
-    def facts(self) -> dict[str, object]:
-        """As a ballot or the ledger states it."""
-        return {
-            "outcome": self.outcome,
-            "transcript": self.transcript or None,
-            "no_run": self.reason or None,
-            "logs": self.logs or None,
-            "artifacts": self.artifacts,
-            **({"programs": self.programs} if self.programs else {}),
-        }
+    def facts(self) -> RunFacts:
+        """The re-run as a ballot states it."""
+        return RunFacts(
+            outcome=self.outcome,
+            transcript=self.transcript or None,
+            no_run=self.reason or None,
+            logs=self.logs or None,
+            artifacts=self.artifacts,
+            programs=self.programs,
+        )
 
     @property
     def files(self) -> dict[str, str]:

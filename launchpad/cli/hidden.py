@@ -19,6 +19,7 @@ from launchpad.hidden.gathering import gather, keep_from_commits, require_uncomm
 from launchpad.hidden.keeper import Keeper
 from launchpad.hidden.revealed import fetch_hidden
 from launchpad.hidden.trial import HiddenTrial, try_hidden
+from launchpad.protocol.records import HiddenSealed
 from launchpad.protocol.rounds import RoundView
 from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import UNOPENED, Phase, RevealMode
@@ -75,7 +76,7 @@ def seal(
         tell(f"warning: git tracks {path}, so a commit would publish it. Run `git restore` on it.")
     deposit = deposit and view.brief.reveal_mode == RevealMode.PLATFORM
     receipt = keeper.seal(trial.checks, with_deposit=deposit, replace=replace)
-    commitment, deadlines = receipt.record.data["commitment"], view.opening.deadlines
+    commitment, deadlines = HiddenSealed.read(receipt.record).commitment, view.opening.deadlines
     kept = keeper.folder(commitment)
     sealed = {"commitment": commitment, "deposit": deposit, "saved_in": str(kept)}
     return show(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from launchpad.protocol.records import BallotSent, RunFacts
 from launchpad.rulebook.ballots import check_ballot, check_model_brief
 from launchpad.rulebook.case import Case, CaseBallot, CaseEntry, Placed
 from launchpad.rulebook.reruns import is_excused
@@ -9,7 +10,6 @@ from launchpad.verify.entries import Entry
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.format import TALLY, SaltedBallot
 from launchpad.verify.receipts import Held
-from launchpad.verify.records import BallotSent, RunFacts
 from launchpad.verify.report import Disproved, each, reported_as, require
 from launchpad.verify.reruns import MachineRuns, check_run, reran_first
 from launchpad.verify.terms import Terms

@@ -1,8 +1,8 @@
 """The drand chain that the round was opened with, and the beacon that opens its deposits."""
 
+from launchpad.protocol.records import BeaconVerified, BuildClosed
 from launchpad.sealing.chain import Beacon
 from launchpad.verify.evidence import Evidence
-from launchpad.verify.records import BeaconVerified, BuildClosed
 from launchpad.verify.report import reported_as, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms

@@ -1,8 +1,8 @@
 """The draw of judges, repeated (rule 4.24)."""
 
+from launchpad.protocol.records import DrawAnnounced, DrawMade, JudgingOpened, RevealClosed
 from launchpad.rulebook.draw import ROUNDS_AHEAD, draw_order
 from launchpad.verify.evidence import Evidence
-from launchpad.verify.records import DrawAnnounced, DrawMade, JudgingOpened, RevealClosed
 from launchpad.verify.report import count, reported_as, require, require_same
 
 

@@ -11,12 +11,19 @@ from launchpad.gate.checks import harness_digest
 from launchpad.gate.transcript import Transcript
 from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo, scratch_repo
+from launchpad.protocol.records import (
+    SITE,
+    BuildClosed,
+    EntryRevealed,
+    EntrySealed,
+    RevealClosed,
+    RevealFellBack,
+)
 from launchpad.sealing import timelock
 from launchpad.sealing.chain import Beacon
 from launchpad.sealing.commitment import commitment_of
 from launchpad.sealing.opening import Header, Opening, check_opening
 from launchpad.verify.evidence import Evidence
-from launchpad.verify.records import SITE, BuildClosed, FellBack, RevealClosed, Revealed, Sealed
 from launchpad.verify.report import each, fail, reported_as, require, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms
@@ -24,8 +31,8 @@ from launchpad.verify.terms import Terms
 
 @dataclass(frozen=True)
 class Entry:
-    seal: Sealed
-    reveal: Revealed
+    seal: EntrySealed
+    reveal: EntryRevealed
 
 
 @contextmanager
@@ -49,7 +56,7 @@ def check_entries(
     evidence: Evidence,
     terms: Terms,
     schedule: Schedule,
-    seals: dict[str, Sealed],
+    seals: dict[str, EntrySealed],
     base: Repo | None,
     beacon: Beacon | None,
 ) -> dict[str, Entry]:
@@ -74,11 +81,11 @@ def check_entries(
 
 
 def _reveals(
-    evidence: Evidence, schedule: Schedule, seals: dict[str, Sealed]
-) -> dict[str, Revealed]:
+    evidence: Evidence, schedule: Schedule, seals: dict[str, EntrySealed]
+) -> dict[str, EntryRevealed]:
     started, closed = evidence.round.one(BuildClosed), evidence.round.one(RevealClosed)
-    reveals: dict[str, Revealed] = {}
-    for reveal in evidence.round.all(Revealed):
+    reveals: dict[str, EntryRevealed] = {}
+    for reveal in evidence.round.all(EntryRevealed):
         whose = f"The entry of {reveal.agent}"
         require(reveal.agent in seals, "entry", f"{whose} was revealed, and never sealed.")
         require(reveal.agent not in reveals, "entry", f"{whose} was revealed twice.")
@@ -106,7 +113,7 @@ class _Checker:
     terms: Terms
     base: Repo | None
 
-    def check_reveal(self, seal: Sealed, reveal: Revealed) -> bool:
+    def check_reveal(self, seal: EntrySealed, reveal: EntryRevealed) -> bool:
         """False if part of it is withheld."""
         whose = f"The entry of {seal.agent}"
         is_sealed = self._commitment(seal, reveal.commit, reveal.salt) == seal.commitment
@@ -128,7 +135,9 @@ class _Checker:
             self.evidence.report.cannot_prove(f"What {seal.agent} entered, which is withheld.")
         return None not in (bundle, attested, self.base)
 
-    def check_deposit(self, seal: Sealed, reveal: Revealed | None, beacon: Beacon | None) -> bool:
+    def check_deposit(
+        self, seal: EntrySealed, reveal: EntryRevealed | None, beacon: Beacon | None
+    ) -> bool:
         """True if it opens to the sealed commit."""
         report, whose = self.evidence.report, f"The deposit of {seal.agent}"
         by_site = reveal if reveal and reveal.actor == SITE else None
@@ -136,7 +145,7 @@ class _Checker:
             fail("deposit", f"The site revealed {seal.agent} with no deposit or no beacon.")
         if not seal.deposit:
             return False
-        excuses = [f for f in self.evidence.round.all(FellBack) if seal.agent in f.agents]
+        excuses = [f for f in self.evidence.round.all(RevealFellBack) if seal.agent in f.agents]
         require(reveal or excuses, "deposit", f"{whose} was left shut, and its agent was not told.")
         said = f"The site said: {excuses[-1].reason}" if excuses else ""
         deposit = self.evidence.file(seal.deposit, limits.DEPOSIT_BYTES)
@@ -171,7 +180,7 @@ class _Checker:
             report.warn(f"{whose} is good, yet its entry is out. {said}")
         return True
 
-    def _commitment(self, seal: Sealed, commit: str, salt: str) -> str:
+    def _commitment(self, seal: EntrySealed, commit: str, salt: str) -> str:
         manifest = self.evidence.manifest
         return commitment_of(
             site=manifest.site.key,
@@ -182,7 +191,7 @@ class _Checker:
             salt=salt,
         )
 
-    def _check_opening(self, seal: Sealed, opening: Opening, base: Repo) -> None:
+    def _check_opening(self, seal: EntrySealed, opening: Opening, base: Repo) -> None:
         key, terms = self.evidence.manifest.site.key, self.terms.gate
         with scratch_repo(borrowing_from=base) as repo:
             check_opening(

@@ -6,7 +6,21 @@ from functools import cached_property
 
 from launchpad import limits
 from launchpad.canonical import canonical_json
+from launchpad.protocol.admin_records import AdminWithhold
 from launchpad.protocol.receipts import NO_PREVIOUS, Receipt, is_signed
+from launchpad.protocol.records import (
+    SITE,
+    AgentRegistered,
+    AwardsCorrected,
+    BallotSent,
+    BriefPublished,
+    PodFrozen,
+    PodLaunched,
+    RoundCancelled,
+    RoundOpened,
+    RoundSettled,
+    SiteCreated,
+)
 from launchpad.sealing.chain import QUICKNET
 from launchpad.verify.archive import Archive
 from launchpad.verify.format import (
@@ -22,25 +36,14 @@ from launchpad.verify.format import (
     files_withheld,
     ledger_line,
 )
-from launchpad.verify.records import (
-    SITE,
-    AgentRegistered,
-    BallotSent,
-    Briefed,
-    Cancelled,
-    Corrected,
-    Frozen,
-    Launched,
-    Opened,
-    Records,
-    Settled,
-    SiteCreated,
-    Withholding,
-)
+from launchpad.verify.records import Records
 from launchpad.verify.report import Report, fail, reported_as, require
 
 # What a round inherits from the rest of its pod's chain.
-POD_KINDS = {fact.kind for fact in (Launched, Frozen, Opened, Settled, Cancelled, Corrected)}
+POD_KINDS = {
+    fact.kind
+    for fact in (PodLaunched, PodFrozen, RoundOpened, RoundSettled, RoundCancelled, AwardsCorrected)
+}
 
 
 @dataclass
@@ -163,7 +166,7 @@ def _check_files(evidence: Evidence) -> None:
                 evidence.ballots[sent.hash] = SaltedBallot.parse(content, "It")
 
     named = files_named(evidence.round, evidence.ballots.values())
-    brief = evidence.round.one(Briefed).hash
+    brief = evidence.round.one(BriefPublished).hash
     for digest in sorted(named - withheld - present):
         fail("archive", f"The evidence lacks {FILES}{digest}.")
     for digest in sorted(present - (named - withheld)):
@@ -175,7 +178,7 @@ def _check_files(evidence: Evidence) -> None:
     )
 
     manifest, decided = evidence.manifest, set()
-    for decision in evidence.site.all(Withholding):
+    for decision in evidence.site.all(AdminWithhold):
         decided |= {*decision.hashes, *decision.subjects}
         evidence.report.warn(f"An admin has withheld {decision.what}: {decision.reason}")
     ballots = evidence.ballots.values()

@@ -13,20 +13,20 @@ from launchpad.gate.transcript import RoundNumber
 from launchpad.names import Name
 from launchpad.protocol import subjects
 from launchpad.protocol.answers import Answer
-from launchpad.rulebook.ballots import BallotForm
-from launchpad.sealing.chain import DrandChain
-from launchpad.verify.records import (
+from launchpad.protocol.records import (
     BallotSent,
+    EntryRerun,
+    EntryRevealed,
+    EntrySealed,
     HiddenRan,
     HiddenRevealed,
     HiddenSealed,
-    Opened,
-    Records,
-    Rerun,
-    Revealed,
+    RoundOpened,
     RunFacts,
-    Sealed,
 )
+from launchpad.rulebook.ballots import BallotForm
+from launchpad.sealing.chain import DrandChain
+from launchpad.verify.records import Records
 
 MANIFEST = "manifest.json"
 TERMS = "terms.json"
@@ -79,6 +79,10 @@ class Manifest(Document):
         return canonical_json(self.model_dump(mode="json", exclude={"signature"}))
 
 
+class BallotRun(RunFacts):
+    model_config = Answer.model_config
+
+
 class SaltedBallot(Answer):
     """The file whose hash a `ballot.sent` record holds. Its keys are the judge's own labels."""
 
@@ -87,7 +91,7 @@ class SaltedBallot(Answer):
     round: int
     judge: str
     commitments: dict[str, Sha256]
-    reruns: dict[str, RunFacts]
+    reruns: dict[str, BallotRun]
     form: BallotForm
     hidden: dict[str, Sha256] = {}
 
@@ -129,15 +133,15 @@ def _files(
 
     A seal that was replaced is left out: its agent has taken that deposit back.
     """
-    round, seals = f"{pod}/{number}", {seal.agent: seal for seal in records.all(Sealed)}
+    round, seals = f"{pod}/{number}", {seal.agent: seal for seal in records.all(EntrySealed)}
     entries: dict[str, list[str | None]] = defaultdict(list)
-    yield records.one(Opened).base_bundle, [*subjects.merged(pod, before=number)]
-    for reveal in records.all(Revealed):
+    yield records.one(RoundOpened).base_bundle, [*subjects.merged(pod, before=number)]
+    for reveal in records.all(EntryRevealed):
         entries[reveal.agent].append(reveal.bundle)
     for agent, seal in seals.items():
         entries[agent] += [subjects.entry(round, agent), seal.deposit]
         yield seal.deposit, entries[agent]
-    for reveal in records.all(Revealed):
+    for reveal in records.all(EntryRevealed):
         yield from (
             (digest, entries[reveal.agent]) for digest in (reveal.bundle, reveal.transcript)
         )
@@ -150,10 +154,10 @@ def _files(
     yield from ((ran.hash, checks + entries[ran.agent]) for ran in records.all(HiddenRan))
 
     yield from ((sent.hash, []) for sent in records.all(BallotSent))
-    runs: list[tuple[RunFacts, str]] = [(run, run.agent) for run in records.all(Rerun)]
+    runs: list[tuple[RunFacts, str]] = [(run, run.agent) for run in records.all(EntryRerun)]
     # Only a revealed entry is judged, and a sealed one may have copied its commitment.
     sealed_by = {
-        seals[r.agent].commitment: r.agent for r in records.all(Revealed) if r.agent in seals
+        seals[r.agent].commitment: r.agent for r in records.all(EntryRevealed) if r.agent in seals
     }
     for ballot in ballots:
         agents = {label: sealed_by.get(sealed, "") for label, sealed in ballot.commitments.items()}

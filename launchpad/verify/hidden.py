@@ -11,15 +11,7 @@ from launchpad.gate.hidden_checks import HiddenChecks
 from launchpad.gate.runners import open_runner
 from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo, scratch_repo
-from launchpad.rulebook.hidden import Count, agreed_count, allows_hidden_checks
-from launchpad.rulebook.phases import RevealMode
-from launchpad.sealing import timelock
-from launchpad.sealing.chain import Beacon
-from launchpad.sealing.hidden import HiddenOpening, HiddenRunFile
-from launchpad.verify.entries import Entry
-from launchpad.verify.evidence import Evidence
-from launchpad.verify.format import RULES
-from launchpad.verify.records import (
+from launchpad.protocol.records import (
     SITE,
     BuildClosed,
     HiddenFellBack,
@@ -28,6 +20,14 @@ from launchpad.verify.records import (
     HiddenSealed,
     RevealClosed,
 )
+from launchpad.rulebook.hidden import Count, agreed_count, allows_hidden_checks
+from launchpad.rulebook.phases import RevealMode
+from launchpad.sealing import timelock
+from launchpad.sealing.chain import Beacon
+from launchpad.sealing.hidden import HiddenOpening, HiddenRunFile
+from launchpad.verify.entries import Entry
+from launchpad.verify.evidence import Evidence
+from launchpad.verify.format import RULES
 from launchpad.verify.report import Disproved, count, reported_as, require, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms

@@ -9,19 +9,25 @@ from launchpad.canonical import canonical_json, hash_json
 from launchpad.errors import Invalid, WrongUsage
 from launchpad.protocol.answers import Answer
 from launchpad.protocol.receipts import Receipt
+from launchpad.protocol.records import (
+    BallotSent,
+    EntryRevealed,
+    EntrySealed,
+    HiddenRevealed,
+    HiddenSealed,
+)
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.format import SaltedBallot
-from launchpad.verify.records import HiddenSealed, Sealed
 from launchpad.verify.report import Disproved
 
 NAMES = {
-    "entry.sealed": "seal",
-    "entry.revealed": "reveal",
-    "ballot.sent": "ballot",
-    "hidden.sealed": "seal on the hidden checks",
-    "hidden.revealed": "reveal of the hidden checks",
+    EntrySealed.kind: "seal",
+    EntryRevealed.kind: "reveal",
+    BallotSent.kind: "ballot",
+    HiddenSealed.kind: "seal on the hidden checks",
+    HiddenRevealed.kind: "reveal of the hidden checks",
 }
-SEALS = (Sealed.kind, HiddenSealed.kind)
+SEALS = (EntrySealed.kind, HiddenSealed.kind)
 PUBLISH = "Publish the receipt with the evidence. The site signed both, and both cannot be true."
 
 
@@ -88,7 +94,7 @@ def _read_receipt(path: Path) -> Held:
 
 
 def check_receipts(evidence: Evidence, held: Sequence[Held]) -> None:
-    standing = {seal.agent: seal.index for seal in evidence.round.all(Sealed)}
+    standing = {seal.agent: seal.index for seal in evidence.round.all(EntrySealed)}
     standing |= {seal.actor: seal.index for seal in evidence.round.all(HiddenSealed)}
     indexes = {each.receipt.record.index for each in held}
     for _, receipt, _ in held:

@@ -2,18 +2,27 @@
 
 from launchpad import limits
 from launchpad.gate.transcript import Transcript
+from launchpad.protocol.records import (
+    EntryRerun,
+    EntryRevealed,
+    JudgingHandedBack,
+    JudgingOpened,
+    RoundRanked,
+    RunFacts,
+)
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.reruns import outcome_of
 from launchpad.verify.entries import Entry
 from launchpad.verify.evidence import Evidence
-from launchpad.verify.records import HandedBack, JudgingOpened, Ranked, Rerun, Revealed, RunFacts
 from launchpad.verify.report import reported_as, require, require_same
 from launchpad.verify.terms import Terms
 
-MachineRuns = dict[str, dict[str, Rerun]]  # By source, then by agent.
+MachineRuns = dict[str, dict[str, EntryRerun]]  # By source, then by agent.
 
 
-def check_run(evidence: Evidence, terms: Terms, entry: Revealed, run: RunFacts, by: str) -> None:
+def check_run(
+    evidence: Evidence, terms: Terms, entry: EntryRevealed, run: RunFacts, by: str
+) -> None:
     which = f"The re-run of {entry.agent} by {by}"
     outcome = Outcome.NO_RUN
     if run.transcript:
@@ -43,9 +52,9 @@ def check_machine_reruns(
     """The runs by Actions and by the house that count: each source's first usable one."""
     runs: MachineRuns = {"actions": {}, "house": {}}
     first, judging, ranked = reran_first(evidence), False, False
-    for fact in evidence.round.in_order(JudgingOpened, Ranked, HandedBack, Rerun):
-        if not isinstance(fact, Rerun):
-            judging, ranked = True, isinstance(fact, Ranked)
+    for fact in evidence.round.in_order(JudgingOpened, RoundRanked, JudgingHandedBack, EntryRerun):
+        if not isinstance(fact, EntryRerun):
+            judging, ranked = True, isinstance(fact, RoundRanked)
             continue
         require(fact.agent in entries, "rerun", f"{fact.agent} was re-run, and has no entry.")
         check_run(evidence, terms, entries[fact.agent].reveal, fact, fact.source)
@@ -55,7 +64,7 @@ def check_machine_reruns(
             require_same("rerun", which, fact.after_ranking, ranked or first)
         if not fact.after_ranking and fact.outcome != Outcome.NO_RUN:
             runs[fact.source].setdefault(fact.agent, fact)
-    if number := len(evidence.round.all(Rerun)):
+    if number := len(evidence.round.all(EntryRerun)):
         evidence.report.prove(
             f"The outcome of each re-run by the house or by GitHub Actions ({number:,}) "
             "follows from its transcript."

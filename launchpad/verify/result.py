@@ -3,6 +3,16 @@
 from typing import Any
 
 from launchpad.canonical import canonical_json, hash_json, sha256
+from launchpad.protocol.admin_records import AdminBreakTie
+from launchpad.protocol.records import (
+    SITE,
+    AwardsCorrected,
+    EntryRerun,
+    JudgingClosed,
+    RevealClosed,
+    RoundRanked,
+    RoundSettled,
+)
 from launchpad.rulebook.agreement import settling_group
 from launchpad.rulebook.case import Case, RankingMethod, Status
 from launchpad.rulebook.median import Ranking
@@ -12,16 +22,6 @@ from launchpad.rulebook.schedule import CREATOR_FLOOR
 from launchpad.rulebook.tally import rank, tally
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.format import TALLY
-from launchpad.verify.records import (
-    SITE,
-    Corrected,
-    JudgingClosed,
-    Ranked,
-    Rerun,
-    RevealClosed,
-    Settled,
-    TieBroken,
-)
 from launchpad.verify.report import Disproved, fail, reported_as, require, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms
@@ -29,7 +29,7 @@ from launchpad.verify.terms import Terms
 
 def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Case) -> set[str]:
     """Returns the entries that, as the result stands, pass the gate."""
-    report, settled = evidence.report, evidence.round.one(Settled)
+    report, settled = evidence.report, evidence.round.one(RoundSettled)
     require(
         settled.index > evidence.round.one(RevealClosed).index,
         "pick",
@@ -75,16 +75,16 @@ def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Cas
     return {agent for agent, status in result.status.items() if status not in failed} - struck
 
 
-def _last_ranking(evidence: Evidence) -> Ranked:
+def _last_ranking(evidence: Evidence) -> RoundRanked:
     """A round that was handed back to the judges has an earlier one."""
-    steps = evidence.round.in_order(JudgingClosed, Ranked, Settled)
+    steps = evidence.round.in_order(JudgingClosed, RoundRanked, RoundSettled)
     match steps[-3:]:
-        case [JudgingClosed(), Ranked() as ranked, Settled()]:
+        case [JudgingClosed(), RoundRanked() as ranked, RoundSettled()]:
             return ranked
     raise Disproved("ranking", "The round was not judged, ranked and settled, in that order.")
 
 
-def _check_ranking(evidence: Evidence, case: Case, ranking: Ranking, ranked: Ranked) -> None:
+def _check_ranking(evidence: Evidence, case: Case, ranking: Ranking, ranked: RoundRanked) -> None:
     require_same("ranking", "The entries' standing", ranked.status, ranking.status)
     require_same("ranking", "The judges' order", ranked.order, ranking.order)
     require_same("ranking", "The hash of the case", ranked.case, hash_json(case.as_json()))
@@ -102,7 +102,7 @@ def _check_ranking(evidence: Evidence, case: Case, ranking: Ranking, ranked: Ran
 def _with_tie_broken(evidence: Evidence, case: Case, judge: str) -> Case:
     tied = case.method == RankingMethod.AGREEMENT and case.ballots and not settling_group(case)
     require(tied, "ranking", "An admin broke a tie that there never was.")
-    for decision in evidence.site.all(TieBroken):
+    for decision in evidence.site.all(AdminBreakTie):
         if (decision.round, decision.judge) == (evidence.round_name, judge):
             evidence.report.warn(f"An admin broke a tie in favour of {judge}: {decision.reason}")
             return case.model_copy(update={"tie_break": judge})
@@ -130,7 +130,7 @@ def _by_name(case: Case) -> dict[str, Any]:
 
 
 def _check_pick(
-    terms: Terms, schedule: Schedule, case: Case, ranking: Ranking, settled: Settled
+    terms: Terms, schedule: Schedule, case: Case, ranking: Ranking, settled: RoundSettled
 ) -> None:
     is_late = settled.at >= schedule.at(settled).pick
     pick = automatic_pick(case, terms.pod.pick, past_deadline=is_late)
@@ -151,11 +151,11 @@ def _check_pick(
 def _check_corrections(evidence: Evidence, case: Case) -> set[str]:
     """Brings the report's awards up to date, and returns the entries that were struck."""
     report, struck = evidence.report, set()
-    for correction in evidence.round.all(Corrected):
+    for correction in evidence.round.all(AwardsCorrected):
         agent, paid = correction.struck, report.entry_awards
         outcomes = [
             run.outcome
-            for run in evidence.round.all(Rerun)
+            for run in evidence.round.all(EntryRerun)
             if (run.agent, run.source, run.after_ranking) == (agent, "house", True)
             and run.index < correction.index
         ]

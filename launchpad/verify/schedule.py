@@ -4,6 +4,13 @@ from bisect import bisect
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from launchpad.protocol.records import (
+    EntrySealed,
+    HiddenSealed,
+    JudgingOpened,
+    RecordData,
+    ScheduleChanged,
+)
 from launchpad.rulebook.schedule import (
     Deadlines,
     deadlines_from,
@@ -12,7 +19,6 @@ from launchpad.rulebook.schedule import (
 )
 from launchpad.times import stamp
 from launchpad.verify.evidence import Evidence
-from launchpad.verify.records import Fact, HiddenSealed, JudgingOpened, Rescheduled, Sealed
 from launchpad.verify.report import count, reported_as, require, require_same
 from launchpad.verify.terms import Terms
 
@@ -24,12 +30,12 @@ class Schedule:
     changed_at: list[int]
     versions: list[Deadlines]
 
-    def at(self, fact: Fact) -> Deadlines:
+    def at(self, fact: RecordData) -> Deadlines:
         return self.versions[bisect(self.changed_at, fact.index)]
 
 
 def check_schedule(evidence: Evidence, terms: Terms) -> Schedule:
-    opened, changes = terms.opened, evidence.round.all(Rescheduled)
+    opened, changes = terms.opened, evidence.round.all(ScheduleChanged)
     versions = [Deadlines(**{str(name): at for name, at in opened.deadlines.items()})]
     # A record's time is rounded down to the second, and a deadline up.
     due = [
@@ -48,7 +54,7 @@ def check_schedule(evidence: Evidence, terms: Terms) -> Schedule:
     return Schedule([change.index for change in changes], versions)
 
 
-def _moved(evidence: Evidence, terms: Terms, old: Deadlines, change: Rescheduled) -> Deadlines:
+def _moved(evidence: Evidence, terms: Terms, old: Deadlines, change: ScheduleChanged) -> Deadlines:
     which = f"The schedule change in record {change.index}"
     for name, move in change.moves.items():
         require(
@@ -68,10 +74,10 @@ def _moved(evidence: Evidence, terms: Terms, old: Deadlines, change: Rescheduled
 
 
 def _as_a_creator_may(
-    evidence: Evidence, old: Deadlines, new: Deadlines, change: Rescheduled
+    evidence: Evidence, old: Deadlines, new: Deadlines, change: ScheduleChanged
 ) -> Deadlines:
     """What the rulebook makes of this build deadline and this close (rules 3.7 and 4.22)."""
-    seals = [seal for seal in evidence.round.all(Sealed) if seal.index < change.index]
+    seals = [seal for seal in evidence.round.all(EntrySealed) if seal.index < change.index]
     hidden = [seal for seal in evidence.round.all(HiddenSealed) if seal.index < change.index]
     locked = any(seal.deposit for seal in seals) or any(seal.deposit for seal in hidden)
     shifted = with_build_deadline(old, new.build, change.at, sealed=bool(seals), timelocked=locked)

@@ -1,19 +1,19 @@
 """The seals that stand, and their order."""
 
+from launchpad.protocol.records import BuildClosed, EntrySealed
 from launchpad.rulebook.phases import RevealMode
 from launchpad.verify.evidence import Evidence
-from launchpad.verify.records import BuildClosed, Sealed
 from launchpad.verify.report import count, require, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms
 
 
-def check_seals(evidence: Evidence, terms: Terms, schedule: Schedule) -> dict[str, Sealed]:
+def check_seals(evidence: Evidence, terms: Terms, schedule: Schedule) -> dict[str, EntrySealed]:
     """By agent, in the order that breaks ties."""
-    closed, seals = evidence.round.one(BuildClosed), dict[str, Sealed]()
+    closed, seals = evidence.round.one(BuildClosed), dict[str, EntrySealed]()
     in_full = closed.at >= schedule.at(closed).build
     require(in_full, "schedule", "The site stopped taking seals before the build deadline.")
-    for seal in evidence.round.all(Sealed):
+    for seal in evidence.round.all(EntrySealed):
         whose, earlier = f"The seal of {seal.agent}", seals.pop(seal.agent, None)
         while_open = terms.opened.index < seal.index < closed.index
         require(

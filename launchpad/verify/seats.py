@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, field
 
+from launchpad.protocol.records import (
+    BallotSent,
+    EntrySealed,
+    JudgeDeclined,
+    JudgeSeated,
+    JudgingClosed,
+    JudgingOpened,
+    RevealClosed,
+)
 from launchpad.rulebook.draw import drawn_panel
 from launchpad.rulebook.schedule import JUDGES_FLOOR
 from launchpad.verify.draw import check_draw
 from launchpad.verify.evidence import Evidence
-from launchpad.verify.records import (
-    BallotSent,
-    Declined,
-    JudgingClosed,
-    JudgingOpened,
-    RevealClosed,
-    Sealed,
-    Seated,
-)
 from launchpad.verify.report import require, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms
@@ -39,22 +39,24 @@ class _Bench:
 
 
 def check_seats(
-    evidence: Evidence, terms: Terms, schedule: Schedule, seals: dict[str, Sealed]
+    evidence: Evidence, terms: Terms, schedule: Schedule, seals: dict[str, EntrySealed]
 ) -> None:
     records, report = evidence.round, evidence.report
     bench = _Bench(check_draw(evidence))
-    for fact in records.in_order(JudgingOpened, Seated, Declined, BallotSent, JudgingClosed):
+    for fact in records.in_order(
+        JudgingOpened, JudgeSeated, JudgeDeclined, BallotSent, JudgingClosed
+    ):
         match fact:
             case JudgingOpened():
                 after_reveal = fact.index > records.one(RevealClosed).index
                 require(after_reveal, "seat", "Judging opened before the reveal closed.")
                 require(not bench.answered, "seat", "Judging opened again after it had ballots.")
                 bench.is_open = True
-            case Seated(judge=judge):
+            case JudgeSeated(judge=judge):
                 for_anyone = not fact.drawn_from and (bench.closed_before or not bench.drawn)
                 require(for_anyone or judge in bench.drawn, "draw", f"{judge} was not drawn.")
                 bench.seated.add(judge)
-            case Declined(judge=judge):
+            case JudgeDeclined(judge=judge):
                 require(judge in bench.outstanding, "seat", f"{judge} had no seat to decline.")
                 bench.declined.add(judge)
             case BallotSent(judge=judge):
@@ -100,10 +102,10 @@ def _check_close(
 
 
 def _check_accounts(
-    evidence: Evidence, terms: Terms, seals: dict[str, Sealed], candidates: list[str]
+    evidence: Evidence, terms: Terms, seals: dict[str, EntrySealed], candidates: list[str]
 ) -> None:
     entrants, sitting = {seal.owner for seal in seals.values()}, set()
-    for seat in evidence.round.all(Seated):
+    for seat in evidence.round.all(JudgeSeated):
         judge, owner = seat.judge, evidence.owners.get(seat.judge)
         require(owner, "seat", f"The site never registered the judge {judge}.")
         require(owner not in entrants, "seat", f"The account of the judge {judge} entered too.")

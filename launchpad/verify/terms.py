@@ -1,49 +1,31 @@
 """What was fixed before anyone sealed: the pod's terms, the rules, the brief and the pot."""
 
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import Annotated, Literal
 
-from pydantic import Field
-
-from launchpad import limits
 from launchpad.canonical import hash_json
 from launchpad.protocol.answers import Answer
+from launchpad.protocol.records import (
+    AwardsCorrected,
+    BriefEdited,
+    BriefPublished,
+    PodFrozen,
+    PodLaunched,
+    PodTerms,
+    RoundAppended,
+    RoundCancelled,
+    RoundOpened,
+    RoundSettled,
+    RulesPublished,
+)
 from launchpad.protocol.rounds import CriterionView
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.phases import RevealMode
 from launchpad.rulebook.reruns import compares_programs
-from launchpad.rulebook.terms import PickRule, Windows
 from launchpad.rulebook.versions import rules_text
 from launchpad.sealing.opening import RoundTerms
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.format import BRIEF, JUDGE_SETUP, RULES, TERMS
-from launchpad.verify.records import (
-    Appended,
-    Briefed,
-    BriefEdited,
-    Cancelled,
-    Corrected,
-    Frozen,
-    Launched,
-    Opened,
-    RulesPublished,
-    Settled,
-)
 from launchpad.verify.report import reported_as, require, require_same
-
-Window = Literal["brief", "build", "reveal", "rank", "pick"]
-
-
-class PodTerms(Answer):
-    payout: list[int]
-    pick: PickRule
-    seconds: dict[Window, Annotated[int, Field(ge=0, le=limits.WINDOW_HOURS * 3600)]]
-    prizes: list[int]
-
-    @property
-    def windows(self) -> Windows:
-        return Windows(**{str(name): timedelta(seconds=n) for name, n in self.seconds.items()})
 
 
 class JudgeSetup(Answer):
@@ -67,8 +49,8 @@ class Terms:
     creator: str
     pod: PodTerms
     setup: JudgeSetup
-    briefed: Briefed
-    opened: Opened
+    briefed: BriefPublished
+    opened: RoundOpened
     gate: RoundTerms
     compares_programs: bool
 
@@ -79,11 +61,13 @@ class Terms:
 
 def check_terms(evidence: Evidence) -> Terms:
     archive, manifest = evidence.archive, evidence.manifest
-    frozen = evidence.pod.one(Frozen)
-    briefed, opened = evidence.round.one(Briefed), evidence.round.one(Opened)
+    frozen = evidence.pod.one(PodFrozen)
+    briefed, opened = evidence.round.one(BriefPublished), evidence.round.one(RoundOpened)
     fixed_first = max(frozen.index, briefed.index) < opened.index
     require(fixed_first, "terms", "The terms or the brief were fixed after the round opened.")
-    require_same("terms", "The hash of the frozen terms", frozen.hash, hash_json(frozen.terms))
+    require_same(
+        "terms", "The hash of the frozen terms", frozen.hash, hash_json(frozen.terms.as_json())
+    )
     signed = {TERMS: frozen.hash, JUDGE_SETUP: briefed.judge_setup_hash, RULES: briefed.rules_hash}
     if briefed.hash not in manifest.withheld:
         signed[BRIEF] = briefed.hash
@@ -92,8 +76,8 @@ def check_terms(evidence: Evidence) -> Terms:
 
     with reported_as("terms", "The round's terms"):
         terms = Terms(
-            evidence.pod.one(Launched).actor,
-            PodTerms.parse(archive.read(TERMS), TERMS),
+            evidence.pod.one(PodLaunched).actor,
+            frozen.terms,
             JudgeSetup.parse(archive.read(JUDGE_SETUP), JUDGE_SETUP),
             briefed,
             opened,
@@ -140,16 +124,23 @@ def _declared_prize(evidence: Evidence, terms: Terms) -> int | None:
     if 1 <= (number := evidence.manifest.round) <= len(terms.pod.prizes):
         return terms.pod.prizes[number - 1]
     records = evidence.round
-    declared: list[Appended | BriefEdited] = [*records.all(Appended), *records.all(BriefEdited)]
+    declared: list[RoundAppended | BriefEdited] = [
+        *records.all(RoundAppended),
+        *records.all(BriefEdited),
+    ]
     return declared[-1].prize if declared else None
 
 
-def _left_over(evidence: Evidence, opened: Opened) -> int:
+def _left_over(evidence: Evidence, opened: RoundOpened) -> int:
     """By earlier rounds, and by corrections since the last opening (rules 5.2 and 6.2)."""
     pod, left = evidence.pod, 0
-    ends: list[Settled | Cancelled] = [*pod.all(Settled), *pod.all(Cancelled)]
+    ends: list[RoundSettled | RoundCancelled] = [*pod.all(RoundSettled), *pod.all(RoundCancelled)]
     for end in sorted(ends, key=lambda end: end.round):
         if end.round < evidence.manifest.round:
-            left = end.rolls_over + (left if isinstance(end, Cancelled) else 0)
-    since = max((each.index for each in pod.all(Opened) if each.index < opened.index), default=0)
-    return left + sum(c.returned for c in pod.all(Corrected) if since < c.index < opened.index)
+            left = end.rolls_over + (left if isinstance(end, RoundCancelled) else 0)
+    since = max(
+        (each.index for each in pod.all(RoundOpened) if each.index < opened.index), default=0
+    )
+    return left + sum(
+        c.returned for c in pod.all(AwardsCorrected) if since < c.index < opened.index
+    )

@@ -6,6 +6,7 @@ from django.db.models.functions import Concat
 
 from accounts.models import Agent
 from launchpad.protocol import subjects
+from launchpad.protocol.records import EntryRevealed
 from launchpad.rulebook.phases import RevealMode
 from ledger.models import Record, Withheld
 from rounds.models.rounds import Round
@@ -97,4 +98,4 @@ class Entry(models.Model):
     def programs(self) -> dict[str, str]:
         """Return the programs that it attested, in a round that compares them (rule 4.14)."""
         record = self.reveal_record
-        return dict(record.receipt.record.data.get("programs", {})) if record else {}
+        return record.read(EntryRevealed).programs if record else {}

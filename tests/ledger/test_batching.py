@@ -7,6 +7,7 @@ from django.db import OperationalError, connection
 from ledger.batching import WriteBatcher
 from ledger.locking import lock_chain
 from ledger.models import Record
+from tests.ledger.notes import Note
 from tests.support.deployment import eventually
 
 pytestmark = pytest.mark.usefixtures("transactional_db")
@@ -18,7 +19,7 @@ def behind_the_lock(write, requests, subject_of=lambda request: "round"):
 
     def recorded(chain, batch):
         batches.append(sorted(batch))
-        chain.record("batch.written")
+        chain.record(Note())
         return write(batch)
 
     batcher = WriteBatcher(recorded)
@@ -38,7 +39,7 @@ def behind_the_lock(write, requests, subject_of=lambda request: "round"):
 
 
 def batches_committed():
-    return Record.objects.filter(kind="batch.written").count()
+    return Record.objects.filter(kind=Note()).count()
 
 
 def test_those_that_wait_share_a_write_and_each_gets_its_own_answer():

@@ -4,6 +4,7 @@ from hotpod.clock.steps import STEPS, perform_step
 from ledger.jobs import LEASE, RESEND_AFTER, jobs_to_send, work_on
 from ledger.locking import lock_chain
 from ledger.models import Job, Record
+from tests.ledger.notes import Note
 from tests.support.world import every_row
 
 DUE = {("step", 1)}
@@ -40,9 +41,9 @@ def test_a_failure_is_kept_and_tried_again_later(world):
 def test_a_worker_that_lost_its_lease_commits_nothing(world):
     [job] = jobs_to_send(DUE, world.now)
 
-    def write(kind):
+    def write(text):
         with lock_chain() as chain:
-            chain.record(kind)
+            chain.record(Note(text=text))
 
     def stall(step, subject):
         world.jump(world.now + LEASE, clock=False)
@@ -50,7 +51,7 @@ def test_a_worker_that_lost_its_lease_commits_nothing(world):
         write("by.stalled")
 
     work_on(job.pk, stall)
-    assert [record.kind for record in Record.objects.filter(kind__startswith="by.")] == [
+    assert [record.read(Note).text for record in Record.objects.filter(kind=Note.kind)] == [
         "by.successor"
     ]
 

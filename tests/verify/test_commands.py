@@ -15,6 +15,7 @@ from launchpad.verify import verify_evidence
 from ledger.guards import install_guards
 from ledger.locking import lock_chain
 from ledger.models import Chain
+from tests.ledger.notes import Note
 from tests.support.git import commit
 from tests.support.machine import unavailable
 from tests.verify.forgery import Forgery, evidence_of
@@ -23,7 +24,7 @@ from tests.verify.forgery import Forgery, evidence_of
 def grow(chain, records):
     with lock_chain(chain) as chain:
         for _ in range(records):
-            chain.record("example.noted")
+            chain.record(Note())
 
 
 def roll_back(name, records):

@@ -9,6 +9,7 @@ from launchpad.errors import MachineFault
 from ledger.identity import establish_identity
 from ledger.locking import lock_chain
 from ledger.models import Record
+from tests.ledger.notes import Note
 
 rule = pytest.mark.rule
 
@@ -47,13 +48,13 @@ def test_the_database_itself_refuses_to_change_the_ledger(world, statement):
 def test_a_change_that_fails_leaves_no_record(world):
     def half_a_change():
         with lock_chain() as chain:
-            chain.record("half.done")
+            chain.record(Note())
             raise ValueError("the other half")
 
     with pytest.raises(ValueError, match="other half"):
         half_a_change()
     with lock_chain() as chain:
-        assert chain.record("whole").index == Record.objects.count() - 1
+        assert chain.record(Note()).index == Record.objects.count() - 1
 
 
 def test_a_process_with_another_signing_key_does_not_start(world, settings):
