@@ -39,7 +39,7 @@ def behind_the_lock(write, requests, subject_of=lambda request: "round"):
 
 
 def batches_committed():
-    return Record.objects.filter(kind=Note()).count()
+    return Record.objects.filter(kind=Note.kind).count()
 
 
 def test_those_that_wait_share_a_write_and_each_gets_its_own_answer():
