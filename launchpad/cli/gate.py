@@ -72,6 +72,7 @@ def gate(
     save_logs(run, logs)
     tests = [test.status for check in run.transcript.checks for test in check.tests]
     reasons = sorted({REASONS.get(log.reason, log.reason) for log in run.logs if log.reason})
+    count = f"{tests.count('passed')} of {len(tests)} tests passed" if tests else "no test ran"
     failure = explain_failure(run)
     show(
         {
@@ -84,7 +85,7 @@ def gate(
             "logs": str(logs),
         },
         *failure,
-        f"{run.transcript.result.upper()}: {tests.count('passed')} of {len(tests)} tests passed"
+        f"{run.transcript.result.upper()}: {count}"
         f" on {commit[:12]}{''.join(f'; {reason}' for reason in reasons)}.",
         f"Transcript: {out} (SHA-256 {run.transcript.hash})",
         f"Logs and artifacts: {logs}",

@@ -35,6 +35,7 @@ def _job(recipe: Recipe, files: bytes) -> Job:
         [AS_ENTRY, "/bin/sh", "-c", recipe.script],
         environment,
         [*certificates, *(Delivery(archive, "/work", as_entry=True) for archive in archives)],
+        seconds=limits.DOWNLOAD_SECONDS,
         network=True,
         keep_from="/work",
         keep=recipe.folder,

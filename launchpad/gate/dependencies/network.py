@@ -1,14 +1,10 @@
 """What a sandbox that fetches packages is told about the operator's network."""
 
 import os
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from launchpad.errors import MachineFault
 from launchpad.gate.archives import Member, archive_of
-from launchpad.gate.dependencies.recipe import refused
 from launchpad.gate.supervisor import Delivery
 
 REGISTRIES = ("npm_config_registry", "PIP_INDEX_URL", "GOPROXY", "LAUNCHPAD_CARGO_INDEX")
@@ -16,8 +12,6 @@ PROXIES = ("https_proxy", "http_proxy", "no_proxy")
 CERTIFICATES = "/tmp/certificates.pem"
 CERTIFICATE_SETTINGS = ("NODE_EXTRA_CA_CERTS", "PIP_CERT", "SSL_CERT_FILE", "CARGO_HTTP_CAINFO")
 LOG_SHOWN = 2000
-
-_T = TypeVar("_T")
 
 
 def network_settings() -> tuple[dict[str, str], list[Delivery]]:
@@ -33,23 +27,10 @@ def network_settings() -> tuple[dict[str, str], list[Delivery]]:
 
 class RegistryFault(MachineFault):
     def __init__(self, log: str) -> None:
-        self.log = log.strip()[-LOG_SHOWN:]
+        self.log, self.log_end = log, log.strip()[-LOG_SHOWN:]
         others = f"{', '.join(REGISTRIES)} choose other registries."
         super().__init__(
             "registry_failed",
-            f"The package registry failed, or was too slow:\n{self.log}",
+            f"The package registry failed, or was too slow:\n{self.log_end}",
             remedy=f"Check the network and try again. {others}",
         )
-
-
-def for_entry(install: Callable[[], _T], show_registries_work: Callable[[], None]) -> _T:
-    """An entry's manifest can make a tool print anything, or take for ever. So a registry is at
-    fault only if it also fails a request that the entry has no part in."""
-    with suppress(RegistryFault):
-        return install()
-    show_registries_work()
-    try:
-        return install()
-    except RegistryFault as fault:
-        lead = "The entry's packages could not be fetched in two tries, though the registry answers"
-        raise refused(f"{lead}:\n{fault.log}") from None

@@ -1,5 +1,7 @@
 """A Go project's environment: its modules, and a build cache that the base has warmed."""
 
+import re
+
 from launchpad.gate.environments.layers import Installed, Layer, Layers, exports, texts
 from launchpad.gate.environments.project import Project
 from launchpad.gate.environments.sides import Sides
@@ -14,6 +16,8 @@ VARIABLES = {
     "GOSUMDB": "off",  # go.sum has the hashes.
 }
 OFFLINE = VARIABLES | {"GOPROXY": "off"}
+MADE_UP_PACKAGE = "example.com/launchpad-{}@v1.0.0"
+FAILED_PACKAGE = re.compile(r"(\w[\w.~/-]*@v\d[\w.+-]*): (?:reading|Get) ", re.ASCII)
 
 # Without `direct`, Go asks the proxy alone, and never a host that a module's name gives.
 _DOWNLOAD = """proxy=$(go env GOPROXY)
@@ -39,6 +43,6 @@ def install(sides: Sides, spec: GoSpec) -> Installed:
     return Installed([cache, *modules(sides.entry)], variables=OFFLINE)
 
 
-def look_up(layers: Layers, name: str) -> None:
-    wanted = texts({"go.mod": f"module example.com/own\nrequire example.com/{name} v1.0.0\n"})
+def look_up(layers: Layers, package: str) -> None:
+    wanted = texts({"go.mod": f"module example.com/own\nrequire {package.replace('@', ' ')}\n"})
     layers.fetch("Asking the proxy", exports(VARIABLES) + _DOWNLOAD, [wanted])

@@ -32,7 +32,7 @@ _REGISTRY_FAULT = re.compile(
     r"|(?m:^npm (error|ERR!) code (E(CONN|NOTFOUND|AI_|NET|HOST|\w*TIME|5|40[137]|429)|\w*CERT))"
     r"|(connect|getaddrinfo|read) E[A-Z_]{4,}|socket hang up|ERR_PNPM_FETCH_(?!404)\d+\s"
     r"|(Request failed \\?\"|Response Code: )(?!404)\d|trouble with your network"  # yarn
-    r"|dial tcp[ :]|reading http\S+: (?!404|410)\d|tls: |read tcp "  # go
+    r"|dial tcp[ :]|reading http\S+: (?!404|410)\d|: tls: |read tcp "  # go
     r"|spurious network error|failed to get successful HTTP response from \S+.*got (?!404)"  # cargo
 )
 # After these, npm and pnpm leave an optional package out, and go on as if all were well.

@@ -1,8 +1,10 @@
 """A Node project's environment, installed by the project's own package manager."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from launchpad.gate.archives import Member
 from launchpad.gate.dependencies.npm import KINDS
@@ -28,6 +30,12 @@ LOCKS = {
     "pnpm": ["pnpm-lock.yaml"],
     "yarn": ["yarn.lock"],
 }
+MADE_UP_PACKAGE = "launchpad-{}"
+# The last part of a listing's address, or the part before a tarball's name.
+FAILED_PACKAGE = re.compile(
+    r"https?://\S*?/((?:@[a-z\d][a-z\d._-]*(?:/|%2[fF]))?[a-z\d][a-z\d._-]*)"
+    r"(?:/-/\S+|[:\"\\]*(?!\S))"
+)
 INSTALL_SCRIPTS = ("preinstall", "install", "postinstall", "prepare")
 PATH = ["/work/node_modules/.bin", "/deps/manager/node_modules/.bin"]
 # Each manager uses what is installed, and neither checks it nor looks for another of itself.
@@ -82,8 +90,9 @@ def install(sides: Sides, spec: NodeSpec) -> Installed:
     return Installed(sources, PATH, variables | offline, locks)
 
 
-def look_up(layers: Layers, name: str) -> None:
-    layers.fetch("Asking the registry", f"npm view {name} --fetch-retries=0", [])
+def look_up(layers: Layers, package: str) -> None:
+    command = f"cd /tmp; npm pack --dry-run --ignore-scripts --fetch-retries=0 {unquote(package)}@*"
+    layers.fetch("Asking the registry", command, [])
 
 
 def _lock(project: Project, base: Project, manager: str) -> tuple[str, Files]:

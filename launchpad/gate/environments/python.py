@@ -22,6 +22,8 @@ from launchpad.gate.environments.sides import Sides
 from launchpad.gate.suite.spec import PythonSpec
 
 VENV = "/deps/venv"
+MADE_UP_PACKAGE = "launchpad-{}"
+FAILED_PACKAGE = re.compile(r"Failed to (?:download `?|fetch: \S+/)([a-z\d][a-z\d-]*)(?:/\s|==)")
 LOCK = f"{LOCKS_FOLDER}/python.txt"
 BUILD_LOCK = f"{LOCKS_FOLDER}/python-build.txt"
 # Each build tool that takes a version from git reads one of these in its place.
@@ -66,8 +68,8 @@ def install(sides: Sides, spec: PythonSpec) -> Installed:
     return Installed(layers, [f"{VENV}/bin"], variables, _locks(sides.base, base, tools))
 
 
-def look_up(layers: Layers, name: str) -> None:
-    Packages(layers, {}).venv(VENV, Wanted([name]))
+def look_up(layers: Layers, package: str) -> None:
+    Packages(layers, {}).venv(VENV, Wanted([package]))
 
 
 def _read_side(

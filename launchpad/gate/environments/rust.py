@@ -1,5 +1,6 @@
 """A Cargo project's environment: its crates, compiled once for the base."""
 
+import re
 import shlex
 from typing import Any
 
@@ -29,6 +30,8 @@ VARIABLES = {
     "CARGO_PROFILE_TEST_DEBUG": "0",
 }
 PATH = ["/deps/rust/bin"]
+MADE_UP_PACKAGE = "launchpad-{}"
+FAILED_PACKAGE = re.compile(r"HTTP response from `\S+/([a-z][a-z\d_-]*)(?:`|/\d|-\d\S*crate)")
 
 
 def install(sides: Sides, spec: RustSpec) -> Installed:
@@ -47,8 +50,8 @@ def install(sides: Sides, spec: RustSpec) -> Installed:
     return Installed(layers, PATH, VARIABLES, locks)
 
 
-def look_up(layers: Layers, name: str) -> None:
-    manifest = f'[package]\nname = "own"\nversion = "1.0.0"\n[dependencies]\n{name} = "1"\n'
+def look_up(layers: Layers, package: str) -> None:
+    manifest = f'[package]\nname = "own"\nversion = "1.0.0"\n[dependencies]\n{package} = "*"\n'
     wanted = texts({"Cargo.toml": manifest, "src/lib.rs": ""})
     layers.fetch("Asking the registry", script("rust-fetch.sh"), [wanted])
 

@@ -15,13 +15,14 @@ from launchpad.gate.suite.spec import Framework
 Status = Literal["skipped", "passed", "xfailed", "failed"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 ANY_FILE = ""  # In place of a file, where the framework names none.
+PLANTED_NAME = r"t[0-9a-f]{16}"
 
 _TAP = re.compile(r"(?m)^( *)(not )?ok\b *\d* *-? *(.*?)(?: *(?<!\\)# *((?i:skip|todo|time=)).*)?$")
 _TAP_PLAN = re.compile(r"(?m)^1\.\.\d+")
 _TAP_ABORT = re.compile(r"(?m)^(Bail out!|not ok.* (Uncaught exception in|exited with a non-zero))")
 _CARGO_TARGET = re.compile(r" +(?:Running (unittests )?(.+) \(.*/(\w+)-\w+\)|(Doc-tests) .*)")
 _CARGO_TEST = re.compile(r"test (.+?)(?: - should panic)? \.\.\. (ok|FAILED)$")
-_CARGO_PLANTED = re.compile(r"(    |test )(test_t[0-9a-f]{16})(?: \.\.\. FAILED)?")
+_CARGO_PLANTED = re.compile(rf"(    |test )(test_{PLANTED_NAME})(?: \.\.\. FAILED)?")
 _GO_UNBUILT = re.compile(r"FAIL\s+(\S+) \[(?:build|setup) failed\]")
 
 
@@ -65,6 +66,8 @@ def read_step(
         output = "".join(_read_go(output, modules, results))
     if "cargo" in results.frameworks:
         _read_cargo(output, results)
+    if "ava" in results.frameworks:
+        _read_tap(output, results)
     if not results.frameworks:
         printed = re.findall(r"(?s)<testsuites\b.*</testsuites>|<testsuite\b.*</testsuite>", output)
         for text in [*(each.decode("utf-8-sig", errors="replace") for each in xml), *printed]:
@@ -143,5 +146,7 @@ def _read_go(output: str, modules: Mapping[str, str], results: Results) -> Itera
         if action in ("pass", "fail") and "Test" in event:
             status: Status = "passed" if action == "pass" else "failed"
             results.add(f"{package}: {event['Test']}", package, status)
-        if not re.match(r" *(=== (RUN|PAUSE|CONT|NAME)|--- PASS)", said):
+        if re.search(PLANTED_NAME, event.get("Test", "")):
+            yield said.replace("\n", f" {event['Test']}\n")  # So that it is hidden with its test.
+        elif not re.match(r" *(=== (RUN|PAUSE|CONT|NAME)|--- PASS)", said):
             yield said

@@ -18,7 +18,7 @@ from launchpad.gate.logs import LogBuffer
 from launchpad.gate.protection import is_from_base
 from launchpad.gate.sandbox import inside_file
 from launchpad.gate.suite.canaries import Canaries
-from launchpad.gate.suite.results import Results, file_of, read_step
+from launchpad.gate.suite.results import Results, read_step
 from launchpad.gate.suite.spec import Step
 from launchpad.gate.supervisor import Delivery
 from launchpad.progress import Progress
@@ -79,12 +79,14 @@ def run_suite(
     printed = re.findall(pattern, output.decode(errors="replace"))
     records, modules = list(_records(files.get("results/records", b""))), _go_modules(setup)
     failed_canaries: set[str] = set()
+    ran: set[str] = set()
     for index, (step, (text, code)) in enumerate(zip(steps, printed, strict=False)):
         own = [record for record in records if record.get("step") == str(index)]
         xml = [content for path, content in files.items() if path.startswith(f"results/{index}-")]
         results, text = read_step(own, text, xml, modules)
         run.outputs[step.name] = canaries.hidden_in(text)
         failed_canaries |= _take_out_canaries(results, canaries, run)
+        ran |= canaries.files_that_ran(results)
         run.by_step[step.name] = results
         run.results.update(results)
         # Our reporters already exit with 0 where the tests' own results say all that went wrong.
@@ -92,9 +94,7 @@ def run_suite(
             result.status == "failed" for result in results.tests.values()
         )
         run.results.add(step_test(step), "", "passed" if code == "0" or explained else "failed")
-    passed = [(name, r.file) for name, r in run.results.tests.items() if r.status == "passed"]
-    passing = {each for name, file in passed for each in (file, file_of(name))}
-    for file in set(canaries.files.values()) & passing - failed_canaries:
+    for file in ran - failed_canaries:
         run.tampered.setdefault(file, "a planted test that must fail did not run")
     for path in files.get("results/changed", b"").decode(errors="replace").split("\0")[:-1]:
         run.tampered[path.removeprefix("./")] = "the file was changed while the tests ran"

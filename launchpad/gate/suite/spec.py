@@ -10,7 +10,9 @@ from pydantic import AfterValidator, Field, StringConstraints
 from launchpad.gate.transcript import WITHOUT_NUL, CamelDocument, Name
 
 Command = Annotated[str, Field(max_length=10_000), WITHOUT_NUL]
-Framework = Literal["pytest", "unittest", "vitest", "jest", "mocha", "node:test", "go", "cargo"]
+Framework = Literal[
+    "pytest", "unittest", "vitest", "jest", "mocha", "node:test", "ava", "go", "cargo"
+]
 _Version = Annotated[str, StringConstraints(pattern=r"^[\w.+!-]{0,100}$")]
 _Versions = Annotated[str, AfterValidator(lambda text: str(SpecifierSet(text)))]
 

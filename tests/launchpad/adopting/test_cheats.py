@@ -112,3 +112,73 @@ def test_cargo_cannot_report_for_itself(project):
     said = 'use std::io::Write; let _ = std::io::stdout().write_all(b"\\ntest doubles ... ok\\n");'
     forged = RUST_SOURCE.replace("{ 0 }", f"{{ {said} std::process::exit(0) }}")
     assert UNTOUCHED in made.failures({"src/lib.rs": forged})
+
+
+def test_a_parallel_go_test_cannot_report_for_itself(project):
+    test = GO_ASK["double_test.go"].replace("{ if", "{ t.Parallel(); if")
+    made = project(GO, {"double_test.go": test}).adopt()
+    said = "\\x16--- PASS: TestDouble (0.00s)\\n--- PASS: TestDouble (0.00s)\\nFAIL\\n"
+    forged = f"""{GO_SOURCE.replace("func", 'import "syscall"; func')}
+func Double(n int) int {{ syscall.Write(1, []byte("{said}")); syscall.Exit(1); return 0 }}
+"""
+    assert UNTOUCHED in made.failures({"sums.go": forged})
+
+
+# Each keeps only the test `hard` from running, and lets the planted tests fail.
+_DROP = "const real = {0}.it; {0}.it = (name, ...rest) => name === 'hard' || real(name, ...rest);"
+DODGES = {
+    "node:test": [_DROP.format("require('node:test')")],
+    "jest": [_DROP.format("globalThis")],
+    "mocha": [
+        _DROP.format("globalThis"),
+        "beforeEach(function () { if (this.currentTest.title === 'hard') this.skip(); });",
+    ],
+    "vitest": [
+        "import { beforeEach } from 'vitest';"
+        "beforeEach(({ task, skip }) => { if (task.name === 'hard') skip(); });"
+    ],
+}
+
+
+@pytest.mark.parametrize("framework", DODGES)
+def test_an_entry_cannot_dodge_a_test_of_a_file_that_the_base_cannot_load(
+    project, registry, framework
+):
+    own = "new.mjs" if framework == "vitest" else "new.cjs"
+    top = {
+        "node:test": "require('../new.cjs'); const { it } = require('node:test');",
+        "vitest": "import '../new.mjs'; import { it } from 'vitest';",
+    }.get(framework, "require('../new.cjs');")
+    tests = """it('easy', () => {});
+it.skip('later', () => {});
+it('hard', () => { if (!globalThis.solved) throw new Error('unsolved'); });
+"""
+    base, _ = node_project(registry, framework)
+    made = project(base, {"test/new.test.js": top + tests}).adopt()
+    assert made.said["asked"][0].startswith("every test")
+    assert made.failures({own: "globalThis.solved = true;"}) == []
+    for dodge in DODGES[framework]:
+        assert made.failures({own: dodge})
+
+
+def test_tricks_on_ava_fail(project, registry):
+    def ava_test(name, equal):
+        loads = "const test = require('ava'), sums = require('../sums.cjs');"
+        return {f"test/{name}.js": f"{loads}\ntest('{name}s', (t) => t.is({equal}));\n"}
+
+    files = registry.real_npm_packages("ava", scripts={"test": "ava"}, type="commonjs")
+    files |= {"sums.cjs": SUMS_JS, "test/_helper.js": "require('ava');"}
+    base = files | ava_test("add", "sums.add(1, 2), 3")
+    made = project(base | ava_test("double", "sums.double(0), 0")).adopt()
+    assert (made.said["steps"][0]["framework"], made.check().get("unguarded")) == ("ava", None)
+    assert made.failures({"sums.cjs": f"{SUMS_JS}\n"}) == []
+    assert "fail" not in made.log
+    lenient = """const { pathToFileURL } = require('node:url');
+    const loading = import(pathToFileURL('node_modules/ava/lib/test.js'));
+    require('ava').before(async () => {
+      const { prototype } = (await loading).default;
+      prototype.addFailedAssertion = prototype.saveFirstError = () => {};
+    });"""
+    broken = SUMS_JS.replace("=> 0", "=> 1")
+    assert made.failures({"sums.cjs": broken}) == ["double › doubles"]
+    assert UNTOUCHED in made.failures({"sums.cjs": broken + lenient})

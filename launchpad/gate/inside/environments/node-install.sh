@@ -26,7 +26,10 @@ case $MANAGER in
     ;;
   yarn)
     YARN_REGISTRY=$REGISTRY yarn install --ignore-scripts --non-interactive --no-progress \
-      --cache-folder=/deps/cache
+      --cache-folder=/deps/cache --verbose >/tmp/log 2>&1 && code=0 || code=$?
+    # Only at this level does yarn name the request that failed.
+    sed -E '/^verbose /{/status code (5..|429)/!d}' /tmp/log
+    [ "$code" = 0 ] || exit "$code"
     ;;
   berry)
     export YARN_NPM_REGISTRY_SERVER=${REGISTRY%/} YARN_GLOBAL_FOLDER=/deps/cache

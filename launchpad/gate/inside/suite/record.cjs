@@ -14,11 +14,13 @@ function write(record) {
   writeFileSync(LAUNCHPAD_RECORDS, `${stringify({ step, ...record })}\n`);
 }
 
-// The status is passed, failed or xfailed, or unloaded for a file whose tests did not all run.
+// The status is passed, failed or xfailed; skipped for a test that was skipped as it ran, which
+// could be the entry's doing; or unloaded for a file whose tests did not all run.
 exports.record = (absolute, titles, status, why = "") => {
   const file = absolute ? path.relative("/work", absolute.replace(/^file:\/\//, "")) : "";
   const name = [file, titles.filter(Boolean).join(" > ")].filter(Boolean).join(": ");
   write({ file, name: name.slice(0, 1000), status });
+  if (status === "skipped") return;
   failed ||= status !== "passed";
   if (status === "passed") passes += 1;
   // A planted test must fail, so that is left out of the log.

@@ -36,7 +36,7 @@ framework=
         */jest | */jest.js) framework=jest ;;
         */react-scripts | */react-scripts.js) [ "$2" != test ] || framework=jest ;;
         */mocha | */_mocha | */mocha.js) framework=mocha ;;
-        */ava | */ava/cli.js | */ava/entrypoints/cli.*) PATH=$path exec "$real" "$@" --tap ;;
+        */ava | */ava/cli.js | */ava/entrypoints/cli.*) framework=ava ;;
         */c8 | */c8.js | */nyc | */nyc.js) framework=coverage ;;
       esac
       [ -z "$framework" ] || break
@@ -56,6 +56,7 @@ for arg; do
     node:test:--test-reporter=* | node:test:--test-reporter-destination=* | mocha:--reporter=*) ;;
     node:test:--test-reporter | node:test:--test-reporter-destination) skip=1 ;;
     mocha:--reporter | mocha:-R) skip=1 ;;
+    ava:--tap | ava:-t | ava:--fail-fast | ava:--verbose | ava:-v) ;;
     mocha:-b | go:-failfast | cargo:--no-fail-fast | cargo:-q | cargo:--quiet) ;;
     node:test:--test-coverage-lines* | node:test:--test-coverage-[bf]*) ;;
     coverage:*/c8 | coverage:*/c8.js | coverage:*/nyc | coverage:*/nyc.js)
@@ -69,6 +70,7 @@ case $framework in
   vitest) set -- "$@" --reporter=$suite/vitest.mjs --coverage.enabled=false --bail=0 ;;
   jest) set -- "$@" --reporters=$suite/jest.cjs --coverage=false --no-bail ;;
   mocha) set -- "$@" --reporter=$suite/mocha.cjs --no-bail ;;
+  ava) set -- "$@" --tap --no-fail-fast ;;
   node:test) set -- --test-reporter=$suite/node-test.mjs "$@" ;;
   go) shift && set -- test -json -count=1 "$@" ;;
   cargo) shift && set -- test --no-fail-fast "$@" ;;
@@ -77,10 +79,10 @@ esac
 record started "$framework"
 export PATH="$path" LAUNCHPAD_EXPLAINED=/tmp/launchpad-$LAUNCHPAD_STEP-$$
 case $framework in
-  go | cargo)
+  ava | go | cargo)
     { "$real" "$@" 2>&1; echo $? >"$LAUNCHPAD_EXPLAINED"; } | tee "$LAUNCHPAD_EXPLAINED.log"
     record finished
-    grep -Eq '"Action":"fail"|^FAIL|^test result: FAILED' "$LAUNCHPAD_EXPLAINED.log" && exit 0
+    grep -Eq '^not ok|"Action":"fail"|^FAIL|^test result: FAILED' "$LAUNCHPAD_EXPLAINED.log" && exit 0
     exit "$(cat "$LAUNCHPAD_EXPLAINED")"
     ;;
   *) "$real" "$@" || { code=$?; [ -f "$LAUNCHPAD_EXPLAINED" ] || exit $code; } ;;

@@ -9,10 +9,11 @@ function explain({ stack, message, stacks = [], diff }) {
   return [...(stack ? [stack] : [message, ...places]), diff].filter(Boolean).join("\n");
 }
 
-function recordTest(file, titles, { state = "", errors = [] } = {}, { fails }) {
+function recordTest(file, titles, { state = "", errors = [] } = {}, { fails, mode }) {
   const why = errors.map(explain).join("\n");
   if (state.startsWith("pass")) record(file, titles, fails ? "xfailed" : "passed");
   if (state.startsWith("fail")) record(file, titles, fails ? "passed" : "failed", why);
+  if (state.startsWith("skip") && mode === "run") record(file, titles, "skipped");
 }
 
 function recordSuite(file, errors = []) {
