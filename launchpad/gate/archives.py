@@ -49,7 +49,7 @@ def archive_of(members: Iterable[Member]) -> bytes:
 
 
 def regular_files(source: IO[bytes], largest: int, room: int) -> dict[str, bytes]:
-    """Those with plain names, while there is room. An archive cut short gives what it has."""
+    """Read an archive's plainly named files, up to the limits. It may be cut short."""
     files = {}
     with suppress(tarfile.TarError), tarfile.open(fileobj=source, mode="r|") as archive:
         for header in archive:

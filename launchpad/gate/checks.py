@@ -99,13 +99,13 @@ def passing_path(round: int) -> str:
 
 
 def round_of(path: str) -> int | None:
-    """The round whose check.json is at `path`, if it is one."""
+    """Return the number of the round whose check.json is at `path`, or None."""
     found = _CHECK_FILE.fullmatch(path)
     return int(found[1]) if found else None
 
 
 def parse_check(content: bytes, round: int, passing: bytes | None = None) -> Check:
-    """`passing` is the content of the round's passing.json, if it has one."""
+    """Parse a check.json. `passing` is the content of the round's passing.json, if any."""
     file = CheckFile.parse(content, check_path(round))
     name, timeout = file.name or f"round-{round}", min(file.timeout, limits.CHECK_SECONDS)
     if file.run:
@@ -135,7 +135,7 @@ def rounds_with_checks(repo: Repo, commit: str) -> list[int]:
 
 
 def read_checks(repo: Repo, commit: str, round: int) -> list[Check]:
-    """The checks that an entry to `round` must pass: its own, after those of earlier rounds."""
+    """Read the checks that an entry to `round` must pass, the earliest round's first."""
     files = _check_files(repo, commit)
     if check_path(round) not in files or round > limits.ROUNDS_PER_POD:
         raise Invalid(

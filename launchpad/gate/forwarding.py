@@ -25,7 +25,9 @@ def forward_port(
 ) -> Iterator[None]:
     def relay(caller: socket.socket, *_: object) -> Any:
         with suppress(OSError, MachineFault), sandbox.join_network(_bash(RELAY, port)) as product:
-            threading.Thread(target=_carry_in, args=(caller, product), daemon=True).start()
+            threading.Thread(
+                target=_forward_connection, args=(caller, product), daemon=True
+            ).start()
             for stream, chunk in product.output():
                 if stream == STDOUT:
                     caller.sendall(chunk)
@@ -54,7 +56,7 @@ def _bash(script: str, port: int) -> list[str]:
     return ["bash", "--norc", "-c", script, str(port)]
 
 
-def _carry_in(caller: socket.socket, product: Process) -> None:
+def _forward_connection(caller: socket.socket, product: Process) -> None:
     with suppress(OSError):
         while chunk := caller.recv(64 * KIB):
             product.send(chunk)

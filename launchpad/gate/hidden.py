@@ -20,7 +20,7 @@ from launchpad.git.trees import list_files
 def run_hidden(
     repo: Repo, hidden: HiddenChecks, *, round: int, base: str, commit: str, runner: Runner
 ) -> HiddenResult:
-    """Whatever the entry or the checks do ends as a result. After a MachineFault there is none."""
+    """Run the hidden checks on a commit. Only a MachineFault leaves no result."""
     try:
         with laid_over(repo, hidden, round=round, base=base) as (scratch, base):
             [check] = read_checks(scratch, base, round)
@@ -49,7 +49,7 @@ def laid_entry(scratch: Repo, hidden: HiddenChecks, *, base: str, commit: str) -
 def laid_over(
     repo: Repo, hidden: HiddenChecks, *, round: int, base: str
 ) -> Iterator[tuple[Repo, str]]:
-    """Give a scratch repository, and in it the base with the hidden files and only their check."""
+    """Yield a scratch repository whose base has the hidden files, and only their check."""
     files: dict[str, Blob | None] = dict(_blobs(hidden))
     if own := files.pop(own_check_path(round), None):
         files[check_path(round)] = own

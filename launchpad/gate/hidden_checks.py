@@ -61,7 +61,7 @@ class HiddenResult(Document):
         return len(self.tests) - len(self.failed), len(self.tests)
 
     def of(self, pinned: list[str]) -> "HiddenResult":
-        """Keep just these tests. One that was not reported has failed, so all totals are equal."""
+        """Make a result of just these tests. One that was not reported counts as failed."""
         # Of two with one name, the one that did not pass is kept.
         found = {t.name: t for t in sorted(self.tests, key=lambda test: test.status != "passed")}
         tests = [found.get(name) or TestResult(name=name, status="failed") for name in pinned]

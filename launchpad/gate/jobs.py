@@ -55,7 +55,7 @@ def run_job(runner: Runner, job: Job) -> Iterator[Ending]:
             finished = sandbox.wait() == 0 and not stopped_for
             limit = sandbox.limit_reached()
         if finished:
-            _require_whole(answer)
+            _require_complete(answer)
         answer.seek(0)
         if answer.readline() != READY:
             raise did_not_start(runner, log.text())
@@ -71,14 +71,14 @@ def run_job(runner: Runner, job: Job) -> Iterator[Ending]:
             yield Ending(log.text(), None, reason, answer)
 
 
-def _require_whole(answer: IO[bytes]) -> None:
+def _require_complete(answer: IO[bytes]) -> None:
     answer.seek(max(0, answer.tell() - len(END_OF_ARCHIVE)))
     if answer.read() != END_OF_ARCHIVE:
         raise MachineFault("sandbox_stopped", "The connection to the sandbox was cut.")
 
 
 def _listen(sandbox: Sandbox, job: Job, log: LogBuffer, answer: IO[bytes]) -> str:
-    """Take its output until it ends. Returns the limit that it was killed for, if any."""
+    """Read the sandbox's output until it ends. Return the limit it was killed for, if any."""
     with Watchdog(sandbox) as watchdog:
         for stream, chunk in sandbox.output():
             if stream == STDERR:

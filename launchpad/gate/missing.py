@@ -1,6 +1,4 @@
-"""Tells a failure that comes of a program which this machine lacks from one of the entry's.
-
-An entry can print anything, so its log only raises the question. A run of the base answers it."""
+"""Decides whether a check failed because this machine lacks a program, or because of the entry."""
 
 import re
 from collections.abc import Callable, Sequence

@@ -23,7 +23,7 @@ class FolderReading:
 
 
 def rounds_in(folder: Path) -> list[int]:
-    """Those that have a check.json, sound or not."""
+    """Return the numbers of the rounds that have a check.json, valid or not."""
     paths = (folder / CHECKS_FOLDER).glob("*/check.json")
     return sorted(filter(None, (round_of(path.relative_to(folder).as_posix()) for path in paths)))
 

@@ -33,7 +33,7 @@ OWN_PROGRAMS = (
 
 
 def as_product(command: list[str], script: str = OWN_PROGRAMS) -> list[str]:
-    """The supervisor's arguments to run `command` as the entry, with the caller's streams."""
+    """Return the supervisor's arguments to run `command` as the entry, on our streams."""
     return ["attach", AS_ENTRY, "/bin/sh", "-c", script, "product", *command]
 
 

@@ -1,4 +1,4 @@
-"""Which of this machine's programs a round's checks rest on in the local runner (rule 4.14)."""
+"""The programs of this machine that a round's checks use in the local runner (rule 4.14)."""
 
 import re
 from collections.abc import Iterator

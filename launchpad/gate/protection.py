@@ -32,7 +32,7 @@ CARGO_SETTINGS = [
 
 
 def is_from_base(path: str, patterns: tuple[str, ...]) -> bool:
-    """A name counts at any depth. A pattern that starts with / is a path from the top."""
+    """Tell whether a pattern matches: a name at any depth, or a /path from the top."""
     name, from_top = _compiled(patterns)
     parts = path.split("/")
     starts = ("/" + "/".join(parts[: end + 1]) for end in range(len(parts)))

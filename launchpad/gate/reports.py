@@ -19,12 +19,12 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def storable(text: str) -> str:
-    """Canonical JSON has no lone surrogates, and PostgreSQL no NUL."""
+    """Replace lone surrogates and NUL, which canonical JSON and PostgreSQL refuse."""
     return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def read_report(content: bytes) -> list[TestResult]:
-    """Its tests in the transcript's order. An unreadable report has none."""
+    """Return a report's tests in the transcript's order, or none if it is unreadable."""
     try:
         text = content.decode("utf-8-sig", errors="replace").lstrip()
         found = list(junit_tests(text) if text.startswith("<") else _json_tests(json.loads(text)))

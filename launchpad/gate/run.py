@@ -49,9 +49,10 @@ def run_gate(
     runner: Runner,
     is_trial: bool = False,
 ) -> GateRun:
-    """Whatever the entry does ends as a transcript. A MachineFault means that there was no run.
+    """Run the checks on `commit`. Whatever the entry does, the result is a transcript.
 
-    In a trial the checks themselves are in doubt, so a program that is not found fails them."""
+    A MachineFault means that there was no run. In a trial the checks themselves are in doubt, so a
+    program that is not found fails them."""
     base, commit = repo.resolve(base), repo.resolve(commit)
     checks = read_checks(repo, base, round)
     outcomes = _run_checks(repo, base, commit, runner, checks)
@@ -133,7 +134,7 @@ def run_in_turn(run: Callable[[], _Ran]) -> _Ran:
 
 
 def _kept_artifacts(checks: list[Check], outcomes: list[Outcome]) -> dict[str, bytes]:
-    """As many as fit, the latest round's first."""
+    """Return as many artifacts as fit in the limits, the latest round's first."""
     kept: dict[str, bytes] = {}
     room = limits.ARTIFACT_BYTES
     for check, outcome in reversed(list(zip(checks, outcomes, strict=True))):
@@ -145,7 +146,7 @@ def _kept_artifacts(checks: list[Check], outcomes: list[Outcome]) -> dict[str, b
 
 
 def explain_failure(run: GateRun) -> list[str]:
-    """Lines for a person: why each check ended badly, its failing tests, and its log's end."""
+    """Explain to a person why each check failed, with its failing tests and its log's end."""
     lines = []
     if run.transcript.harness_touched:
         lines.append(f"The entry changes {CHECKS_FOLDER}, which fails it. Undo those changes.")

@@ -23,7 +23,7 @@ class Folder(NamedTuple):
 
 
 def folders(files: int) -> list[Folder]:
-    """List all that can be written, which is in memory. `files` bytes are delivered."""
+    """List the writable folders, all in memory, with room for `files` delivered bytes."""
     return [
         Folder("/work", 1024 * MIB + files, 0o777),
         Folder("/work/.launchpad", 512 * MIB, 0o755),  # A mount point cannot be renamed away.
@@ -46,14 +46,14 @@ class Process(Protocol):
         """Write to its standard input. Raises OSError once it has ended."""
 
     def output(self) -> Iterator[tuple[int, bytes]]:
-        """Pieces of STDOUT and STDERR as they come, until it ends."""
+        """Yield pieces of STDOUT and STDERR as they come, until the process ends."""
 
     def kill(self) -> None: ...
 
 
 class Sandbox(Process, Protocol):
     def wait(self) -> int:
-        """Its exit code. Raises MachineFault if something outside ended it."""
+        """Return the exit code. Raise MachineFault if something outside ended the process."""
 
     def limit_reached(self) -> str:
         """Name the limit that it or one of its processes was killed for. Called after `wait`."""
@@ -77,10 +77,10 @@ class Runner(Protocol):
         Raises MachineFault if one is missing only on this machine."""
 
     def toolchain(self) -> str:
-        """Changes whenever the same lockfile could install differently."""
+        """Return a key that changes whenever the same lockfile could install differently."""
 
     def kit(self) -> list[Member]:
-        """Its own files for /launchpad, with bin/as-entry among them."""
+        """Return the runner's own files for /launchpad, with bin/as-entry among them."""
 
     def start(
         self, command: list[str], environment: dict[str, str], *, network: bool, files: int = 0

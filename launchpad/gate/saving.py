@@ -6,7 +6,7 @@ from launchpad.gate.run import GateRun
 
 
 def save_logs(run: GateRun, folder: Path) -> None:
-    """As round-N.log, with that check's artifacts under round-N/."""
+    """Save each check's log as round-N.log, and its artifacts under round-N/."""
     logs = {f"round-{log.round}.log": log.text.encode() for log in run.logs}
     for path, content in (logs | run.artifacts).items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,7 @@ from launchpad.git.trees import TreeFile, list_files
 
 
 class Stage:
-    """Raises a Refusal, whose code is the reason, when the files cannot be had."""
+    """The files for a check's sandbox. Making it raises a Refusal if they cannot be had."""
 
     def __init__(self, repo: Repo, base: str, commit: str, runner: Runner, folder: Path) -> None:
         self._repo, self._folder = repo, folder

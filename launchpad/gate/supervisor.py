@@ -1,4 +1,4 @@
-"""This side of the conversation with inside/supervise.sh."""
+"""Starts inside/supervise.sh in a sandbox, and sends it files and input."""
 
 import os
 import threading
@@ -82,7 +82,7 @@ def supervised(
             files=files,
         ) as sandbox,
     ):
-        pieces = _conversation([Delivery(kit, "/launchpad"), *deliveries], typed)
+        pieces = _input_pieces([Delivery(kit, "/launchpad"), *deliveries], typed)
         threading.Thread(target=_feed, args=(sandbox, pieces), daemon=True).start()
         yield sandbox
 
@@ -100,7 +100,7 @@ def _place() -> Iterator[int]:
             _places_taken.remove(place)
 
 
-def _conversation(deliveries: list[Delivery], typed: Iterable[bytes]) -> Iterator[bytes]:
+def _input_pieces(deliveries: list[Delivery], typed: Iterable[bytes]) -> Iterator[bytes]:
     for delivery in deliveries:
         yield from delivery.pieces()
     yield b"run\n"

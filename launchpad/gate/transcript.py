@@ -70,7 +70,7 @@ class CheckResult(Document):
     tests: Annotated[list[TestResult], Field(max_length=limits.TESTS_PER_CHECK)]
 
     @model_validator(mode="after")
-    def _a_pass_rests_on_its_tests(self) -> Self:
+    def _status_matches_tests(self) -> Self:
         statuses = {test.status for test in self.tests}
         if self.status == "passed" and ("passed" not in statuses or "failed" in statuses):
             raise ValueError("a check that passed has a test that passed, and none that failed")
@@ -96,7 +96,7 @@ class Transcript(CamelDocument):
     result: Literal["pass", "fail"]
 
     @model_validator(mode="after")
-    def _the_result_follows(self) -> Self:
+    def _result_matches_checks(self) -> Self:
         if self.result != result_of(self.checks, self.harness_touched):
             raise ValueError("result does not follow from checks and harnessTouched")
         return self

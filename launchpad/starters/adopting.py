@@ -14,7 +14,7 @@ from launchpad.gate.suite.spec import Suite
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.worktree import Worktree
 from launchpad.starters import learning
-from launchpad.starters.learning import LOG_SHOWN, Bench, passed
+from launchpad.starters.learning import LOG_SHOWN, SuiteTrials, passed
 from launchpad.starters.proof import tests_this_code
 from launchpad.starters.required import Required, from_history, from_reference
 
@@ -48,20 +48,20 @@ def adopt(
         scratch_repo(borrowing_from=Repo(shared)) as scratch,
         TemporaryDirectory(prefix="launchpad-gate-") as folder,
     ):
-        bench = Bench(scratch, runner, Path(folder))
+        trials = SuiteTrials(scratch, runner, Path(folder))
         tell("Installing the project, and running its tests.")
-        suite = learning.choose(bench, suites, head, since)
+        suite = learning.choose(trials, suites, head, since)
         tell("Running them again, to find flaky ones.")
-        now = learning.run_steadily(bench, suite, head)
+        now = learning.run_several_times(trials, suite, head)
         if reference:
             tell("Running them on the reference.")
-            tried = learning.run_steadily(bench, now.suite, head, reference)
+            tried = learning.run_several_times(trials, now.suite, head, reference)
             suite, required = tried.suite, from_reference(now, tried)
         else:
             tried, before = now, SuiteRun()
             if now.run.results.unloaded or passed(now.run.results) != now.run.results.tests.keys():
                 tell("Running them on the earlier commit, to see which are new.")
-                before = learning.run_before(bench, now.suite, since)
+                before = learning.run_before(trials, now.suite, since)
             changed = worktree.text(
                 "diff", "--name-only", "--no-renames", "-z", since or head, head
             )
@@ -69,13 +69,13 @@ def adopt(
             required = from_history(now, before, changed.split("\0"))
         _require_tests(required, tried.run)
         tell("Breaking the source, to see that the tests notice.")
-        proven = tests_this_code(bench.set_up(suite, head, reference), tried.run)
+        proven = tests_this_code(trials.set_up(suite, head, reference), tried.run)
         notes = _notes_on(proven, required, has_reference=bool(reference))
-        return Adoption(suite, required, dict(bench.locks), now.run.results, notes)
+        return Adoption(suite, required, dict(trials.locks), now.run.results, notes)
 
 
 def _parent(worktree: Worktree, head: str) -> str | None:
-    """A first commit added all its tests. Of a shallow clone's, nothing is known to be new."""
+    """Return the commit to compare with: None for a first commit, `head` in a shallow clone."""
     if parent := worktree.text("rev-list", "--parents", "--max-count=1", head).split()[1:2]:
         return parent[0]
     return head if worktree.text("rev-parse", "--is-shallow-repository") == "true" else None
@@ -111,5 +111,5 @@ def _notes_on(proven: bool | None, required: Required, *, has_reference: bool) -
     raise Refusal(
         "tests_other_code",
         "The tests still pass with the project's source broken, so they do not test this code.",
-        remedy=f"See that they import it, and no other copy of it. {OWN_COMMAND}",
+        remedy=f"Make sure that they import it, and no other copy of it. {OWN_COMMAND}",
     )

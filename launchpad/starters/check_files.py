@@ -14,7 +14,7 @@ WIDTH = 100
 def check_files(
     round: int, suite: Suite, required: Required, model: Check | None
 ) -> dict[str, str]:
-    """`model` is the check whose name and time limit are kept."""
+    """Return a round's check files by path. The name and time limit come from `model`."""
     own_name = model and model.round == round and model.name != f"round-{round}"
     seconds = model.timeout_seconds if model else limits.CHECK_SECONDS
     keys = {
@@ -38,7 +38,7 @@ def check_files(
 
 
 def _laid_out(key: str, value: Any) -> str:
-    """One item to a line, but as many short patterns as fit."""
+    """Format the check as JSON with one item to a line, or as many short patterns as fit."""
     if not isinstance(value, list | dict):
         return _json(value)
     if isinstance(value, dict):

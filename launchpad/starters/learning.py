@@ -27,7 +27,7 @@ _LACKS_A_PACKAGE = re.compile(
 
 
 @dataclass
-class Bench:
+class SuiteTrials:
     """A scratch repository with the project's commits, and a runner to try them in."""
 
     repo: Repo
@@ -60,7 +60,7 @@ class Bench:
         *,
         again: bool = False,
     ) -> SuiteRun:
-        """A run with no planted tests is remembered, and made anew only if `again` says so."""
+        """Run the suite. A run with no planted tests is cached, unless `again` is set."""
         key = (suite.environment, *(step.run for step in suite.steps), base, commit)
         if key in self._runs and not (guarded or again):
             return self._runs[key]
@@ -85,17 +85,17 @@ def passed(results: Results) -> set[str]:
     return {name for name, result in results.tests.items() if result.status == "passed"}
 
 
-def choose(bench: Bench, suites: Sequence[Suite], head: str, since: str | None) -> Suite:
+def choose(trials: SuiteTrials, suites: Sequence[Suite], head: str, since: str | None) -> Suite:
     """Return the first suite whose tests all load, or else the one that passes the most tests."""
     scores: dict[Suite, tuple[int, int]] = {}
     refusals = []
     for suite in suites:
         try:
-            bench.locks = {}
-            bench.locks = bench.set_up(suite, head).locks
-            run = bench.run(suite, head)
+            trials.locks = {}
+            trials.locks = trials.set_up(suite, head).locks
+            run = trials.run(suite, head)
             if _is_incomplete(run) and since:  # Perhaps only for want of what the round asks.
-                run = max(run, _run_if_possible(bench, suite, since) or run, key=_score)
+                run = max(run, _run_if_possible(trials, suite, since) or run, key=_score)
         except Refusal as refusal:
             refusals.append(refusal)
             continue
@@ -105,8 +105,8 @@ def choose(bench: Bench, suites: Sequence[Suite], head: str, since: str | None) 
     if not scores:
         raise refusals[0]
     best = max(scores, key=scores.__getitem__)
-    bench.locks = {}
-    bench.locks = bench.set_up(best, head).locks
+    trials.locks = {}
+    trials.locks = trials.set_up(best, head).locks
     return best
 
 
@@ -123,20 +123,20 @@ def _is_incomplete(run: SuiteRun) -> bool:
     )
 
 
-def _run_if_possible(bench: Bench, suite: Suite, commit: str) -> SuiteRun | None:
-    """An earlier commit may lack what the environment needs, and then none of its tests count."""
+def _run_if_possible(trials: SuiteTrials, suite: Suite, commit: str) -> SuiteRun | None:
+    """Run the suite on an earlier commit. Return None if it cannot be installed there."""
     try:
-        return bench.run(suite, commit)
+        return trials.run(suite, commit)
     except Refusal:
         return None
 
 
-def run_before(bench: Bench, suite: Suite, since: str | None) -> SuiteRun:
-    return (since and _run_if_possible(bench, suite, since)) or SuiteRun()
+def run_before(trials: SuiteTrials, suite: Suite, since: str | None) -> SuiteRun:
+    return (since and _run_if_possible(trials, suite, since)) or SuiteRun()
 
 
 @dataclass(frozen=True)
-class Steady:
+class RepeatedRuns:
     """What repeated runs of one commit agree on."""
 
     suite: Suite  # With its frameworks, and the files that cannot be guarded.
@@ -144,21 +144,23 @@ class Steady:
     flaky: set[str]
 
 
-def run_steadily(bench: Bench, suite: Suite, base: str, commit: str | None = None) -> Steady:
+def run_several_times(
+    trials: SuiteTrials, suite: Suite, base: str, commit: str | None = None
+) -> RepeatedRuns:
     """Run the suite as it is and with planted tests, and keep the guards that disturb nothing."""
     began = time.monotonic()
-    plain = [bench.run(suite, base, commit)]
+    plain = [trials.run(suite, base, commit)]
     suite = with_frameworks(suite, plain[0])
     files = {result.file for result in plain[0].results.tests.values()}
     if commit is None:
-        loose = (f for f in sorted(files) if _is_only_a_test_file(f, suite, bench, base))
+        loose = (f for f in sorted(files) if _is_only_a_test_file(f, suite, trials, base))
         suite = replace(suite, from_base=(*map(literally, loose), *suite.from_base))
-    planted = [bench.run(suite, base, commit, files)]
+    planted = [trials.run(suite, base, commit, files)]
     if _differing(plain + planted):
-        plain.append(bench.run(suite, base, commit, again=True))
-        planted.append(bench.run(suite, base, commit, files))
+        plain.append(trials.run(suite, base, commit, again=True))
+        planted.append(trials.run(suite, base, commit, files))
     while len(plain + planted) < MOST_RUNS and time.monotonic() - began < SECONDS_FOR_RUNS:
-        planted.append(bench.run(suite, base, commit, files))
+        planted.append(trials.run(suite, base, commit, files))
     flaky = _differing(plain) | _differing(planted)
     disturbed = _differing(plain + planted) - flaky
     unguarded = {file for run in plain + planted for file in run.tampered}
@@ -169,7 +171,7 @@ def run_steadily(bench: Bench, suite: Suite, base: str, commit: str | None = Non
             suite, steps=tuple(s.model_copy(update={"framework": None}) for s in suite.steps)
         )
     unguarded = {*suite.unguarded, *unguarded} - {ANY_FILE}
-    return Steady(replace(suite, unguarded=tuple(sorted(unguarded))), plain[0], flaky)
+    return RepeatedRuns(replace(suite, unguarded=tuple(sorted(unguarded))), plain[0], flaky)
 
 
 def with_frameworks(suite: Suite, run: SuiteRun) -> Suite:
@@ -180,12 +182,12 @@ def with_frameworks(suite: Suite, run: SuiteRun) -> Suite:
     return replace(suite, steps=tuple(map(seen, suite.steps)))
 
 
-def _is_only_a_test_file(file: str, suite: Suite, bench: Bench, commit: str) -> bool:
-    """Whether a file with tests needs a pattern of its own. Source can hold doctests too."""
+def _is_only_a_test_file(file: str, suite: Suite, trials: SuiteTrials, commit: str) -> bool:
+    """Tell whether a file holds only tests, and no pattern takes it from the base yet."""
     is_script = re.search(r"\.[cm]?[jt]sx?$", file) or re.search(r"(?i)test[^/]*\.py$", file)
     if not is_script or is_from_base(file, suite.from_base):
         return False
-    content = bench.repo.attempt("cat-file", "blob", f"{commit}:{file}")
+    content = trials.repo.attempt("cat-file", "blob", f"{commit}:{file}")
     return not content.returncode and not re.search(rb"import\.meta\.vitest|>>> ", content.stdout)
 
 

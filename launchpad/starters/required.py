@@ -7,7 +7,7 @@ from launchpad.gate.protection import is_from_base
 from launchpad.gate.suite.results import ANY_FILE
 from launchpad.gate.suite.running import STEP, SuiteRun
 from launchpad.gate.suite.verdict import every_test_in
-from launchpad.starters.learning import Steady, passed
+from launchpad.starters.learning import RepeatedRuns, passed
 
 WHY = {"failed": "fails on the base", "xfailed": "is expected to fail", "skipped": "skips itself"}
 FLAKY, NOT_LOADED = "is flaky", "does not load on the base"
@@ -30,7 +30,7 @@ class Required:
         return Required(self.asked - names, self.passing - names, self.left_out | reasons)
 
 
-def from_history(now: Steady, before: SuiteRun, changed: Collection[str]) -> Required:
+def from_history(now: RepeatedRuns, before: SuiteRun, changed: Collection[str]) -> Required:
     """Require what passes, and the tests that the commits since `before` added or changed."""
     results, earlier = now.run.results, before.results
     required = Required(passing=passed(results) - now.flaky)
@@ -70,7 +70,7 @@ def from_history(now: Steady, before: SuiteRun, changed: Collection[str]) -> Req
     return required.without(dict.fromkeys(now.flaky, FLAKY))
 
 
-def from_reference(now: Steady, solved: Steady) -> Required:
+def from_reference(now: RepeatedRuns, solved: RepeatedRuns) -> Required:
     """Require what passes with the reference solution."""
     flaky = now.flaky | solved.flaky
     required = Required(passing=passed(solved.run.results) & passed(now.run.results))

@@ -14,7 +14,7 @@ _BUBBLEWRAP = """\
 
 
 def workflow_text(site_url: str, wheel_url: str, *, local_runner: bool) -> str:
-    """`wheel_url` ends in #sha256=..., which pip checks before it installs anything."""
+    """Return the workflow's YAML. `wheel_url` ends in #sha256=..., which pip checks."""
     return f"""\
 # Written by `launchpad pod workflow`. A run counts as a re-run only while this file is the same
 # in the round's base, on the default branch and in the entry.

@@ -16,7 +16,7 @@ from launchpad.gate.turns import TURNS
 
 
 def install(runner: Runner, recipe: Recipe) -> Path:
-    """An archive of the recipe's folder."""
+    """Install the recipe, or find it in the cache. Return an archive of its folder."""
     runner.require(recipe.program)
     files = archive_of(recipe.files)
     key = sha256(f"{runner.toolchain()}\0{recipe.script}\0".encode() + files)

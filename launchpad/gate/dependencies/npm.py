@@ -64,7 +64,7 @@ def _lock(packages: Any, manifest: dict[str, Any]) -> dict[str, Any]:
 
 
 def _package(place: str, package: Any) -> dict[str, Any]:
-    """With its address reduced to a path, which the installer completes with its registry."""
+    """Rewrite a locked package. Its address becomes a path on the operator's registry."""
     placed, source = _PLACE.fullmatch(place), package.get("resolved")
     if not placed or package.get("link") or (source and not _TARBALL.fullmatch(source[:1000])):
         raise refused(f"The lockfile's {place!r:.99} is not from a registry.", ONLY_REGISTRY)

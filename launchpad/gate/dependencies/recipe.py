@@ -33,7 +33,7 @@ class Manifests:
     files: list[TreeFile]
 
     def read(self, *names: str) -> tuple[str, str] | None:
-        """The name and text of the first of these that is there."""
+        """Return the name and text of the first of these files that exists."""
         for name in names:
             if file := next((file for file in self.files if file.path == name), None):
                 if file.is_link or file.size > MANIFEST_BYTES:

@@ -57,7 +57,7 @@ def _pinned_lines(name: str, text: str) -> Iterator[str]:
 
 
 def own_pip() -> Iterator[Member]:
-    """Many images have Python without pip."""
+    """Yield the files of our own pip, since many images have Python without it."""
     folder = Path(str(files("pip")))
     for path in folder.rglob("*"):
         if path.is_file() and path.suffix not in (".pyc", ".exe"):

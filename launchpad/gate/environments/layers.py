@@ -1,7 +1,7 @@
-"""An environment is a pile of cached layers. Each holds the files that one sandbox wrote.
+"""The cached layers of an environment. Each holds the files that one sandbox wrote.
 
-A layer is either fetched, with a network and none of the entry's code, or built, with no network.
-"""
+A layer is either fetched, with a network and none of the entry's code, or built, with no
+network."""
 
 import re
 import shlex

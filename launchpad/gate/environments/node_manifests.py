@@ -117,7 +117,7 @@ def _linked_folders(manifest: dict[str, Any], folder: str) -> list[str]:
 
 
 def _commands(manifest: dict[str, Any], folder: str) -> list[str]:
-    """A workspace's command is linked only if its file is there, so a stand-in is."""
+    """Make a stand-in file for each of a workspace's commands, so that it gets linked."""
     given = manifest.get("bin", {}) if folder != "." else {}
     paths = [
         joined(folder, each) for each in ([given] if isinstance(given, str) else given.values())

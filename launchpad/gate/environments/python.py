@@ -23,7 +23,9 @@ from launchpad.gate.suite.spec import PythonSpec
 
 VENV = "/deps/venv"
 MADE_UP_PACKAGE = "launchpad-{}"
-FAILED_PACKAGE = re.compile(r"Failed to (?:download `?|fetch: \S+/)([a-z\d][a-z\d-]*)(?:/\s|==)")
+FAILED_PACKAGE = re.compile(
+    r"Failed to (?:download `?|fetch: \S+/)([a-z\d][a-z\d_.-]*?)(?:/\s|==|-\d+\.)"
+)
 LOCK = f"{LOCKS_FOLDER}/python.txt"
 BUILD_LOCK = f"{LOCKS_FOLDER}/python-build.txt"
 # Each build tool that takes a version from git reads one of these in its place.

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import tomllib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -69,8 +70,10 @@ class Packages:
     build_pins: Pins
 
     def venv(self, folder: str, wanted: Wanted) -> Venv:
-        """uv must not build where there is a network, so each source package is built apart, and
-        uv is then told what it turned out to need."""
+        """Make a virtual environment in `folder`.
+
+        uv must not build where there is a network. So each source package is built separately, and
+        uv is then told what that package requires."""
         built: dict[str, Built | None] = {}
         for _ in range(2 * SOURCE_PACKAGES):
             said = self._resolve(wanted, built)
@@ -166,7 +169,8 @@ class Packages:
         name, sdist = package["name"], dig(package, "sdist")
         allowed = _pin_of(package, pins).hashes or [f"sha256:{dig(sdist, 'hashes', 'sha256')}"]
         variables = exports({"URL": sdist["url"], "HASHES": " ".join(allowed)})
-        download = variables + "python3 -I /tmp/python_download.py"
+        failed = shlex.quote(f"Failed to download {name}=={package['version']}")
+        download = f"{variables}python3 -I /tmp/python_download.py || {{ echo {failed}; exit 1; }}"
         archive = self.layers.fetch(f"Fetching {name}", download, [helper("python_download.py")])
         folder = f"/deps/source/{name}"
         unpack = exports({"FOLDER": folder}) + script("python-unpack.sh")

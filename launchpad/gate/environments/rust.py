@@ -31,7 +31,9 @@ VARIABLES = {
 }
 PATH = ["/deps/rust/bin"]
 MADE_UP_PACKAGE = "launchpad-{}"
-FAILED_PACKAGE = re.compile(r"HTTP response from `\S+/([a-z][a-z\d_-]*)(?:`|/\d|-\d\S*crate)")
+FAILED_PACKAGE = re.compile(
+    r"HTTP response from `\S+?/([a-z][a-z\d_-]*)(?:`|/\d+\.\d\S*/download`|-\d+\.\d\S*crate`)"
+)
 
 
 def install(sides: Sides, spec: RustSpec) -> Installed:

@@ -13,7 +13,7 @@ __all__ = ["Runner", "local_sandbox_fault", "open_runner", "trusted_trees"]
 
 
 def open_runner(name: str) -> Runner:
-    """A runner that is ready for use. For an image, that may mean pulling it first."""
+    """Return a runner that is ready for use. An image is pulled first if it is missing."""
     if runner_spec(name).image != LOCAL:
         from launchpad.gate.runners.container import ContainerRunner
 
@@ -24,7 +24,7 @@ def open_runner(name: str) -> Runner:
 
 
 def local_sandbox_fault() -> MachineFault | None:
-    """Why the local runner cannot work on this machine, if it cannot."""
+    """Return the reason why the local runner cannot work on this machine, or None."""
     if sys.platform == "linux":
         return probe_local_sandbox()
     return MachineFault(
@@ -35,5 +35,5 @@ def local_sandbox_fault() -> MachineFault | None:
 
 
 def trusted_trees() -> set[str]:
-    """The demo's own trees, which may run with no sandbox on a machine that has none."""
+    """Return the demo's own trees, which may run with no sandbox on a machine without one."""
     return set(filter(None, os.environ.get("LAUNCHPAD_TRUSTED_TREES", "").split(",")))

@@ -60,7 +60,7 @@ class ContainerRunner:
         return str(self._api.inspect_image(self.name)["Id"])
 
     def require(self, program: str) -> None:
-        """What an image lacks, it lacks on every machine."""
+        """Accept any program, since what an image lacks, it lacks on every machine."""
 
     def lacking(self, programs: Iterable[str]) -> set[str]:
         return set()

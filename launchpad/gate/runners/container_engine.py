@@ -54,7 +54,7 @@ def _chosen_engine() -> docker.APIClient:
 
 
 def _usual_socket() -> str | None:
-    """With none, the client takes this system's default."""
+    """Find an engine's socket in the usual places. None leaves it to the client's default."""
     sockets = [SYSTEM_SOCKET]
     if runtime := os.environ.get("XDG_RUNTIME_DIR"):
         sockets += [Path(runtime, "docker.sock"), Path(runtime, "podman", "podman.sock")]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from launchpad.gate.runners.warden import remove_group
+from launchpad.gate.runners.limit_monitor import remove_group
 
 MOUNT = Path("/sys/fs/cgroup")
 

@@ -1,4 +1,4 @@
-"""Turns what a person types after --runner into a name that cannot move."""
+"""Turns what a person types after --runner into `local` or a pinned image."""
 
 import re
 from pathlib import Path

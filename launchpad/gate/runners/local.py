@@ -159,7 +159,7 @@ def _bubblewrap(machine: Machine, network: bool, files: int) -> list[str]:
 
 
 def _leave_root(machine: Machine, network: bool) -> list[str]:
-    """Become nobody, in a view of the machine where nobody can reach root's own interpreters."""
+    """Switch to the user `nobody`, with mounts that let it reach root's own interpreters."""
     return [
         *[str(machine.programs["bwrap"]), "--die-with-parent", "--dir", "/tmp"],
         *mounts(machine, network=network),

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 
 from launchpad.errors import MachineFault
-from launchpad.gate.runners import warden
+from launchpad.gate.runners import limit_monitor
 from launchpad.gate.sandbox import MEMORY_BYTES, PROCESSES, STDERR, STDOUT, Process
 from launchpad.limits import KIB
 
@@ -68,13 +68,13 @@ class LocalSandbox(LocalProcess):
     ) -> None:
         super().__init__(process)
         self._group, self._limit = str(group or ""), ""
-        self._warden: subprocess.Popen[bytes] | None = None
+        self._monitor: subprocess.Popen[bytes] | None = None
         self._proc = Path(f"/proc/{first_pid}")
         self._first: int | None = None  # A handle on process 1, which takes all others with it.
         if first_pid:
             with suppress(ProcessLookupError):
                 self._first = os.pidfd_open(first_pid)
-                self._warden = _start_warden(first_pid, self._first, self._group)
+                self._monitor = _start_monitor(first_pid, self._first, self._group)
         if os.geteuid() == 0:  # So that a check can open /dev/stderr.
             for pipe in self._outputs.values():
                 os.fchown(pipe.fileno(), NOBODY, NOBODY)
@@ -87,7 +87,7 @@ class LocalSandbox(LocalProcess):
                 waiting.register(first, selectors.EVENT_READ)
                 waiting.select()
             os.close(first)
-        self._dismiss_warden()
+        self._stop_monitor()
 
     def kill(self) -> None:
         if self._first is not None:
@@ -96,14 +96,16 @@ class LocalSandbox(LocalProcess):
 
     def wait(self) -> int:
         code = self._process.wait()
-        self._limit = self._dismiss_warden() or self._limit or warden.kernels_verdict(self._group)
-        if self._limit == warden.MACHINE_FULL:
+        self._limit = (
+            self._stop_monitor() or self._limit or limit_monitor.limit_seen_by_kernel(self._group)
+        )
+        if self._limit == limit_monitor.MACHINE_FULL:
             raise MachineFault(
                 "sandbox_stopped",
                 "This machine ran out of memory before the sandbox reached its limit.",
                 remedy="Free some memory, or run fewer entries at once.",
             )
-        if self._limit:  # Even if it ended by itself before the warden looked.
+        if self._limit:  # Even if it ended by itself before the monitor looked.
             return 128 + signal.SIGKILL
         if code < 0:  # Nothing inside can signal bubblewrap itself.
             raise MachineFault("sandbox_stopped", f"Signal {-code} stopped the sandbox.")
@@ -112,9 +114,9 @@ class LocalSandbox(LocalProcess):
     def limit_reached(self) -> str:
         return self._limit
 
-    def _dismiss_warden(self) -> str:
-        """End the warden, and return the limit that it killed the sandbox for, if any."""
-        process, self._warden = self._warden, None
+    def _stop_monitor(self) -> str:
+        """End the monitor, and return the limit that it killed the sandbox for, if any."""
+        process, self._monitor = self._monitor, None
         if not process:
             return ""
         os.killpg(process.pid, signal.SIGKILL)
@@ -145,13 +147,13 @@ class LocalSandbox(LocalProcess):
             yield joined
 
 
-def _start_warden(first_pid: int, handle: int, group: str) -> subprocess.Popen[bytes]:
+def _start_monitor(first_pid: int, handle: int, group: str) -> subprocess.Popen[bytes]:
     facts = [first_pid, handle, MEMORY_BYTES, PROCESSES, group]
     return subprocess.Popen(
         [
             # It would first look after this long, so a short run is spared Python's start.
-            *["/bin/sh", "-c", f'sleep {warden.WATCH_SECONDS}; exec "$@"', "warden"],
-            *[sys.executable, "-I", "-S", warden.__file__, *map(str, facts)],
+            *["/bin/sh", "-c", f'sleep {limit_monitor.WATCH_SECONDS}; exec "$@"', "monitor"],
+            *[sys.executable, "-I", "-S", limit_monitor.__file__, *map(str, facts)],
         ],
         env=os.environ | {"PATH": os.defpath},
         stdin=subprocess.PIPE,

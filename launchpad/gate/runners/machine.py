@@ -65,7 +65,7 @@ def find_machine(lent: Iterable[Toolchain] = ()) -> Machine:
 
 
 def find_browsers() -> Path | None:
-    """Those that Playwright has downloaded."""
+    """Find the browsers that Playwright has downloaded."""
     chosen = os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or "~/.cache/ms-playwright"
     folder = Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path's raises with no home.)
     return folder.resolve() if folder.is_dir() else None
@@ -82,7 +82,7 @@ def _real_node(found: str) -> Path | None:
 
 
 def mounts(machine: Machine, *, network: bool) -> list[str]:
-    """Bubblewrap's arguments for all of it."""
+    """Return bubblewrap's arguments that mount these parts of the machine."""
     args = []
     for path in map(Path, SYSTEM):
         if path.is_symlink():
@@ -97,7 +97,7 @@ def mounts(machine: Machine, *, network: bool) -> list[str]:
 
 
 def _installed_packages(library: Path) -> Iterator[Path]:
-    """Yield the folders of the machine's own Python and Node packages, bar npm and its needs."""
+    """Yield the folders of the machine's Python and Node packages, except npm's own."""
     for pattern in ("python*/*-packages", "pypy*/*-packages", "node"):
         yield from library.glob(pattern)
     for modules in library.glob("node_modules*"):

@@ -44,6 +44,6 @@ def _with_remedy(cause: str, runner: str) -> str:
     return (
         f"{cause} To publish it, choose a public NAME such as ghcr.io/YOU/runner, and run"
         f" `docker tag {runner} NAME` and `docker push NAME`. The push prints a digest: write"
-        f" `runner: NAME@sha256:DIGEST` in {POD_FILE}. A round whose brief is out keeps its runner,"
-        " so announce `docker pull NAME` to those who play it."
+        f" `runner: NAME@sha256:DIGEST` in {POD_FILE}. A round whose brief is published keeps"
+        " its runner, so announce `docker pull NAME` to those who play it."
     )

@@ -97,7 +97,7 @@ def _from_records(records: Iterable[dict[str, str]]) -> Results:
 
 
 def _read_tap(output: str, results: Results) -> None:
-    """A subtest's line comes before its parent's, so the lines are read from the end."""
+    """Add the tests of TAP output. It is read backwards, as subtests precede their parent."""
     parents: list[tuple[int, str]] = []
     for indent, failed, title, mark in reversed(_TAP.findall(output.replace("\r\n", "\n"))):
         parents = [each for each in parents if each[0] < len(indent)]

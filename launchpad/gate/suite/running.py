@@ -55,7 +55,7 @@ def run_suite(
     guarded: Collection[str] = (),
     seconds: float = limits.CHECK_SECONDS,
 ) -> SuiteRun:
-    """`guarded` are the test files in which to plant a test that must fail."""
+    """Run the suite's steps, with a test that must fail planted in each `guarded` file."""
     steps, canaries, mark = setup.sides.suite.steps, Canaries(), secrets.token_hex(8)
     deliveries = [
         *setup.deliveries(tree),

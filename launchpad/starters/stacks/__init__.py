@@ -97,7 +97,7 @@ def _protecting(plan: Plan, project: Project) -> Plan:
 
 
 def _test_folders(project: Project, plan: Plan) -> set[str]:
-    """A name stands for all folders of that name. A package such as django/test is no test."""
+    """Find the test folders, as patterns. A package such as django/test is not one."""
     tests = [path for path in project.files if is_from_base(path, plan.from_base)]
     folders = {path[: slash.start()] for path in project.files for slash in re.finditer("/", path)}
     chosen: set[str] = set()

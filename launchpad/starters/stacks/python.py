@@ -37,7 +37,7 @@ _REQUIREMENTS = re.compile(
 _FOR_TESTS = re.compile(r"(unit-?)?test(s|ing)?")
 _FOR_DEVELOPERS = re.compile(r"dev(el(op(ment)?)?)?|default|ci|local")
 _NOT_FOR_TESTS = re.compile(
-    r"doc|lint|release|publish|bench|pre-?commit|typ|mypy|packag|build|prod"
+    r"doc|lint|release|publish|trials|pre-?commit|typ|mypy|packag|build|prod"
 )
 _TEST_COMMAND = re.compile(r"pytest|unittest|manage\.py|runtests\.py")
 _LINTERS = {"mypy", "ruff", "flake8", "black", "isort", "pylint", "pycodestyle"}
@@ -81,7 +81,7 @@ def plans(project: Project) -> list[Plan]:
 
 
 def _spec(project: Project, tox: _Tox, wide: bool) -> PythonSpec:
-    """A narrow one has what is meant for the tests. A wide one has what developers install."""
+    """Choose what to install: the tests' packages if narrow, the developers' too if wide."""
     pyproject = project.toml("pyproject.toml")
     groups, extras, files = groups_in(pyproject), _extras(project), _requirement_files(project)
     purposes = {name: name for name in (*groups, *extras)} | {f: _purpose(f) for f in files}
@@ -169,7 +169,7 @@ def _read_tox(project: Project) -> _Tox:
     table |= dig(in_toml, "env_run_base")
 
     def lines(key: str) -> list[str]:
-        """Lines for one factor, as in `py39: mock`, are left out unless that factor is tests."""
+        """Return a setting's lines. One for a factor, as in `py39: mock`, counts only for tests."""
         items = [each for each in table.get(key, []) if isinstance(each, str | list)]
         texts = [
             each if isinstance(each, str) else shlex.join(w for w in each if isinstance(w, str))
@@ -230,7 +230,7 @@ def _outside_tox(command: str) -> str:
 
 
 def _image(project: Project, spec: PythonSpec) -> str:
-    """The default image has one Python, and no compiler."""
+    """Choose an image if the default one, with one Python and no compiler, does not fit."""
     allowed = SpecifierSet(spec.versions)
     fitting = [each for each in (DEFAULT_IMAGE_PYTHON, *OTHER_PYTHONS) if f"{each}.9" in allowed]
     compiles = spec.projects and project.named("*.c", "*.cpp", "*.pyx")

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from launchpad import limits
-from launchpad.gate.runners import warden
+from launchpad.gate.runners import limit_monitor
 from launchpad.gate.turns import Turns
 from tests.launchpad.gate.pods import PASS, check, ending, processes_with
 
@@ -48,7 +48,7 @@ def test_a_limit_is_named_and_the_next_check_runs(pod, runner, entry, reason):
 
 def test_the_machines_own_threads_are_not_taken_for_a_starting_sandboxs():
     """Like bubblewrap's first process in its first moments, this one has not changed root."""
-    assert warden.sampled_verdict(os.getpid(), memory=1, processes=1) == ""
+    assert limit_monitor.limit_seen_in_sample(os.getpid(), memory=1, processes=1) == ""
 
 
 def test_a_check_that_times_out_runs_once_more_and_keeps_no_tests(pod, runner, monkeypatch):

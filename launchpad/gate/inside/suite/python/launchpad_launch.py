@@ -68,7 +68,7 @@ def watch(method: str) -> None:
 
 
 def load_pytest() -> None:
-    """Load it before a file of the entry's could stand in for it, or for a package it needs."""
+    """Import pytest before a file of the entry's can replace it or a package that it needs."""
     published = [str(each) for each in Path("/deps/pytest/lib").glob("*/site-packages")]
     sys.path[:0] = published
     import launchpad_pytest  # noqa: F401

@@ -23,7 +23,7 @@ raised: dict[tuple[str, str], bool] = {}
 
 
 def pytest_addoption(pluginmanager: Any) -> None:
-    """This is the only hook that runs before the installed plugins are loaded."""
+    """Block the plugins that the base lacks. No other hook runs before they are loaded."""
     allowed = os.environ.get("LAUNCHPAD_PYTEST_PLUGINS", "").split()
     for package in distributions():
         for point in package.entry_points:

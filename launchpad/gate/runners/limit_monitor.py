@@ -18,7 +18,7 @@ MACHINE_FULL = "machine_full"
 REMOVAL_TRIES = 500
 
 
-def kernels_verdict(group: str) -> str:
+def limit_seen_by_kernel(group: str) -> str:
     """Say whether the kernel has killed a process of this control group for memory, and why."""
     if not group:
         return ""
@@ -35,7 +35,7 @@ def kernels_verdict(group: str) -> str:
     return "memory_limit" if at_its_limit else MACHINE_FULL
 
 
-def sampled_verdict(first_pid: int, memory: int | None, processes: int) -> str:
+def limit_seen_in_sample(first_pid: int, memory: int | None, processes: int) -> str:
     """Name the limit that the sandbox is over at this moment, if any."""
     own, found = Path(f"/proc/{first_pid}/root/proc"), {}
     with suppress(OSError):
@@ -82,12 +82,14 @@ def remove_group(group: str) -> None:
         time.sleep(0.01)
 
 
-def keep_watch(first_pid: int, handle: int, memory: int, processes: int, group: str) -> None:
+def watch_limits(first_pid: int, handle: int, memory: int, processes: int, group: str) -> None:
     ended = select.poll()
     ended.register(handle, select.POLLIN)
     while not ended.poll(0):
         sampled = None if group else memory
-        if verdict := kernels_verdict(group) or sampled_verdict(first_pid, sampled, processes):
+        if verdict := limit_seen_by_kernel(group) or limit_seen_in_sample(
+            first_pid, sampled, processes
+        ):
             with suppress(BrokenPipeError):
                 os.write(1, verdict.encode())
             with suppress(ProcessLookupError):
@@ -101,4 +103,4 @@ def keep_watch(first_pid: int, handle: int, memory: int, processes: int, group: 
 
 if __name__ == "__main__":
     first_pid, handle, memory, processes = map(int, sys.argv[1:5])
-    keep_watch(first_pid, handle, memory, processes, sys.argv[5])
+    watch_limits(first_pid, handle, memory, processes, sys.argv[5])
