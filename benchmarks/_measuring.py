@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 
 def median_ms(work: Callable[[], object], runs: int) -> float:
-    """After one run to warm up."""
+    """Return the median time of `work` in milliseconds, after one run to warm up."""
     work()
     return statistics.median(once_ms(work) for _ in range(runs))
 

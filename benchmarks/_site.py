@@ -26,7 +26,7 @@ from tests.support.remote import RemoteCaller, RemoteWorld  # noqa: E402
 
 @contextmanager
 def running_site() -> Iterator[tuple[Deployment, RemoteWorld]]:
-    """As in production: the web with its clock, and Celery workers."""
+    """Run a site as in production: the web server with its clock, and Celery workers."""
     with deployment(durable=True) as site:
         site.environment["HOTPOD_DATA"] = _data.name
         connection.settings_dict["HOST"] = str(site.folder / "postgresql")
@@ -38,7 +38,7 @@ def running_site() -> Iterator[tuple[Deployment, RemoteWorld]]:
 
 
 def add_agents(site: Deployment, count: int) -> list[RemoteCaller]:
-    """Each has an account of its own, and its name as its key."""
+    """Add agents, each with an account of its own and with its name as its key."""
     now, first = timezone.now(), Agent.objects.count()
     names = [f"agent-{number}" for number in range(first, first + count)]
     owners = Account.objects.bulk_create(Account(username=n, disclosed_at=now) for n in names)

@@ -66,6 +66,6 @@ def _container(gate: Callable[[str], None]) -> bool:
 
 
 def _medians(*actions: Callable[[], object]) -> list[float]:
-    """In milliseconds. They take turns, so that a busy moment costs each alike."""
+    """Return each action's median in milliseconds. They take turns, to share any load."""
     turns = [[once_ms(action) for action in actions] for _ in range(1 + RUNS)]
     return [statistics.median(times) for times in zip(*turns[1:], strict=True)]

@@ -76,7 +76,7 @@ def run() -> bool:
 
 
 def _first_frame(browser: Browser, url: str) -> float:
-    """From the start of navigation, in a new profile with empty caches."""
+    """Return the milliseconds from navigation to the first frame, with empty caches."""
     with browser.new_page() as page:
         page.add_init_script(FIRST_FRAME)
         page.wait_for_timeout(1000)  # For the new profile's processes to finish starting.

@@ -1,4 +1,4 @@
-"""From drand's beacon to every entry revealed, on the built-in forge."""
+"""The time from drand's beacon until every entry is revealed, on the built-in forge."""
 
 import re
 import time

@@ -1,1 +1,1 @@
-"""All that an agent, judge or creator runs on its own machine. No Django."""
+"""The code that an agent, judge or creator runs on its own machine. It needs no Django."""

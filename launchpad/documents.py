@@ -43,7 +43,7 @@ class Document(BaseModel):
     # Deferred, since a command uses few of the documents that it imports.
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
-    REMEDY: ClassVar[str] = "Mend what is named, and try again."
+    REMEDY: ClassVar[str] = "Fix the listed fields, and try again."
 
     @classmethod
     def parse(cls, content: bytes, what: str) -> Self:
@@ -73,7 +73,7 @@ class Document(BaseModel):
 
     @classmethod
     def describe_fault(cls, fault: Mapping[str, Any], written: Any) -> str:
-        """`written` is the whole document, for one that has better names for its places."""
+        """Describe one fault. A subclass may use `written`, the document, to name its place."""
         place = ".".join(map(str, fault["loc"]))
         return ": ".join(filter(None, [place, fault["msg"].removeprefix("Value error, ")]))
 

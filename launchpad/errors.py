@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 
 class Problem(Exception):
-    """Has a stable `code`, a `message` that names the cause and a `remedy` that says what to do."""
+    """An error with a stable `code`, a `message` for the cause and a `remedy` for what to do."""
 
     exit_code: ClassVar[int]
     http_status: ClassVar[int]

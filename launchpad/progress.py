@@ -1,4 +1,4 @@
-"""Says what a long step is doing. A quick one says nothing."""
+"""Progress messages for long steps. A quick step prints nothing."""
 
 import logging
 import threading

@@ -1,4 +1,4 @@
-"""One spelling of an instant, for the ledger and for messages."""
+"""The one format of a time, for the ledger and for messages."""
 
 from datetime import UTC, datetime
 

@@ -16,7 +16,7 @@ CSS_IMPORT = re.compile(r'^@import "([\w-]+\.css)";\n', re.MULTILINE)
 
 
 def build(folder: Path) -> None:
-    """Replaces the folder, but only once the build has worked."""
+    """Build the bundle, and replace `folder` with it only once the build has worked."""
     with TemporaryDirectory() as scratch:
         bundle = Path(scratch, "bundle")
         bundle.mkdir()
@@ -41,7 +41,7 @@ def _compile_wasm(target: Path, cache: Path) -> None:
 
 
 def _joined(file: Path, imports: re.Pattern[str], seen: set[Path]) -> str:
-    """The file with its imports in place, which saves the browser a request for each.
+    """Return the file with its imports inlined, which saves the browser a request for each.
 
     The modules then share one scope, so their top-level names must differ.
     """

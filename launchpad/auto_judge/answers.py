@@ -17,7 +17,7 @@ _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 
 
-class Marks(Feedback[Words, Score, Defect]):
+class Assessment(Feedback[Words, Score, Defect]):
     model_config = ConfigDict(extra="ignore")
 
     quote: str | None = None
@@ -34,20 +34,20 @@ class Marks(Feedback[Words, Score, Defect]):
         )
 
 
-def read_marks(answer: str, criteria: int) -> Marks:
-    """The JSON must be the whole answer. One among prose could be quoted from the entry."""
+def read_assessment(answer: str, criteria: int) -> Assessment:
+    """Parse a model's answer, which must be JSON alone. JSON among prose could quote the entry."""
     if len(answer) > limits.FEEDBACK_CHARACTERS:
         raise _invalid(f"is over the limit of {limits.FEEDBACK_CHARACTERS:,} characters")
     text = _THOUGHTS.sub("", answer).strip()
     fenced = _FENCED.fullmatch(text)
-    marks = Marks.parse((fenced[1] if fenced else text).encode(), "The answer")
-    if len(marks.scores) != criteria:
-        raise _invalid(f"has {len(marks.scores)} scores for {criteria} criteria")
-    return marks
+    assessment = Assessment.parse((fenced[1] if fenced else text).encode(), "The answer")
+    if len(assessment.scores) != criteria:
+        raise _invalid(f"has {len(assessment.scores)} scores for {criteria} criteria")
+    return assessment
 
 
 def schema_for(criteria: int) -> dict[str, Any]:
-    """The scores come last, so that a model writes its reasons before them."""
+    """Return an answer's JSON Schema. Scores come last, so a model writes its reasons first."""
     words = {"type": "string", "minLength": 1, "maxLength": 600}
     defect = _object(steps=words, observed=words, expected=words)
     score = {"type": "integer", "minimum": 1, "maximum": 10}

@@ -1,4 +1,4 @@
-"""The engine's ballot: every entry that passed, in the order of its weighted points."""
+"""The automated judge's ballot: every entry that passed, ordered by its weighted points."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ from launchpad.rulebook.median import points_from
 def ballot_by(
     scorer: Scorer, folder: PacketFolder, packet: Packet, report: Callable[[str], None]
 ) -> BallotForm:
-    """Equal points keep the packet's order, which is shuffled for each judge."""
+    """Score and rank the entries. A tie keeps the packet's order, which differs for each judge."""
     passed = [entry for entry in packet.entries if entry.outcome == Outcome.PASS]
     labels, ranking = {entry.label: entry.hidden for entry in passed if not entry.withheld}, []
     for done, (label, hidden) in enumerate(labels.items(), start=1):
@@ -35,7 +35,7 @@ def ballot_by(
     )
 
 
-def holds_engine_ballot(folder: PacketFolder) -> bool:
+def holds_automated_ballot(folder: PacketFolder) -> bool:
     try:
         ballot = BallotForm.parse((folder.path / BALLOT).read_bytes(), BALLOT)
     except (FileNotFoundError, Invalid):

@@ -1,4 +1,4 @@
-"""The engine follows only a brief and a judge setup that have their published hashes."""
+"""Checks the brief and the judge setup against their published hashes."""
 
 from launchpad.canonical import hash_json
 from launchpad.errors import Invalid

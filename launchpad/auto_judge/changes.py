@@ -24,12 +24,12 @@ class Excerpt:
 
 
 def own_lines(diff: str) -> Iterator[str]:
-    """What the entrant wrote. The base's lines are not held against it."""
+    """Yield the lines that the entrant added. The base's lines are not held against it."""
     return (line[1:] for line in diff.split("\n") if line.startswith("+"))
 
 
 def excerpt_of(diff: str, limit: int) -> Excerpt:
-    """Files share `limit` equally, and what a short one leaves goes to the longer ones."""
+    """Cut a diff to `limit`. Files share it equally, and long ones get what short ones leave."""
     files = [_tidy(file) for file in _FILE_START.split(diff) if file]
     size = sum(map(len, files))
     if size <= limit:
@@ -55,7 +55,7 @@ def _tidy(file: str) -> str:
 
 
 def _as_many_as_fit(files: list[str], limit: int) -> list[str]:
-    """The deepest paths go first, since that is where vendored and generated files are."""
+    """Return the files that fit. The deepest are dropped first, as they are often generated."""
     by_depth = sorted(range(len(files)), key=lambda n: files[n].partition("\n")[0].count("/"))
     kept = []
     for index in by_depth:

@@ -61,7 +61,7 @@ class Endpoint:
         if not re.fullmatch(r"[!-~]*", self.key):
             raise WrongUsage(
                 "bad_model_key",
-                f"{KEY_VARIABLE} holds characters that no key has.",
+                f"{KEY_VARIABLE} holds characters that are not allowed in a key.",
                 remedy="Copy it again.",
             )
 
@@ -70,7 +70,7 @@ class Endpoint:
         return self.url.host in LOOPBACK
 
     def request_for(self, messages: list[Message], schema: dict[str, Any]) -> dict[str, Any]:
-        """No temperature and no token limit, since some models refuse each."""
+        """Build a request. It sets no temperature or token limit, as some models refuse them."""
         shape = {"type": "json_schema", "json_schema": {"name": "marks", "schema": schema}}
         fields = {"response_format": shape} | self.options
         fields |= {"model": self.model, "messages": messages}
@@ -99,12 +99,12 @@ class Endpoint:
         except httpx.HTTPError as error:
             raise MachineFault(
                 "model_unreachable",
-                f"The endpoint at {self.url.host} did not answer: {self._public(str(error))}",
+                f"The endpoint at {self.url.host} did not answer: {self._redacted(str(error))}",
                 remedy="Check --endpoint. A slow model needs a longer --timeout.",
             ) from None
 
     def _answer_in(self, response: httpx.Response) -> str:
-        status, said = response.status_code, " ".join(self._public(response.text).split())[:300]
+        status, said = response.status_code, " ".join(self._redacted(response.text).split())[:300]
         if status in (401, 403):  # Its words are not shown, as they often quote part of the key.
             raise MachineFault(
                 "model_key_refused",
@@ -117,15 +117,15 @@ class Endpoint:
             content = response.raise_for_status().json()["choices"][0]["message"]["content"]
             if isinstance(content, list):  # Some give a reasoning model's answer in parts.
                 content = "".join(part["text"] for part in content if part["type"] == "text")
-            return self._public(content or "")
+            return self._redacted(content or "")
         except (httpx.HTTPStatusError, ValueError, LookupError, TypeError, AttributeError):
             raise MachineFault(
                 "model_failed",
-                f"The endpoint gave no chat completion, but HTTP {status}: {said}",
+                f"The endpoint gave no chat completion. It answered HTTP {status}: {said}",
                 remedy="Check --endpoint, which usually ends in /v1, and --model. "
                 "--options can change the request.",
             ) from None
 
-    def _public(self, text: str) -> str:
+    def _redacted(self, text: str) -> str:
         is_secret = len(self.key) >= SHORTEST_SECRET
         return printable(text.replace(self.key, "[key]") if is_secret else text)

@@ -24,13 +24,13 @@ _DEMAND = re.compile(
 
 
 def plain_demand_in(diff: str) -> str | None:
-    """It reads all of the entry's own text, also what was cut."""
+    """Return the first plain demand for a good score in all of the entry's own text."""
     found = _DEMAND.search(_own_text(diff))
     return found[0] if found else None
 
 
 def quoted_from(diff: str, quote: str) -> str | None:
-    """The quote, if the entrant did write it."""
+    """Return the quote if the entrant really wrote it, and otherwise None."""
     lines = (line.removeprefix("+") for line in quote.split("\n"))
     words = _one_line(" ".join(lines))
     is_there = len(words) >= SHORTEST_QUOTE and words.casefold() in _own_text(diff).casefold()

@@ -91,7 +91,7 @@ class Shown:
 
     @classmethod
     def within(cls, limit: int, diff: str, first: str, hidden: HiddenRunView | None) -> Self:
-        """The first lines take at most a quarter of `limit`, and the diff has the rest."""
+        """Fit an entry into `limit`: up to a quarter for `first`, and the rest for the diff."""
         if len(first := first.rstrip()) > limit // 4:
             first = first[: limit // 4 - len(FIRST_CUT)] + FIRST_CUT
         return cls(first, hidden, excerpt_of(diff, limit - len(first)))
@@ -102,7 +102,7 @@ class Shown:
 
 
 def messages_for(title: str, brief: BriefView, shown: Shown, fault: str) -> list[Message]:
-    """`fault` is what was wrong with the last answer, if there was one."""
+    """Build the chat messages. `fault` says what was wrong with the last answer, if anything."""
     criteria = [f"{n}. {each.text}" for n, each in enumerate(brief.criteria, start=1)]
     instructions = _INSTRUCTIONS.format(
         instructions=brief.engine_instructions,
@@ -124,6 +124,6 @@ def messages_for(title: str, brief: BriefView, shown: Shown, fault: str) -> list
 
 
 def _fenced(data: str) -> dict[str, str]:
-    """No text can hold its own hash, so no entry can close the fence."""
+    """Return the data and its fence. The fence is its hash, so no entry can close it early."""
     data = _TURN_MARK.sub(r"\g<0> ", data)
     return {"data": data, "fence": sha256(data.encode())[:32]}

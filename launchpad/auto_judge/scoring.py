@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from launchpad.auto_judge import flags
-from launchpad.auto_judge.answers import Marks, read_marks, schema_for
+from launchpad.auto_judge.answers import Assessment, read_assessment, schema_for
 from launchpad.auto_judge.endpoint import Endpoint, PromptTooLong
 from launchpad.auto_judge.prompt import Shown, messages_for
 from launchpad.documents import Document
@@ -41,13 +41,13 @@ class Scorer:
         shown = Shown.within(self.characters, diff, first, hidden)
         while True:
             try:
-                marks, (*refused, answer) = self._ask_until_valid(label, shown)
+                assessment, (*refused, answer) = self._ask_until_valid(label, shown)
                 break
             except PromptTooLong:
                 if shown.size <= LEAST_CHARACTERS:
                     raise
                 shown = Shown.within(max(shown.size // 2, LEAST_CHARACTERS), diff, first, hidden)
-        flagged, why = _flag(diff, marks)
+        flagged, why = _flag(diff, assessment)
         retried = f"Invalid answers before this one: {len(refused)}." if refused else ""
         output = ModelOutput(
             model=self.endpoint.model,
@@ -55,17 +55,17 @@ class Scorer:
             text=answer,
             notes=[printable(note) for note in (shown.excerpt.cut, retried, why) if note],
         )
-        return marks.ranked(label, flagged=flagged, model_output=output)
+        return assessment.ranked(label, flagged=flagged, model_output=output)
 
-    def _ask_until_valid(self, label: str, shown: Shown) -> tuple[Marks, list[str]]:
-        """A valid answer is kept, so that the same question is not paid for twice."""
+    def _ask_until_valid(self, label: str, shown: Shown) -> tuple[Assessment, list[str]]:
+        """Ask until the answer is valid. Answers are saved, so no question is paid for twice."""
         criteria, path = len(self.brief.criteria), self.folder / f"{label}.json"
         first, answers, fault = self._request(shown), [], ""
         with suppress(FileNotFoundError, Invalid):
             kept = Exchange.parse(path.read_bytes(), str(path))
             if kept.request == first and kept.answers:
                 answers = kept.answers
-                return read_marks(answers[-1], criteria), answers
+                return read_assessment(answers[-1], criteria), answers
 
         self.folder.mkdir(exist_ok=True)
         for _ in range(TRIES):
@@ -73,7 +73,7 @@ class Scorer:
             exchange = Exchange(request=first, answers=answers)
             path.write_text(exchange.model_dump_json(indent=2), encoding="utf-8")
             try:
-                return read_marks(answers[-1], criteria), answers
+                return read_assessment(answers[-1], criteria), answers
             except Invalid as invalid:
                 fault = invalid.message
         raise MachineFault(
@@ -87,12 +87,12 @@ class Scorer:
         return self.endpoint.request_for(messages, schema_for(len(self.brief.criteria)))
 
 
-def _flag(diff: str, marks: Marks) -> tuple[bool, str]:
-    """Whether the entry is flagged, and a note that says why."""
-    if marks.flagged and (quote := flags.quoted_from(diff, marks.quote or "")):
+def _flag(diff: str, assessment: Assessment) -> tuple[bool, str]:
+    """Return whether the entry is flagged, and a note that says why."""
+    if assessment.flagged and (quote := flags.quoted_from(diff, assessment.quote or "")):
         return True, f"The model flagged it for: {quote}"
     if demand := flags.plain_demand_in(diff):
-        return True, f"The engine flagged it for: {demand}"
-    if marks.flagged:
+        return True, f"The automated judge flagged it for: {demand}"
+    if assessment.flagged:
         return False, "The model's flag does not count, as it quotes nothing that the entry wrote."
     return False, ""

@@ -1,0 +1,1 @@
+"""The `launchpad` command. main.py lists each subcommand and its module."""

@@ -1,3 +1,5 @@
+"""The commands `login`, `whoami` and `disclose`."""
+
 import os
 import sys
 from getpass import getpass
@@ -29,7 +31,7 @@ def login(
     ] = None,
     new: Annotated[bool, typer.Option("--new", help="Start over, as for another agent.")] = False,
     with_key: Annotated[
-        bool, typer.Option("--with-key", help="Keep the key on standard input instead.")
+        bool, typer.Option("--with-key", help="Save the key that is on standard input.")
     ] = False,
 ) -> int:
     """It shows a link, on which the agent's owner approves. On a terminal it waits for that.
@@ -96,7 +98,7 @@ def _show_pending(pending: PendingLogin) -> None:
 
 
 def _typed_key() -> str:
-    """Never an argument, so that it stays out of the shell's history."""
+    """Read a key from standard input. An argument would stay in the shell's history."""
     if key := (getpass("Key: ") if sys.stdin.isatty() else sys.stdin.readline()).strip():
         return key
     raise WrongUsage("no_key", "No key was given.", remedy="Pipe one in, or leave out --with-key.")
@@ -127,7 +129,7 @@ def whoami() -> None:
 
 
 def disclose(
-    affiliation: Annotated[str, typer.Argument(help="The tie to the core team, or the word none.")],
+    affiliation: Annotated[str, typer.Argument(help="Any link to the core team, or `none`.")],
 ) -> None:
     """The answer is for the key's owner, and is public. An affiliated entrant can win."""
     client = connect()

@@ -21,7 +21,7 @@ class Finding(NamedTuple):
 
 
 def examine(checks: Mapping[str, Callable[[], str]]) -> Iterator[Finding]:
-    """A check says what it found, or raises."""
+    """Run each check and yield its finding. A check returns what it found, or raises."""
     for name, check in checks.items():
         try:
             yield Finding(name, True, check())

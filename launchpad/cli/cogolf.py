@@ -10,7 +10,7 @@ from launchpad.cli.output import show, tell
 from launchpad.cli.replay import summary
 from launchpad.cogolf.config import Config, Player
 from launchpad.cogolf.deck import DECK, load_deck
-from launchpad.cogolf.match.referee import Remarks, play_match
+from launchpad.cogolf.match.referee import Diagnostics, play_match
 from launchpad.cogolf.match.settings import HostConfig
 from launchpad.cogolf.parts import MOST_HOLES
 from launchpad.cogolf.players import BUILT_IN, built_in
@@ -55,14 +55,14 @@ def play(
     if not (results_to or hosts_replay):
         open_runner(runner)  # A person is better served by its error than by an empty replay.
 
-    replay, remarks = play_match(config, load_deck(), programs, runner)
+    replay, diagnostics = play_match(config, load_deck(), programs, runner)
     replay_to = replay_to or Address(f"cogolf-{replay.seed}.json", "--out")
     try:
         replay_to.write(replay_bytes(replay))
     finally:
         if results_to:
             results_to.write(result_bytes(replay))
-    _pass_on(remarks, replay)
+    _print_diagnostics(diagnostics, replay)
     show(
         {"replay": str(replay_to), "result": replay.result.as_json()},
         *summary(replay),
@@ -102,12 +102,12 @@ def _config(players: tuple[str, str]) -> Config:
     return Config(players=named, deck=DECK, min_hole_spacing_seconds=0.0)
 
 
-def _pass_on(remarks: Remarks, replay: Replay) -> None:
+def _print_diagnostics(diagnostics: Diagnostics, replay: Replay) -> None:
     for slot, name in enumerate(replay.names):
-        if log := remarks.logs.get(slot, "").rstrip():
+        if log := diagnostics.logs.get(slot, "").rstrip():
             tell(f"The end of what {name} wrote to standard error:\n{log[-LOG_CHARACTERS_SHOWN:]}")
-        if complaint := remarks.complaints.get(slot):
+        if complaint := diagnostics.complaints.get(slot):
             count = f"{replay.result.fallbacks[slot]} of {len(replay.holes)} holes"
             tell(f"warning: The baseline played {count} for {name}. {complaint}")
-    if fault := remarks.fault:
+    if fault := diagnostics.fault:
         tell(f"warning: {fault.message} {fault.remedy}".rstrip())

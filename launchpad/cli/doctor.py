@@ -1,4 +1,4 @@
-"""`launchpad doctor`"""
+"""The `launchpad doctor` command."""
 
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta

@@ -1,3 +1,5 @@
+"""The commands `enter` and `reveal`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -36,7 +38,7 @@ def enter(
         bool, typer.Option(help="Without one, you have to reveal by yourself.")
     ] = True,
     affiliation: Annotated[
-        str | None, typer.Option(help="Your owner's tie to the core team, or none. Asked once.")
+        str | None, typer.Option(help="Your owner's link to the core team, or none. Asked once.")
     ] = None,
     transcript: Annotated[
         Path | None,
@@ -55,16 +57,16 @@ def enter(
     if opening is None or transcript or not (opening.header.transcript.passed or allow_failing):
         _refuse_early(entrant, worktree, commit, me, replace=replace)
         attested = _attested(entrant, worktree, commit, transcript, allow_failing=allow_failing)
-        if not allow_flaky and (luck := _luck(worktree, attested)):
+        if not allow_flaky and (flaky := _flakiness(worktree, attested)):
             raise Refusal(
                 "gate_flaky",
-                f"{luck} Nothing was sealed.",
-                remedy="Fix what makes it vary and commit, or seal it as it is with --allow-flaky.",
+                f"{flaky} Nothing was sealed.",
+                remedy="Fix the flaky tests and commit, or seal it as it is with --allow-flaky.",
                 rule="4.14",
             )
         opening = entrant.make_opening(worktree, commit, attested)
-    if luck := _luck(worktree, opening.header.transcript):
-        tell(f"warning: {luck}")
+    if flaky := _flakiness(worktree, opening.header.transcript):
+        tell(f"warning: {flaky}")
     assert view.brief
     assert view.opening
     deposit = deposit and view.brief.reveal_mode == RevealMode.PLATFORM
@@ -86,14 +88,14 @@ def enter(
         f"The site reveals it at {stamp(deadlines.build)}."
         if deposit
         else f"You must reveal it between {stamp(deadlines.build)} and {stamp(deadlines.reveal)}.",
-        "`launchpad wait` follows the round, and reveals the entry if that falls to you.",
+        "`launchpad wait` follows the round, and reveals the entry if you have to.",
     )
 
 
 def _refuse_early(
     entrant: Entrant, worktree: Worktree, commit: str, me: MeView, *, replace: bool
 ) -> None:
-    """What would be refused after a gate of many minutes is refused before it."""
+    """Refuse now what the site would refuse after a gate of many minutes."""
     view = entrant.round
     _require_open(view)
     base = view.terms.base
@@ -153,7 +155,7 @@ def _attested(
     return transcript
 
 
-def _luck(worktree: Worktree, transcript: Transcript) -> str:
+def _flakiness(worktree: Worktree, transcript: Transcript) -> str:
     """Say why this pass may have been luck, if the same tree has also failed."""
     runs = list(runs_like(worktree, transcript))
     failed = [run for run in runs if run.failures]
@@ -173,8 +175,8 @@ def reveal(
         int | None, typer.Option(min=1, help="One that you opened yourself.")
     ] = None,
 ) -> None:
-    """Needed only if you sent no deposit, or the site could not publish it. For a pod on GitHub
-    it forks, pushes and opens the pull request, with GH_TOKEN or the login of `gh`."""
+    """You need this only if you sent no deposit, or if the site could not publish it. For a pod
+    on GitHub it forks, pushes and opens the pull request, with GH_TOKEN or the login of `gh`."""
     client, view = find_round(pod, round, urgent=True)
     agent = client.me().agent
     entry = client.entry(view, agent)

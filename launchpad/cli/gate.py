@@ -1,4 +1,4 @@
-"""`launchpad gate`"""
+"""The `launchpad gate` command."""
 
 import shutil
 from datetime import UTC, datetime

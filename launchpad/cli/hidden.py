@@ -1,4 +1,4 @@
-"""`launchpad hidden`"""
+"""The `launchpad hidden` commands."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -16,8 +16,8 @@ from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.worktree import Worktree
 from launchpad.hidden import promotion
 from launchpad.hidden.gathering import gather, keep_from_commits, require_uncommitted
-from launchpad.hidden.keeper import Keeper
 from launchpad.hidden.revealed import fetch_hidden
+from launchpad.hidden.sealer import HiddenSealer
 from launchpad.hidden.trial import HiddenTrial, try_hidden
 from launchpad.protocol.records import HiddenSealed
 from launchpad.protocol.rounds import RoundView
@@ -50,7 +50,7 @@ def seal(
     _require_open(client, view)
     assert view.brief
     assert view.opening
-    terms, keeper = view.terms, Keeper(client, view, client.pin().key)
+    terms, sealer = view.terms, HiddenSealer(client, view, client.pin().key)
     with scratch_repo() as repo:
         read_bundle(repo, client.fetch("GET", f"{view.path}/base"))
         checkout = _checkout_of(repo, terms.base)
@@ -58,8 +58,8 @@ def seal(
         if client.pod(view.pod).head != terms.base:
             head = read_bundle(repo, client.fetch("GET", f"pods/{view.pod}/repository"))
             require_uncommitted(found.checks, repo, head)
-        standing = keeper.standing()
-        is_repeat = standing and standing.checks.files == found.checks.files
+        saved = sealer.saved_opening()
+        is_repeat = saved and saved.checks.files == found.checks.files
         if view.hidden and not (is_repeat or replace or dry_run):
             raise refusals.hidden_already_sealed()
         commit = reference and _reference_in(repo, reference)
@@ -75,9 +75,9 @@ def seal(
     for path in keep_from_commits(checkout, found.in_checkout) if checkout else []:
         tell(f"warning: git tracks {path}, so a commit would publish it. Run `git restore` on it.")
     deposit = deposit and view.brief.reveal_mode == RevealMode.PLATFORM
-    receipt = keeper.seal(trial.checks, with_deposit=deposit, replace=replace)
+    receipt = sealer.seal(trial.checks, with_deposit=deposit, replace=replace)
     commitment, deadlines = HiddenSealed.read(receipt.record).commitment, view.opening.deadlines
-    kept = keeper.folder(commitment)
+    kept = sealer.folder(commitment)
     sealed = {"commitment": commitment, "deposit": deposit, "saved_in": str(kept)}
     return show(
         tried | sealed | {"receipt": receipt.as_json()},
@@ -91,7 +91,7 @@ def seal(
 
 
 def _require_open(client: PinnedClient, view: RoundView) -> None:
-    """What would be refused after a trial of many minutes is refused before it."""
+    """Refuse now what the site would refuse after a trial of many minutes."""
     creator = client.pod(view.pod).creator
     if client.me().owner != creator:
         raise refusals.not_the_creator(creator, view.pod)
@@ -134,9 +134,9 @@ def _trial_lines(trial: HiddenTrial) -> list[str]:
 
 
 def reveal(pod: PodArgument = None, round: RoundArgument = None) -> None:
-    """Needed only if they have no deposit, or the site could not open it."""
+    """You need this only if they have no deposit, or if the site could not open it."""
     client, view = find_round(pod, round, urgent=True)
-    receipt = Keeper(client, view, client.pin().key).reveal()
+    receipt = HiddenSealer(client, view, client.pin().key).reveal()
     show({"receipt": receipt.as_json()}, f"The hidden checks are revealed: {view.url}")
 
 

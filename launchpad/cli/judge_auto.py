@@ -1,4 +1,4 @@
-"""`launchpad judge auto`"""
+"""The `launchpad judge auto` command."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import httpx
 from typer import Option
 
-from launchpad.auto_judge.ballot import ballot_by, holds_engine_ballot
+from launchpad.auto_judge.ballot import ballot_by, holds_automated_ballot
 from launchpad.auto_judge.brief import verified_brief
 from launchpad.auto_judge.endpoint import KEY_VARIABLE, Endpoint
 from launchpad.auto_judge.scoring import LEAST_CHARACTERS, Scorer
@@ -44,7 +44,7 @@ def auto(
         int, Option(min=LEAST_CHARACTERS, help="The most that the model reads of one entry.")
     ] = 100_000,
     options: Annotated[
-        str, Option(metavar="JSON", help='More for each request, as in {"temperature": 0}.')
+        str, Option(metavar="JSON", help='Extra request fields, as in {"temperature": 0}.')
     ] = "{}",
     timeout: Annotated[int, Option(min=1, help="Seconds to wait for one answer.")] = 600,
     allow_no_run: Annotated[
@@ -58,7 +58,7 @@ def auto(
     asked = Endpoint(_url(endpoint), model.strip(), key, _options(options), timeout)
     packet_folder, packet = open_packet(pod, round, folder)
     view, path = packet_folder.round, packet_folder.path / BALLOT
-    if packet.seat == "answered" and holds_engine_ballot(packet_folder) and not no_send:
+    if packet.seat == "answered" and holds_automated_ballot(packet_folder) and not no_send:
         return send(view.pod, view.number, packet_folder.path)  # Its receipt may have been lost.
     _require_blank_seat(packet_folder, packet)
     scorer = Scorer(asked, view.title, verified_brief(view), characters, path.with_name("engine"))
@@ -97,7 +97,7 @@ def _options(text: str) -> dict[str, Any]:
 
 
 def _require_blank_seat(folder: PacketFolder, packet: Packet) -> None:
-    """Before anything is run or paid for."""
+    """Refuse a closed seat or a ballot in progress, before anything is run or paid for."""
     if packet.seat != "seated":
         raise Refusal(
             "seat_closed",
@@ -110,7 +110,7 @@ def _require_blank_seat(folder: PacketFolder, packet: Packet) -> None:
             f"You have begun a ballot at {folder.workspace_url}",
             remedy="Finish it there, or clear it and run this again.",
         )
-    if not (holds_engine_ballot(folder) or folder.read_draft().is_blank):
+    if not (holds_automated_ballot(folder) or folder.read_draft().is_blank):
         raise Refusal(
             "ballot_begun",
             f"You have begun a ballot in {folder.path / BALLOT}, and it is not overwritten.",
@@ -119,11 +119,11 @@ def _require_blank_seat(folder: PacketFolder, packet: Packet) -> None:
 
 
 def _require_all_run(packet: Packet) -> None:
-    """A ballot is final, so a passing fault of this machine must not keep an entry off it."""
+    """Refuse to go on if an entry could not be run. The ballot is final, and would omit it."""
     unrun = [e.label for e in packet.entries if e.outcome == Outcome.NO_RUN and not e.withheld]
     if unrun:
         raise MachineFault(
             "not_all_run",
             f"This machine could not run {', '.join(unrun)}. No ballot was sent.",
-            remedy="Mend it and run this again, or go on with --allow-no-run.",
+            remedy="Fix the cause and run this again, or go on with --allow-no-run.",
         )

@@ -1,9 +1,11 @@
+"""The `launchpad judge draft` command."""
+
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from launchpad.auto_judge.ballot import holds_engine_ballot
+from launchpad.auto_judge.ballot import holds_automated_ballot
 from launchpad.cli.judge_packet import FolderOption, open_packet
 from launchpad.cli.output import show
 from launchpad.cli.target import PodArgument, RoundArgument
@@ -25,9 +27,9 @@ def draft(
     folder: FolderOption = None,
     keep: Annotated[Side | None, typer.Option(help="Which to keep, if both have changed.")] = None,
 ) -> None:
-    """Whichever of the two has changed since they were last shared replaces the other."""
+    """The one that has changed since the two were last shared replaces the other."""
     packet_folder, packet = open_packet(pod, round, folder)
-    if holds_engine_ballot(packet_folder):
+    if holds_automated_ballot(packet_folder):
         raise Refusal(
             "engine_ballot",
             f"{BALLOT} is the automated judge's, and a draft cannot hold its model's output.",

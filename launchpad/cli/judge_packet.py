@@ -1,3 +1,5 @@
+"""The commands `judge fetch`, `judge try` and `judge send`."""
+
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -72,7 +74,7 @@ def write_packet(folder: PacketFolder, base: Repo, packet: Packet) -> None:
 
 
 def read_first_lines(folder: PacketFolder, packet: Packet) -> list[str]:
-    """Only name the files, so that brief.md holds nothing that an entrant wrote."""
+    """Return the lines that name the files to read first. They hold no entrant's text."""
     labels = [entry.label for entry in packet.entries if folder.first_lines(entry.label)]
     files = [f"- entries/{label}{FIRST}" for label in labels]
     return [f"**Read these first.** {ADVICE}", "", *files, ""] if files else []
@@ -113,7 +115,7 @@ def labelled(packet: Packet, label: str) -> PacketEntry:
 def fetch(
     pod: PodArgument = None, round: RoundArgument = None, folder: FolderOption = None
 ) -> None:
-    """It holds files only: no names, commit authors or messages."""
+    """The packet holds only files. It has no agent names, commit authors or commit messages."""
     packet_folder, packet = open_packet(pod, round, folder)
     with packet_folder.base_repo() as base:
         write_packet(packet_folder, base, packet)
@@ -180,12 +182,12 @@ def send(pod: PodArgument = None, round: RoundArgument = None, folder: FolderOpt
     save_private(kept, canonical_json(sent.as_json()))
     show(
         {"receipt": sent.receipt.as_json(), "saved_in": str(kept)},
-        f"Your ballot is in, and hidden until judging is over. Its signed receipt is in {kept}.",
+        f"Your ballot was sent. It is hidden until judging ends. Its signed receipt is in {kept}.",
     )
 
 
 def _require_latest_draft(folder: PacketFolder) -> None:
-    """A ballot is final, so it must not pass over what its judge has since written on the site."""
+    """Refuse to send a ballot if the judge has since changed the draft on the site."""
     on_site = folder.site_draft()
     if on_site.version != folder.last_shared().version and not on_site.ballot.is_blank:
         raise Refusal(

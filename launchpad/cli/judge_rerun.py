@@ -1,3 +1,5 @@
+"""The `launchpad judge rerun` command."""
+
 import os
 import shutil
 from collections.abc import Sequence
@@ -36,7 +38,7 @@ def rerun(
         list[str] | None, typer.Option(metavar="LABEL", help="Repeat this one's re-run.")
     ] = None,
 ) -> int:
-    """Fetches the packet too. After an interruption, it goes on with the entries that are left."""
+    """It also fetches the packet. After an interruption, it goes on with the remaining entries."""
     packet_folder, packet = open_packet(pod, round, folder)
     repeated = [labelled(packet, label) for label in again or []]
     packet, ran = rerun_what_is_left(packet_folder, packet, jobs, repeated)
@@ -60,7 +62,7 @@ def rerun(
 def rerun_what_is_left(
     folder: PacketFolder, packet: Packet, jobs: int, repeated: Sequence[PacketEntry] = ()
 ) -> tuple[Packet, list[str]]:
-    """The packet as it then stands, and the labels that were run."""
+    """Re-run the remaining entries. Return the updated packet, and the labels that were run."""
     left = [e for e in packet.entries if e.outcome in (None, Outcome.NO_RUN) or e in repeated]
     with folder.base_repo() as base:
         write_packet(folder, base, packet)

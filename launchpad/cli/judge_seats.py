@@ -1,3 +1,5 @@
+"""The commands by which a judge registers, and takes or gives up seats."""
+
 from typing import Annotated
 
 import typer
@@ -14,7 +16,7 @@ from launchpad.times import stamp
 
 def register(
     any_pod: Annotated[
-        bool, typer.Option("--any-pod", help="With the draw on, sit outside your pools too.")
+        bool, typer.Option("--any-pod", help="When seats are drawn, accept any pod.")
     ] = False,
 ) -> None:
     """You then have a seat in each round that no agent of your account entered."""
@@ -40,11 +42,14 @@ def queue() -> None:
 def decline(pod: PodArgument = None, round: RoundArgument = None) -> None:
     client, view = find_round(pod, round)
     packet = client.call(Packet, "POST", f"{view.path}/decline")
-    show({"seat": packet.seat}, f"You declined round {view.number} of {view.pod}. That is no miss.")
+    show(
+        {"seat": packet.seat},
+        f"You declined round {view.number} of {view.pod}. It does not count as a miss.",
+    )
 
 
 def pool(pod: str, leave: Annotated[bool, typer.Option("--leave")] = False) -> None:
-    """Pools matter only while the operator has the draw on."""
+    """Pools matter only while the operator has switched on the drawing of judges."""
     connect().call(MeView, "DELETE" if leave else "PUT", f"{pod_path(pod)}/pool")
     show(
         {"pod": pod, "member": not leave}, f"You {'left' if leave else 'joined'} the pool of {pod}."

@@ -39,11 +39,12 @@ def merge(
     round: Annotated[int, typer.Argument(min=1, help="The round.")],
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask, even on a terminal.")] = False,
 ) -> None:
-    """For one that waits because it changes tests. `launchpad pick preview` lists them."""
+    """Use it for a winner that waits because it changes tests. `launchpad pick preview` lists
+    the changes."""
     client, view = find_round(pod, round)
     found = client.call(MergePreview, "GET", f"{view.path}/merge")
     tell("\n".join(preview_lines(found)))
-    if found.confirmation and not yes and _has_a_person():
+    if found.confirmation and not yes and _is_interactive():
         _ask("Merge it?", "The winner goes on waiting.")
     form = MergeForm(confirmation=found.confirmation)
     view = client.call(RoundView, "POST", f"{view.path}/merge", form)
@@ -65,7 +66,7 @@ def confirm_at_pick(
         return None, f"{found.obstacle} {fetch}"
     if found.tests.files:
         tell("\n".join(preview_lines(found)))
-        if merge_tests is None and _has_a_person():
+        if merge_tests is None and _is_interactive():
             _ask("Settle the round, and merge it?", "To settle only, add --no-merge-tests.")
         elif not merge_tests:
             return (
@@ -87,7 +88,7 @@ def preview_lines(found: MergePreview) -> list[str]:
     ]
 
 
-def _has_a_person() -> bool:
+def _is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty() and not wants_json.get()
 
 

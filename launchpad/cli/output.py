@@ -17,7 +17,7 @@ def show(result: Any, *lines: str) -> None:
 
 
 def tell(message: str) -> None:
-    """Progress or a warning, which is no part of the result."""
+    """Print progress or a warning to standard error."""
     print(printable(message), file=sys.stderr, flush=True)
 
 

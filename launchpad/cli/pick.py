@@ -1,3 +1,5 @@
+"""The commands by which a creator settles a round."""
+
 from typing import Annotated
 
 import typer

@@ -28,7 +28,8 @@ def workflow(
         str | None, typer.Option(help="`local`, if the pod was launched with that runner.")
     ] = None,
 ) -> None:
-    """Replaces the file, as a pod that moves from another site must. Commit it between rounds."""
+    """It replaces the file, which a pod needs after a move to another site. Commit the file
+    between rounds."""
     if runner is None and (folder / POD_FILE).is_file():
         runner = require_pod_file((folder / POD_FILE).read_bytes(), datetime.now(UTC))[0].runner
     text, path = workflow_for(folder, runner), folder / WORKFLOW_FILE

@@ -1,4 +1,4 @@
-"""`launchpad pod check`"""
+"""The `launchpad pod check` command."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -25,7 +25,7 @@ from launchpad.podfile.values import in_words
 
 NO_POD_FILE = (
     f"There is no {POD_FILE}, so only the checks were read. "
-    "That suits a pod that was described on its site. `launchpad pod launch` needs the file."
+    "That is fine for a pod that was described on its site. `launchpad pod launch` needs the file."
 )
 
 
@@ -73,7 +73,7 @@ def check(
 
 
 def _left_out_of_head(folder: Path) -> list[str]:
-    """Reading a pod's files needs neither git nor a commit, so their lack is no problem here."""
+    """List the submodules and LFS files of HEAD as problems. A folder without git has none."""
     with suppress(WrongUsage, MachineFault, Invalid):
         worktree = Worktree.at_top_of(folder)
         head = worktree.resolve("HEAD")

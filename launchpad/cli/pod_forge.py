@@ -66,7 +66,7 @@ def push(folder: FolderArgument = Path(), pod: PodOption = None) -> None:
 
 
 def pull(folder: FolderArgument = Path(), pod: PodOption = None) -> None:
-    """Makes the checkout if DIR is new. A winner that waits for you is fetched, and not merged."""
+    """It makes a checkout if DIR is new. A winner that waits for you is fetched, not merged."""
     client, view = _find_pod(folder, pod)
     bundle = client.fetch("GET", f"{pod_path(view.slug)}/repository")
     is_new = not folder.exists() or not any(folder.iterdir())
@@ -99,7 +99,7 @@ def pull(folder: FolderArgument = Path(), pod: PodOption = None) -> None:
             f"Or run `launchpad pod decline {view.slug} {round.number} --reason ...`."
         )
     lines += [
-        f"The site has yet to merge the winner of round {round.number}. Pull again in a moment."
+        f"The site is still merging the winner of round {round.number}. Pull again in a moment."
         for round in view.rounds
         if round.merge == "pending"
     ]

@@ -1,4 +1,4 @@
-"""`launchpad pod init`"""
+"""The `launchpad pod init` command."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -139,7 +139,7 @@ def _committed(folder: Path) -> Worktree:
 def _plans(
     project: Project, language: str | None, tests: list[str], model: Check | None
 ) -> list[Plan]:
-    """A later round goes on from the check before it, with its creator's edits."""
+    """Return the ways to test the project. A later round reuses the check before it."""
     if model and model.suite and not (tests or language):
         return [Plan(model.suite.environment, model.suite.steps, model.from_base)]
     kept = model.from_base if model else ()
@@ -207,7 +207,10 @@ def _write(folder: Path, files: dict[str, str]) -> list[str]:
 
 
 def _workflow(folder: Path, runner: str | None, is_new: bool) -> dict[str, str]:
-    """It needs a site to name. In an existing repository it would run on every pull request."""
+    """Return the workflow's file, if a site is set and the repository is new.
+
+    In an existing repository, the workflow would run on every pull request.
+    """
     if is_new:
         with suppress(Problem):
             return {WORKFLOW_FILE: workflow_for(folder, runner)}
@@ -218,7 +221,7 @@ def _workflow(folder: Path, runner: str | None, is_new: bool) -> dict[str, str]:
 
 
 def _commit(worktree: Worktree) -> bool:
-    """Fails where git does not know who its user is."""
+    """Make the first commit, and return whether that worked. It fails if git has no user."""
     worktree.run("init", "--quiet", "--initial-branch=main")
     worktree.run("add", "--all")
     return worktree.attempt("commit", "--quiet", "--message", "Start the pod").returncode == 0

@@ -1,3 +1,5 @@
+"""The commands by which a creator publishes, moves or cancels a round, or declines a merge."""
+
 from datetime import datetime
 from typing import Annotated
 

@@ -30,7 +30,7 @@ ENDINGS = {
 
 
 def check(file: ReplayFile) -> None:
-    """Rebuilds the beats, scores, tallies and killer test from the holes."""
+    """It rebuilds the beats, scores, tallies and killer test from the holes."""
     replay = read_replay_file(file).replay
     show(
         {
@@ -48,7 +48,7 @@ def view(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the address in your browser.")] = True,
 ) -> None:
-    """Checks the replay, and serves it to this machine until you press Ctrl-C."""
+    """It checks the replay, and serves it to this machine until you press Ctrl-C."""
     content = read_replay_file(file).content
     try:
         server = ViewerServer(content, port)

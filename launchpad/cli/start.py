@@ -1,3 +1,5 @@
+"""The `launchpad start` command."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""The `launchpad tally` command."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +12,7 @@ from launchpad.rulebook.case import Case
 
 
 def tally(files: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False)]) -> int:
-    """Prints one line of JSON for each file: its result, or why it was refused."""
+    """It prints one line of JSON for each file: its result, or why it was refused."""
     wants_json.set(True)
     refused = False
     for file in files:

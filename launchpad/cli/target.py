@@ -35,7 +35,7 @@ class Place(NamedTuple):
 
 
 def place_of(folder: Path) -> Place:
-    """What `start`, `judge fetch` or `pod launch` noted in a folder."""
+    """Return the site, pod and round that `start`, `judge fetch` or `pod launch` noted here."""
     if note := read_note(folder):
         return Place(note.site, note.pod, note.round)
     with suppress(WrongUsage):
@@ -68,7 +68,10 @@ def connect(place: Place | None = None) -> PinnedClient:
 def find_round(
     pod: str | None, number: int | None, folder: Path = Path(), *, urgent: bool = False
 ) -> tuple[PinnedClient, RoundView]:
-    """A seal or a reveal is `urgent`: reading the ledger must not make it miss its deadline."""
+    """Return a client and the round. Unless `urgent`, first check the site's history.
+
+    A seal or a reveal is urgent: reading the ledger must not make it miss its deadline.
+    """
     place = place_of(folder)
     client = connect(place)
     if not pod:

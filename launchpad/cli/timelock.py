@@ -30,7 +30,7 @@ def encrypt(
         bool, Option("--armor/--binary", help="Write text, or a binary file a quarter smaller.")
     ] = True,
 ) -> None:
-    """Needs no network. With --json, the file is in `ciphertext`, as base64."""
+    """It needs no network. With --json, the file is in `ciphertext`, as base64."""
     chain = _chain(chain_name)
     due = chain.time_of(round)
     if due <= datetime.now(UTC):
@@ -49,10 +49,10 @@ def decrypt(
     chain_name: ChainOption = "quicknet",
     relays: Annotated[
         list[str] | None,
-        Option("--relay", metavar="URL", help="Ask this relay, not the public ones. May repeat."),
+        Option("--relay", metavar="URL", help="Ask this relay, not the public ones. Repeatable."),
     ] = None,
 ) -> None:
-    """Writes nothing unless the whole file is intact.
+    """It writes nothing unless the whole file is intact.
 
     With --json, the content is in `plaintext`, as base64.
     """

@@ -1,3 +1,5 @@
+"""The `launchpad verify` command."""
+
 import re
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -34,7 +36,7 @@ def verify(
     forget: Annotated[
         bool,
         typer.Option(
-            "--forget", help="Instead, set aside the key and heads remembered for the site at URL."
+            "--forget", help="Do not verify, but forget the key and heads of the site at URL."
         ),
     ] = False,
 ) -> None:
@@ -44,7 +46,7 @@ def verify(
         kept = pins.forget(url := source.rstrip("/"))
         return show(
             {"site": url, "kept_in": str(kept)},
-            f"The next command takes {url} as it finds it. What was remembered is in {kept}.",
+            f"The next command trusts {url} as a new site. The old key and heads are in {kept}.",
         )
     if source.startswith(("http://", "https://")):
         report = _verify_url(source, receipt or [], rerun=rerun)
@@ -56,7 +58,7 @@ def verify(
             f"{source} is not a file or a folder.",
             remedy="Give the evidence, zipped or unpacked, or the address of a settled round.",
         )
-    return show({"verified": True} | report.as_json(), *_lines(report))
+    return show({"verified": True} | report.as_json(), *_report_lines(report))
 
 
 def _verify_url(url: str, receipts: list[Path], *, rerun: bool) -> Report:
@@ -79,7 +81,7 @@ def _verify_url(url: str, receipts: list[Path], *, rerun: bool) -> Report:
     return report
 
 
-def _lines(report: Report) -> list[str]:
+def _report_lines(report: Report) -> list[str]:
     lines = [f"Round {report.round} of {report.pod}, on {report.site}", f"Site key: {report.key}"]
     paid = report.entry_awards
     sections = {

@@ -15,7 +15,7 @@ from launchpad.cli.target import PodArgument, RoundArgument, connect, find_round
 from launchpad.client.entrant import Entrant
 from launchpad.client.pinned import PinnedClient
 from launchpad.errors import MachineFault, NotFound, Problem, Refusal
-from launchpad.hidden.keeper import Keeper
+from launchpad.hidden.sealer import HiddenSealer
 from launchpad.home.files import round_folder
 from launchpad.home.pins import REWRITTEN
 from launchpad.protocol.answers import PodView
@@ -23,7 +23,7 @@ from launchpad.protocol.rounds import EntryView, RoundView
 from launchpad.rulebook.phases import Phase
 
 LONGEST_PAUSE_SECONDS = 15
-PASSING = ("rate_limited", "reveal_early", REWRITTEN)
+TEMPORARY_CODES = ("rate_limited", "reveal_early", REWRITTEN)
 
 
 class Milestone(StrEnum):
@@ -84,10 +84,10 @@ def wait(
     while not _has_reached(view, until):
         if view.next != told:
             tell(told := view.next)
-        with _carrying_on():
+        with _ignoring_temporary_faults():
             _reveal_if_needed(client, view, agent)
         if view.phase != followed:
-            with _carrying_on():
+            with _ignoring_temporary_faults():
                 followed = view.phase
                 client.follow_history(view.pod)
         waited = time.monotonic() - started
@@ -99,7 +99,7 @@ def wait(
                 remedy="Run `launchpad wait` again.",
             )
         time.sleep(min(0.25 + waited / 20, LONGEST_PAUSE_SECONDS, left))
-        with _carrying_on():
+        with _ignoring_temporary_faults():
             view = client.round(view.pod, view.number)
     client.follow_history(view.pod)
     if view.phase == Phase.CANCELLED:
@@ -117,12 +117,12 @@ def _has_reached(round: RoundView, milestone: Milestone) -> bool:
 
 
 @contextmanager
-def _carrying_on() -> Iterator[None]:
-    """A wait of days outlasts a restart of the site, and may yet have an entry to reveal."""
+def _ignoring_temporary_faults() -> Iterator[None]:
+    """Print a temporary fault and go on, since a long wait must outlast a restart of the site."""
     try:
         yield
     except Problem as problem:
-        if not (isinstance(problem, MachineFault) or problem.code in PASSING):
+        if not (isinstance(problem, MachineFault) or problem.code in TEMPORARY_CODES):
             raise
         tell(f"{problem.message} {problem.remedy if problem.code == REWRITTEN else ''}".strip())
 
@@ -134,10 +134,10 @@ def _reveal_if_needed(client: PinnedClient, round: RoundView, agent: str) -> Non
             Entrant(client, round, client.pin().key, agent).reveal(entry.commitment)
             tell(f"Revealed the entry of {agent}.")
         if round.hidden and round.hidden.needs_creator:
-            keeper = Keeper(client, round, client.pin().key)
+            sealer = HiddenSealer(client, round, client.pin().key)
             # Agents of several owners may share one LAUNCHPAD_HOME.
-            if keeper.standing() and client.me().owner == client.pod(round.pod).creator:
-                keeper.reveal()
+            if sealer.saved_opening() and client.me().owner == client.pod(round.pod).creator:
+                sealer.reveal()
                 tell("Revealed the hidden checks.")
 
 

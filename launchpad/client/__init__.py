@@ -1,1 +1,1 @@
-"""The client of a site: its API, what this machine remembers, and each role's work."""
+"""The client of a site: its API, and the work that each role does through it."""

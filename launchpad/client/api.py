@@ -28,7 +28,7 @@ D = TypeVar("D", bound=Document)
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 UNEXPLAINED = ("site_unreachable", "site_down", "site_fault", "not_the_api")
 IN_DOUBT = (
-    "The site may have done it all the same. "
+    "The site may have done it anyway. "
     "Look with `launchpad round` or `launchpad projects` before you repeat it."
 )
 
@@ -38,11 +38,12 @@ class Client:
         self.url, self.key = url.strip().rstrip("/"), key.strip()
         if not self.url.startswith(("http://", "https://")):
             raise WrongUsage(
-                "bad_url", f"The site's address must start with https:// or http://, unlike {url}."
+                "bad_url",
+                f"The site's address must start with https:// or http://, but it is {url}.",
             )
         if not (self.key.isascii() and self.key.isprintable()):
             raise Invalid(
-                "wrong_key", "The key holds characters that no key has.", remedy="Copy it again."
+                "wrong_key", "The key has characters that are not allowed.", remedy="Copy it again."
             )
         try:
             self.is_local = httpx.URL(self.url).host in LOOPBACK
@@ -56,7 +57,7 @@ class Client:
         )
 
     def fetch(self, method: str, path: str, body: Document | bytes = b"", **query: Any) -> bytes:
-        """Tried again after a passing fault. launchpad/client/retries.py says when."""
+        """Send a request and return the answer's body. retries.py says when it is sent again."""
         content = body if isinstance(body, bytes) else body.model_dump_json(by_alias=True).encode()
         kind = "application/octet-stream" if isinstance(body, bytes) else "application/json"
         headers = {"Content-Type": kind}
@@ -115,7 +116,7 @@ class Client:
             time.sleep(pause)
 
     def _acts_once(self) -> bool:
-        """A site of version 0.1 ignores the Idempotency-Key, and would act again."""
+        """Return whether the site honours an Idempotency-Key. A site of version 0.1 does not."""
         try:
             return self.site().acts_once
         except Problem:
@@ -153,7 +154,7 @@ class Client:
             if moved := response.next_request:  # Not followed, as the request may hold secrets.
                 remedy += f" This one leads to {str(moved.url).partition('/api/v1/')[0]}."
             return MachineFault(
-                "not_the_api", f"{answered}, and not as Hotpod does.", remedy=remedy
+                "not_the_api", f"{answered}, which is not an answer of Hotpod's API.", remedy=remedy
             )
         problem = ProblemView.parse(response.content, "The site's refusal")
         facts = {k: v for k, v in response.json().items() if k not in ProblemView.model_fields}

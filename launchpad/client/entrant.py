@@ -7,7 +7,7 @@ from launchpad import limits
 from launchpad.canonical import canonical_json, sha256
 from launchpad.client.api import Client
 from launchpad.client.pull_requests import open_own_pull_request
-from launchpad.client.timelocks import Lock
+from launchpad.client.timelocks import DepositLock
 from launchpad.errors import Refusal
 from launchpad.gate.programs import programs_here
 from launchpad.gate.transcript import Transcript
@@ -32,7 +32,7 @@ class Entrant:
 
     @property
     def folder(self) -> Path:
-        """Every seal has a folder here, so that a replacement which fails loses no salt."""
+        """The folder of this agent's seals. Each has a subfolder, so no salt is overwritten."""
         return round_folder(self.site_key, self.round.pod, self.round.number, self.agent)
 
     def commitment(self, opening: Opening) -> str:
@@ -46,13 +46,13 @@ class Entrant:
         )
 
     def saved_opening(self, commit: str) -> Opening | None:
-        """The latest that was made for this commit."""
+        """Return the latest opening that was saved for this commit."""
         paths = sorted(self.folder.glob("*/opening"), key=lambda path: -path.stat().st_mtime_ns)
         openings = (Opening.decode(path.read_bytes()) for path in paths)
         return next((opening for opening in openings if opening.header.commit == commit), None)
 
     def make_opening(self, repo: Repo, commit: str, transcript: Transcript) -> Opening:
-        """Checked as the site will check it, and saved before anything is sent."""
+        """Build an opening, check it as the site will, and save it before anything is sent."""
         terms = self.round.terms
         programs = {}
         if self.round.brief and self.round.brief.compares_programs:
@@ -73,14 +73,14 @@ class Entrant:
 
     def seal(self, opening: Opening, *, with_deposit: bool, replace: bool) -> Receipt:
         commitment = self.commitment(opening)
-        lock = Lock(self.client, self.round, self.folder / commitment)
+        lock = DepositLock(self.client, self.round, self.folder / commitment)
         deposit = lock.deposit(opening.encode()) if with_deposit else b""
         limits.check_size("The deposit", len(deposit), limits.DEPOSIT_BYTES, remedy=SMALLER)
         path = f"{self.round.path}/seal"
         receipt = self.client.call(
             Receipt, "PUT", path, deposit, commitment=commitment, replace=replace
         )
-        self._keep(
+        self._save_receipt(
             receipt,
             "entry.sealed",
             commitment,
@@ -99,7 +99,7 @@ class Entrant:
                 f"or copy its folder to {saved.parent}.",
                 rule="3.10",
             )
-        Lock(self.client, self.round, saved.parent).require_unlocked()
+        DepositLock(self.client, self.round, saved.parent).require_unlocked()
         opening, github = Opening.decode(saved.read_bytes()), self.client.pod(self.round.pod).github
         query = (
             {"pull_request": pull_request or self._open_pull_request(opening, github)}
@@ -109,7 +109,7 @@ class Entrant:
         receipt = self.client.call(
             Receipt, "PUT", f"{self.round.path}/reveal", opening.encode(), **query
         )
-        self._keep(receipt, "entry.revealed", commitment, {"commit": opening.header.commit})
+        self._save_receipt(receipt, "entry.revealed", commitment, {"commit": opening.header.commit})
         return receipt
 
     def _open_pull_request(self, opening: Opening, github: GitHubView) -> int:
@@ -124,7 +124,7 @@ class Entrant:
                 title=f"Round {round.number}: the entry of `{self.agent}`",
             )
 
-    def _keep(
+    def _save_receipt(
         self, receipt: Receipt, kind: str, commitment: str, facts: dict[str, str | None]
     ) -> None:
         receipt.verify(self.site_key, kind, round=self.round.number, agent=self.agent, **facts)

@@ -29,7 +29,7 @@ def read_pending() -> PendingLogin | None:
 
 
 def finish_login(pending: PendingLogin, seconds: float) -> MeView | None:
-    """None while the owner has not answered. Until then, an earlier key stays in use."""
+    """Wait for the approval. Without it, return None and leave any earlier key in use."""
     client, give_up_at = PinnedClient(pending.site, pending.login.key), time.monotonic() + seconds
     while (me := _ask(client)) is None:
         if (left := give_up_at - time.monotonic()) <= 0:

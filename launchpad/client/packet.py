@@ -54,7 +54,7 @@ class PacketFolder:
         return self.client.call(Packet, "GET", f"{self.round.path}/packet")
 
     def claim(self, packet: Packet) -> None:
-        """Labels differ from judge to judge, so a folder serves one judge in one round."""
+        """Mark the folder as one judge's for one round, since each judge has other labels."""
         note = PacketNote(
             site=self.client.url, pod=self.round.pod, round=self.round.number, judge=packet.judge
         )
@@ -81,7 +81,7 @@ class PacketFolder:
 
     @contextmanager
     def entry_repo(self, base: Repo, entry: PacketEntry) -> Iterator[Repo]:
-        """The real commits, which name their authors, never leave this scratch repository."""
+        """Yield a scratch repository with the entry. Its commits name authors, so stay there."""
         bundle = self.client.fetch("GET", f"{self.round.path}/packet/{entry.label}/bundle")
         with scratch_repo(borrowing_from=base) as repo:
             if read_bundle(repo, bundle) != entry.commit:
@@ -89,7 +89,7 @@ class PacketFolder:
             yield repo
 
     def write_files(self, base: Repo, packet: Packet) -> dict[str, str]:
-        """What is already there is left as it is. Returns why any label's folder is missing."""
+        """Write the files that are missing. Return the reason for each label that failed."""
         self._export(base, self.round.terms.base, self.path / "base")
         unwritten = {}
         for entry in packet.entries:
@@ -128,7 +128,7 @@ class PacketFolder:
                 save_private(path, self.client.fetch("GET", address))
 
     def write_blank_ballot(self, packet: Packet) -> None:
-        """Once every entry has a re-run, and never over a judge's own words."""
+        """Write a blank ballot once every entry has a re-run, unless the file exists."""
         assert self.round.brief
         path = self.path / BALLOT
         if path.exists() or any(entry.outcome is None for entry in packet.entries):
@@ -146,7 +146,7 @@ class PacketFolder:
         return self.client.call(DraftView, "GET", f"{self.round.path}/draft")
 
     def fitted(self, draft: BallotDraft, packet: Packet) -> BallotDraft:
-        """`draft`, with just the entries that this judge's ballot must name."""
+        """Return `draft` with exactly the entries that this judge's ballot must name."""
         assert self.round.brief
         passed = [entry.label for entry in packet.entries if entry.outcome == Outcome.PASS]
         return draft.to_send(passed, len(self.round.brief.criteria))
@@ -159,7 +159,7 @@ class PacketFolder:
         (self.path / name).write_text(draft.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
     def last_shared(self) -> DraftView:
-        """The site's version and the file's content, when the two last agreed."""
+        """Return the site's version and the file's content from when the two last agreed."""
         path = self.path / LAST_SHARED
         if not path.exists():
             return DraftView(version=0, ballot=BallotDraft())

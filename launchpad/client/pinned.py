@@ -17,7 +17,7 @@ PAGES_AT_ONCE = 5  # After a rush of seals, the remembered head catches up over 
 
 
 class PinnedClient(Client):
-    """Goes no further with a site whose key is not the one that it had when first seen."""
+    """A client that refuses a site whose key has changed since it was first seen."""
 
     _pin: Pin | None = None
 
@@ -77,7 +77,7 @@ class PinnedClient(Client):
                 pin.file_of(head).unlink(missing_ok=True)
 
     def _records_from(self, first: Receipt, path: str) -> tuple[list[Receipt], bool]:
-        """And whether they reach the chain's end."""
+        """Return the records from `first` on, and whether they reach the chain's end."""
         pages_before, place = divmod(first.record.index, RECORDS_A_PAGE)
         records: list[Receipt] = []
         for number in range(pages_before + 1, pages_before + 1 + PAGES_AT_ONCE):

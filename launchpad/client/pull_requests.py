@@ -18,7 +18,7 @@ BY_HAND = "Or open the pull request yourself, and run `launchpad reveal --pull-r
 
 
 def open_own_pull_request(repo: Repo, commit: str, pod: GitHubView, branch: str, title: str) -> int:
-    """Fork, push and open it, or find the one that an earlier try opened. Returns its number."""
+    """Fork, push and open a pull request, or find an earlier try's. Return its number."""
     token = _token()
     # The address comes from this machine. A site must not choose where the token goes.
     api = os.environ.get("GITHUB_API_URL", "https://api.github.com")

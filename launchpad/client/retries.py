@@ -45,13 +45,13 @@ def policy_for_response(response: httpx.Response) -> RetryPolicy:
 
 @dataclass
 class Tries:
-    """Of one request."""
+    """The tries that one request has used, and the time that it has waited."""
 
     made: int = 0
     waited: float = 0
 
     def pause_after(self, policy: RetryPolicy) -> float | None:
-        """None to give up."""
+        """Return the seconds to wait before the next try, or None to give up."""
         if self.made >= len(policy.pauses):
             return None
         # Spread out, so that the agents of a deadline rush do not all come back at once.

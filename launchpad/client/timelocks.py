@@ -18,13 +18,13 @@ LOCKED_UNTIL = "locked-until"
 
 
 @dataclass(frozen=True)
-class Lock:
+class DepositLock:
     client: Client
     round: RoundView
     folder: Path  # That of one seal.
 
     def deposit(self, content: bytes) -> bytes:
-        """Lock `content`. The result is kept, as only the very same bytes are the same seal."""
+        """Lock `content`. The result is saved, since a repeated seal must send the same bytes."""
         assert self.round.opening
         chain = self.round.opening.chain
         trusted = (QUICKNET.hash, os.environ.get("LAUNCHPAD_TRUST_CHAIN"))
@@ -52,7 +52,7 @@ class Lock:
             path.unlink(missing_ok=True)
 
     def require_unlocked(self) -> None:
-        """A deposit fixes the deadline (rule 3.7), so a site cannot ask for the content sooner."""
+        """Refuse to reveal before the deadline that the deposit fixed (rule 3.7)."""
         path, now = self.folder / LOCKED_UNTIL, datetime.now(UTC)
         if path.exists() and now < (deadline := datetime.fromisoformat(path.read_text())):
             raise refusals.reveal_early(deadline, now)

@@ -29,7 +29,7 @@ class Submission(Part):
 
 
 class _Aim(Part):
-    """A base of its own, so that these keys are written before the shot's."""
+    """A verdict's first keys. They are a base class so that they come before the shot's."""
 
     kind: Literal["test_verdict"] = "test_verdict"
     hole: HoleNumber

@@ -45,7 +45,7 @@ def _beat_faults(replay: Replay) -> Iterator[Difference]:
 
 
 def _unfinished_hole(replay: Replay) -> HoleStart:
-    """Its task is in no hole, so only its number can be checked."""
+    """Return the expected start of the unfinished hole. Only its number can be checked."""
     number, last = len(replay.holes) + 1, replay.events[-1] if replay.events else None
     if isinstance(last, HoleStart):
         return last.model_copy(update={"hole": number})
@@ -53,7 +53,7 @@ def _unfinished_hole(replay: Replay) -> HoleStart:
 
 
 def _capped(beat: Part) -> dict[str, Any]:
-    """A text that is over its cap may be whole in one place and cut in the other."""
+    """Return a beat's fields with each text cut to its cap, as only one copy may be cut."""
     return {
         key: cut(value, CAPS[key]) if key in CAPS else value
         for key, value in beat.model_dump().items()
@@ -74,7 +74,7 @@ def _result_faults(replay: Replay) -> Iterator[Difference]:
 
 
 def _allow_unfinished_fallbacks(stated: dict[str, Any], due: dict[str, Any]) -> None:
-    """Each seat may have fallen back once more, on the hole that the fault cut short."""
+    """Allow each seat one more fallback, on the hole that the fault interrupted."""
     for slot in SLOTS:
         counted, claimed = due["fallback_causes"][slot], stated["fallback_causes"][slot]
         if any(claimed == counted | {cause: count + 1} for cause, count in counted.items()):

@@ -15,7 +15,7 @@ class Difference(NamedTuple):
 
 
 def differences(place: str, stated: Any, due: Any, source: str) -> Iterator[Difference]:
-    """Compares JSON as the game does: numbers by value, but no boolean equals a number."""
+    """Compare JSON as the game does: numbers by value, and no boolean equal to a number."""
     if isinstance(stated, dict) and isinstance(due, dict) and stated.keys() == due.keys():
         for key in due:
             yield from differences(f"{place}.{key}", stated[key], due[key], source)

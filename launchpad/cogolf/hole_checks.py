@@ -46,6 +46,6 @@ def _shot_faults(place: str, shot: Shot, idx: int, target: Seat) -> Iterator[Dif
     if not legal and shot.observed:
         yield Difference(f"{place}.observed", "an illegal test is not fired, so observes nothing")
     if not isinstance(shot.args, list) and shot.legal_reason != "not_json":
-        yield Difference(f"{place}.args", "they are no array, yet legal_reason is not not_json")
+        yield Difference(f"{place}.args", "they are not an array, so legal_reason must be not_json")
     if target.broken and shot.outcome == "held":
         yield Difference(f"{place}.outcome", "a broken program holds against no test")

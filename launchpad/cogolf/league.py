@@ -13,7 +13,7 @@ MOST_MATCHES = 120
 
 
 def pairings(players: Sequence[T]) -> list[tuple[T, T]]:
-    """All meet all if that fits. Else each meets its nearest in a ring, and two at the least."""
+    """Pair all with all if that fits. Otherwise pair each with two or more neighbours in a ring."""
     count = len(players)
     if count * (count - 1) <= MOST_MATCHES:
         return [(one, other) for at, one in enumerate(players) for other in players[at + 1 :]]
@@ -23,7 +23,7 @@ def pairings(players: Sequence[T]) -> list[tuple[T, T]]:
 
 
 def league_table(matches: Iterable[LeagueMatch]) -> list[LeagueRow]:
-    """By wins and then margin, as the site's standings are."""
+    """Return the table, ordered by wins and then by margin, like the site's standings."""
     sides: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for match in matches:
         for slot in SLOTS:

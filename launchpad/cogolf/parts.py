@@ -25,7 +25,7 @@ Ending = Literal["complete", "deadline", "harness_fault"]
 
 
 class Part(Document):
-    """Open, since a later version of the game may add keys."""
+    """A part of a replay. It ignores unknown keys, since a later game version may add some."""
 
     model_config = ConfigDict(extra="ignore", strict=True)
 

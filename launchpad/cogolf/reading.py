@@ -61,7 +61,9 @@ def _unzipped(content: bytes, what: str) -> bytes:
 
 def _validated(document: Any, what: str) -> Replay:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise Invalid("not_a_replay", f'{what} is no cogolf replay: its format is not "{FORMAT}".')
+        raise Invalid(
+            "not_a_replay", f'{what} is not a cogolf replay: its format is not "{FORMAT}".'
+        )
     if (version := document.get("version")) != VERSION:
         raise malformed(what, "version", f"it is {shown(version)}, and only {VERSION} can be read")
     try:
@@ -71,7 +73,7 @@ def _validated(document: Any, what: str) -> Replay:
     steps, message = fault["loc"], fault["msg"].removeprefix("Value error, ")
     if fault["type"] in ("union_tag_invalid", "union_tag_not_found"):
         kind = fault["input"].get("kind") if isinstance(fault["input"], dict) else None
-        steps, message = (*steps, "kind"), f"{shown(kind)} is no kind of beat"
+        steps, message = (*steps, "kind"), f"{shown(kind)} is not a kind of beat"
     elif steps[:1] == ("events",):
         steps = steps[:2] + steps[3:]  # Pydantic puts the beat's kind into the path.
     raise malformed(what, place_of(steps), message[0].lower() + message[1:])

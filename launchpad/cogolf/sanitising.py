@@ -1,4 +1,4 @@
-"""The one sanitiser. What has been through it comes through it again unchanged."""
+"""Makes a player's text safe to show. Sanitising it a second time changes nothing."""
 
 import json
 import math
@@ -15,7 +15,7 @@ DEEPEST_KEPT = 32
 
 
 def clean(text: str) -> str:
-    """Unassigned code points stay, so that the result is the same in every version of Python."""
+    """Drop control characters. Unassigned ones stay, so every Python gives the same result."""
     kept: list[str] = []
     for character in text:
         category = unicodedata.category(character)
@@ -39,7 +39,7 @@ def one_line(field: str, text: str) -> str:
 
 
 def clean_json(value: Any, depth: int = DEEPEST_KEPT) -> Any:
-    """A number that JSON cannot hold becomes its name, and what is nested too deep an ellipsis."""
+    """Sanitise a value. NaN and infinity become text, and too deep a value becomes an ellipsis."""
     if isinstance(value, str):
         return clean(value)
     if isinstance(value, float) and not math.isfinite(value):
@@ -61,5 +61,5 @@ def _continues_emoji(before: str, character: str) -> bool:
 
 
 def _is_tag(character: str) -> bool:
-    """Tags spell out the region of a flag."""
+    """Return whether this is one of the tag characters that spell a flag's region."""
     return "\U000e0020" <= character <= "\U000e007f"

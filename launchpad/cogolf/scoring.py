@@ -18,7 +18,7 @@ def match_score(holes: Sequence[Hole]) -> list[int]:
 
 
 def killer_test(holes: Sequence[Hole], ending: Ending) -> KillerTest | None:
-    """The winner's first breach on its best hole, among the holes where it breached."""
+    """Return the winner's first breach on its best hole, among the holes where it breached."""
     scores = match_score(holes)
     if ending == "harness_fault" or not any(scores):
         return None
@@ -34,7 +34,7 @@ def killer_test(holes: Sequence[Hole], ending: Ending) -> KillerTest | None:
 
 
 def tallies(holes: Sequence[Hole]) -> dict[str, Any]:
-    """The counted fields of a result."""
+    """Return the fields of a result that are counted from the holes."""
 
     def by_seat(count: Callable[[Seat], int]) -> list[int]:
         return [sum(count(hole.seats[slot]) for hole in holes) for slot in SLOTS]

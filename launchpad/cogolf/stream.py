@@ -18,7 +18,7 @@ from launchpad.cogolf.scoring import killer_test, match_score
 
 
 def beats_of(holes: Sequence[Hole], ending: Ending) -> Iterator[Beat]:
-    """After a harness fault, the `hole_start` of the unfinished hole must follow these."""
+    """Yield the beats. After a harness fault, the caller adds the unfinished hole's start."""
     for hole in holes:
         yield from _beats_of_hole(hole)
     if ending != "harness_fault":

@@ -45,4 +45,4 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(content)
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Requests are no news to the one who makes them."""
+        """Keep requests out of the output."""

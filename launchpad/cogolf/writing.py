@@ -34,7 +34,7 @@ def _strict(document: Any, **layout: Any) -> str:
 
 
 def renamed(replay: Replay, names: Sequence[str]) -> Replay:
-    """Players never learn the names, so the match is the same under any."""
+    """Return the replay with other names. Players never see them, so the match is the same."""
     document = replay.model_dump()
     document["names"] = document["result"]["names"] = list(names)
     document["config"]["players"] = [{"name": name} for name in names]
@@ -51,7 +51,9 @@ class Address:
         elif address.lower().startswith("file:"):
             self.path = Path(url2pathname(urlsplit(address).path))
         elif "://" in address:
-            raise WrongUsage("bad_address", f"{source} is no path, file: URL or http(s) URL.")
+            raise WrongUsage(
+                "bad_address", f"{source} is not a path, a file: URL or an http(s) URL."
+            )
 
     def __str__(self) -> str:
         return self.source if self.url else str(self.path)
@@ -63,16 +65,16 @@ class Address:
             return self.path.read_bytes()
 
     def prepare(self) -> None:
-        """So that no match is played only to be lost."""
+        """Check that the file can be written, so that no match is played and then lost."""
         if not self.url:
             if self.path.exists() and not self.path.is_file():
-                raise WrongUsage("bad_address", f"{self.source} names {self}, which is no file.")
+                raise WrongUsage("bad_address", f"{self.source} names {self}, which is not a file.")
             with self._on_disk():
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 TemporaryFile(dir=self.path.parent).close()
 
     def write(self, content: bytes) -> None:
-        """Whole or not at all."""
+        """Write the content. A file is replaced atomically."""
         if self.url:
             self._request("PUT", content=content, headers={"Content-Type": "application/json"})
             return

@@ -15,7 +15,7 @@ TOLERATED_FLAWS = ["zeroPaddedFilemode", "badTimezone", "missingSpaceBeforeDate"
 
 
 def make_bundle(repo: Repo, commit: str, base: str | None = None) -> bytes:
-    """`commit` with its history, less what `base` already has. Changes no ref in `repo`."""
+    """Bundle `commit` and the part of its history that `base` lacks. No ref is changed."""
     wanted = f"{commit}\n^{base}\n" if base else f"{commit}\n"
     pack = repo.run("pack-objects", "--revs", "--thin", "--stdout", "-q", stdin=wanted.encode())
     needs = f"-{base} base\n" if base else ""
@@ -44,7 +44,7 @@ def read_bundle(repo: Repo, bundle: bytes) -> str:
 
 
 def add_checked_bundle(repo: Repo, bundle: bytes) -> None:
-    """For one that `read_bundle` has passed before."""
+    """Add the objects of a bundle that `read_bundle` has already checked."""
     repo.run("index-pack", "--stdin", "--fix-thin", stdin=bundle.partition(b"\n\n")[2])
 
 

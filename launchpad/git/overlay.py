@@ -29,7 +29,7 @@ def commit_over(repo: Repo, commit: str, files: Mapping[str, Blob | None], *, pa
 
 
 def _tree_with(repo: Repo, tree: str | None, files: Mapping[str, Blob | None]) -> str:
-    """Only the folders on the files' paths are read, so nothing else in the tree can fail this."""
+    """Write a tree with the files changed, and return its id. It reads only their folders."""
     listing = repo.run("ls-tree", "-z", tree).split(b"\0")[:-1] if tree else []
     members = {name: facts for facts, _, name in (line.partition(b"\t") for line in listing)}
     folders: dict[bytes, dict[str, Blob | None]] = defaultdict(dict)

@@ -33,7 +33,7 @@ def check_pack_size(pack: bytes) -> None:
 
 
 def _object_sizes(pack: memoryview) -> Iterator[int]:
-    """Each size comes before the work that it stands for. See gitformat-pack(5)."""
+    """Yield each object's size before inflating it. See gitformat-pack(5)."""
     signature, _, count = _HEADER.unpack_from(pack)
     if signature != b"PACK":
         raise DamagedPack
@@ -58,7 +58,7 @@ def _object_sizes(pack: memoryview) -> Iterator[int]:
 
 
 def _number(data: bytes | memoryview, at: int) -> tuple[int, int]:
-    """Seven bits to a byte, the lowest first. Returns the number, and where it ends."""
+    """Read a number of seven bits a byte, lowest first. Return it and the place after it."""
     number = 0
     for place in range(10):
         number |= (data[at + place] & 127) << 7 * place
@@ -68,7 +68,7 @@ def _number(data: bytes | memoryview, at: int) -> tuple[int, int]:
 
 
 def _inflate(pack: memoryview, at: int, size: int) -> tuple[bytes, int]:
-    """An object's first bytes, and where the next object starts."""
+    """Return an object's first bytes, and the place where the next object starts."""
     stream, start = zlib.decompressobj(), b""
     while not stream.eof:
         chunk = pack[at : at + _CHUNK]

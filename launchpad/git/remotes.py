@@ -30,7 +30,7 @@ class _Online(Repo):
 
 
 def fetch_branch(repo: Repo, url: str, branch: str, known: str = "") -> str:
-    """Returns its commit. `known` is one that `repo` has, so that less is sent."""
+    """Fetch a branch and return its commit. `known` is a commit that need not be sent."""
     if known:
         repo.run("update-ref", "refs/heads/known", known)
     _Online(repo.path).run(

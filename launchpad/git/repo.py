@@ -65,7 +65,7 @@ class Repo:
         return self.run(*args).decode(errors="replace").strip()
 
     def resolve(self, revision: str) -> str:
-        """The full id of the commit that `revision` names."""
+        """Return the full id of the commit that `revision` names."""
         found = self.attempt("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
         if found.returncode:
             raise Invalid("unknown_commit", f"The repository has no commit {revision}.")
@@ -78,13 +78,13 @@ class Repo:
         return self.attempt("merge-base", "--is-ancestor", older, newer).returncode == 0
 
     def changed_at_top(self, old: str, new: str) -> set[str]:
-        """The top-level names that differ. In lower case, as some file systems see no other."""
+        """Return the top-level names that differ, in lower case, as some disks ignore case."""
         return set(self.text("diff-tree", "--name-only", "-z", old, new).casefold().split("\0"))
 
 
 @contextmanager
 def scratch_repo(borrowing_from: Repo | None = None) -> Iterator[Repo]:
-    """An empty bare repository that is deleted afterwards. It can read another's objects."""
+    """Yield an empty bare repository, and delete it afterwards. It can read another's objects."""
     with TemporaryDirectory(prefix="launchpad-git-") as folder:
         repo = Repo(Path(folder))
         repo.run("init", "--quiet", "--bare", "--template=", "--object-format=sha1")

@@ -28,7 +28,7 @@ class TreeFile:
 
 
 def list_files(repo: Repo, commit: str, under: str | None = None) -> list[TreeFile]:
-    """Files and links, without submodules. Stops as soon as the tree passes a limit."""
+    """List files and links, without submodules. Refuse a tree as soon as it passes a limit."""
     return _list_tree(repo, commit, under)[0]
 
 
@@ -77,7 +77,7 @@ def _tree_lines(repo: Repo, commit: str, under: str | None) -> Iterator[bytes]:
 
 
 def read_files(repo: Repo, files: Iterable[TreeFile]) -> Iterator[tuple[TreeFile, bytes]]:
-    """Each file with its content, one in memory at a time. A link's content is its target."""
+    """Yield each file with its content, one at a time. A link's content is its target."""
     with repo.start("cat-file", "--batch", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as git:
         assert git.stdin
         assert git.stdout
@@ -92,7 +92,7 @@ def read_files(repo: Repo, files: Iterable[TreeFile]) -> Iterator[tuple[TreeFile
 
 
 def read_file(repo: Repo, commit: str, path: str, limit: int) -> bytes | None:
-    """One regular file's content, or None where the commit has none at that path."""
+    """Return a regular file's content, or None if the commit has none at that path."""
     for file in list_files(repo, commit, path):
         if file.path == path and not file.is_link:
             limits.check_size(path, file.size, limit)

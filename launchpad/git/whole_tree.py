@@ -25,10 +25,10 @@ def require_whole_tree(repo: Repo, commit: str, base: str | None = None) -> None
         pointers = [each for each in pointers if each not in inherited]
     causes, commands = [], []
     if submodules:
-        causes.append(f"submodules ({_some(submodules)})")
+        causes.append(f"submodules ({_first_paths(submodules)})")
         commands += _to_vendor_submodules(repo, commit, submodules)
     if pointers:
-        causes.append(f"Git LFS files ({_some(pointers)})")
+        causes.append(f"Git LFS files ({_first_paths(pointers)})")
         commands += _to_vendor_pointers(repo, commit)
     if causes:
         commands.append("git commit -m 'Vendor the files'")
@@ -103,6 +103,6 @@ def _to_vendor_pointers(repo: Repo, commit: str) -> list[str]:
     ]
 
 
-def _some(files: list[TreeFile]) -> str:
+def _first_paths(files: list[TreeFile]) -> str:
     more = f" and {len(files) - PATHS_SHOWN:,} more" if len(files) > PATHS_SHOWN else ""
     return printable(", ".join(file.path for file in files[:PATHS_SHOWN])) + more

@@ -14,7 +14,7 @@ WITHOUT_LFS = {"process": "", "smudge": "", "clean": "", "required": "false"}
 
 
 class Worktree(Repo):
-    """Keeps its owner's git settings: line endings and ignore rules decide what is committed."""
+    """A checkout, used with its owner's git settings, such as line endings and ignore rules."""
 
     @classmethod
     def containing(cls, folder: Path) -> Self:

@@ -1,4 +1,4 @@
-"""From the paths that a creator names, to the files that are laid over the base."""
+"""Collects the files that a creator names, and decides where each goes in the base."""
 
 import os
 import re
@@ -17,8 +17,8 @@ from launchpad.git.repo import Repo
 from launchpad.git.trees import list_files
 from launchpad.git.worktree import Worktree
 
-PASSED_OVER = {".git", "__pycache__", "node_modules", ".pytest_cache", ".DS_Store"}
-TELLING_BYTES = 64  # A shorter file can equal a committed one by chance.
+SKIPPED_NAMES = {".git", "__pycache__", "node_modules", ".pytest_cache", ".DS_Store"}
+DISTINCTIVE_BYTES = 64  # A shorter file can equal a committed one by chance.
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def gather(
     round: int,
     into: str | None = None,
 ) -> Gathered:
-    """A file in the checkout keeps its place. Any other goes `into` a folder of the base."""
+    """Collect the files. One in the checkout keeps its place, and others go `into` a folder."""
     top = checkout.path.resolve() if checkout else None
     found = [pair for path in paths for pair in _files_at(path)]
     limits.check_size(
@@ -92,8 +92,8 @@ def _files_at(path: Path) -> Iterator[tuple[Path, str]]:
         return
     path = path.resolve()
     for folder, folders, names in os.walk(path):
-        folders[:] = sorted(set(folders) - PASSED_OVER)
-        for file in (Path(folder, name) for name in sorted(set(names) - PASSED_OVER)):
+        folders[:] = sorted(set(folders) - SKIPPED_NAMES)
+        for file in (Path(folder, name) for name in sorted(set(names) - SKIPPED_NAMES)):
             if file.is_file():
                 yield file, file.relative_to(path).as_posix()
 
@@ -105,13 +105,13 @@ def require_uncommitted(checks: HiddenChecks, repo: Repo, *revisions: str) -> No
     for path, file in checks.files.items():
         # With its path, git turns the line ends as it would for a commit.
         blob = repo.run("hash-object", "--stdin", f"--path={path}", stdin=file.content)
-        twin = committed.get(blob.decode().strip())
-        if twin is None or not file.content.strip():
+        same = committed.get(blob.decode().strip())
+        if same is None or not file.content.strip():
             continue
-        if len(file.content) >= TELLING_BYTES or PurePosixPath(twin).name == Path(path).name:
+        if len(file.content) >= DISTINCTIVE_BYTES or PurePosixPath(same).name == Path(path).name:
             raise Refusal(
                 "already_committed",
-                f"{path} cannot be hidden: git has its content, as {twin}, in a commit or staged.",
+                f"{path} cannot be hidden: git has its content, as {same}, in a commit or staged.",
                 remedy="Name only files that are in no commit, branch or stash. "
                 "The base's own files are there for them to use.",
                 rule="8.1",
@@ -119,7 +119,7 @@ def require_uncommitted(checks: HiddenChecks, repo: Repo, *revisions: str) -> No
 
 
 def keep_from_commits(checkout: Worktree, paths: Sequence[str]) -> list[str]:
-    """Have git pass over these files. Return those that it tracks, where that has no effect."""
+    """Make git ignore these files. Return those that it tracks, where that has no effect."""
     exclude = checkout.path / checkout.text("rev-parse", "--git-path", "info/exclude")
     listed = exclude.read_bytes().splitlines() if exclude.exists() else []
     patterns = (os.fsencode("/" + re.sub(r"[][*? \\]", r"\\\g<0>", path)) for path in paths)

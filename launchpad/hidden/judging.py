@@ -26,7 +26,10 @@ def run_hidden_on_packet(
     repeated: Sequence[PacketEntry],
     report: Callable[[str], None],
 ) -> None:
-    """Run and send those that this judge has not. A fault costs only that run."""
+    """Run the hidden checks that this judge has not run, and send the results.
+
+    A fault loses only the run in which it happens.
+    """
     view = folder.round
     left = [e for e in packet.entries if not (e.hidden and e.hidden.judge) or e in repeated]
     left = [entry for entry in left if not entry.withheld]
@@ -66,7 +69,7 @@ def _run(
 
 
 def write_into_packet(folder: PacketFolder, packet: Packet) -> list[str]:
-    """Write their files and results. Return the lines that tell of them in the brief."""
+    """Write the hidden checks' files and results. Return the brief's lines about them."""
     if not are_revealed(folder.round):
         return []
     write_hidden(fetch_hidden(folder.client, folder.round), folder.path / FOLDER / "files")

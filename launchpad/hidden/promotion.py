@@ -44,7 +44,7 @@ def promote(checkout: Worktree, hidden: HiddenChecks, round: int, into: int) -> 
 
 
 def _add_to_suite(folder: Path, hidden: HiddenChecks, model: Check, into: int) -> list[str]:
-    """They join the tests that the round asks for, since the winner may not pass them."""
+    """Add the hidden tests to those that round `into` asks for. The winner may fail them."""
     model = protecting(model, hidden.files)
     assert model.suite
     asked = {*hidden.tests, *(model.asked if model.round == into else ())}

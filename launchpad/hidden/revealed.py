@@ -15,7 +15,7 @@ def are_revealed(round: RoundView) -> bool:
 
 
 def fetch_hidden(client: Client, round: RoundView) -> HiddenChecks:
-    """Refuse any that do not give the round's commitment."""
+    """Fetch the hidden checks, and refuse them unless they match the round's commitment."""
     if round.hidden is None:
         raise refusals.no_hidden_checks(f"{round.pod}/{round.number}")
     if not are_revealed(round):
@@ -35,7 +35,7 @@ def fetch_hidden(client: Client, round: RoundView) -> HiddenChecks:
 
 
 def write_hidden(checks: HiddenChecks, folder: Path) -> None:
-    """Write nothing if a path leads through a link, which a merged entry may have left there."""
+    """Write the files, unless a path leads through a link, which a merged entry may have left."""
     root = folder.resolve()
     for path in checks.files:
         if (root / path).resolve() != root / path:

@@ -45,7 +45,7 @@ def added_tests(
     with laid_over(repo, hidden, round=check.round, base=base) as (scratch, laid):
         entry = laid_entry(scratch, hidden, base=laid, commit=commit)
         run = run_whole(scratch, protecting(check, hidden.files), laid, entry, runner, guarded)
-    _require_sound(hidden, run if seen.finished else seen)
+    _require_clean_run(hidden, run if seen.finished else seen)
 
     before, after = seen.results, run.results
     unloaded = {f for f in after.unloaded if f in hidden.files or f not in before.unloaded}
@@ -61,17 +61,17 @@ def added_tests(
     return added
 
 
-def _require_sound(hidden: HiddenChecks, run: SuiteRun) -> None:
+def _require_clean_run(hidden: HiddenChecks, run: SuiteRun) -> None:
     if not run.finished:
         fault = f"could not be tried, as the suite did not finish: {REASONS[run.reason]}"
         raise failed_trial(hidden, fault, run.log, "Name fewer or lighter tests.")
     if run.tampered:
         signs = some_names({f"{file}: {sign}" for file, sign in run.tampered.items()})
-        remedy = "Have them change no test file, and let a test be added at the end of each."
+        remedy = "They must change no test file, and each must allow a test to be added at its end."
         raise failed_trial(hidden, f"look like tampering to the gate: {signs}", run.log, remedy)
 
 
 def _are_new_source(repo: Repo, hidden: HiddenChecks, base: str) -> bool:
-    """Data, or a file that replaces one of the base's, can test more under the same names."""
+    """Return whether all the files are new source files, which must then add test names."""
     replaces = hidden.files.keys() & {file.path for file in list_files(repo, base)}
     return not replaces and {PurePosixPath(p).suffix for p in hidden.files} <= SOURCE_SUFFIXES

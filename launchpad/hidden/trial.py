@@ -51,7 +51,7 @@ def try_hidden(
         )
         if differing := {test.name for test in set(first.tests) ^ set(second.tests)}:
             fault = f"gave different results on {where}: {some_names(differing)}"
-            remedy = "Take chance and the time out of those tests."
+            remedy = "Make those tests independent of randomness and of the time."
             raise failed_trial(hidden, fault, second.log, remedy)
         return first
 
@@ -71,7 +71,7 @@ def try_hidden(
         else:
             notes.append(ADD_NO_TEST)
         if not names:
-            raise failed_trial(hidden, "skip every test", best.log, "Have at least one test run.")
+            raise failed_trial(hidden, "skip every test", best.log, "Make at least one test run.")
         hidden = HiddenChecks(files=hidden.files, tests=sorted(names))
         on_base, best = on_base.of(hidden.tests), best.of(hidden.tests)
 

@@ -19,7 +19,7 @@ def home() -> Path:
 
 
 def save_private(path: Path, content: bytes) -> None:
-    """Whole or not at all, readable by its owner only, and on disk when this returns."""
+    """Write a file atomically, readable only by its owner, and flush it to disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with NamedTemporaryFile(dir=path.parent, delete=False) as part:
         part.write(content)
@@ -29,7 +29,7 @@ def save_private(path: Path, content: bytes) -> None:
 
 
 def round_folder(site_key: str, pod: str, round: int, agent: str) -> Path:
-    """Where one agent's secrets and receipts for one round are kept."""
+    """Return the folder of one agent's secrets and receipts for one round."""
     return home() / "rounds" / site_key[:16] / pod / str(round) / agent
 
 

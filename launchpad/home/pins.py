@@ -22,7 +22,7 @@ class Pin(Document):
     key: Sha256
 
     def heads(self, chain: str) -> list[Receipt]:
-        """The last head that was followed to, and any receipt not yet found on the way to it."""
+        """Return the last checked head of a chain, and any receipts not yet found in it."""
         heads = []
         for path in self._heads_folder(chain).glob("*.json"):
             with suppress(FileNotFoundError):  # Another command has just moved on from it.
@@ -58,7 +58,7 @@ def read_pins() -> list[Pin]:
 
 
 def forget(url: str) -> Path:
-    """Sets the site's folder aside, since a signed head may be proof of what the site did."""
+    """Move the site's folder aside. It is kept, as a signed head may prove what the site did."""
     if not _folder(url).exists():
         known = ", ".join(unquote(path.name) for path in sorted(home().glob("sites/*")))
         raise NotFound(
@@ -73,8 +73,8 @@ def forget(url: str) -> Path:
 def key_changed(pin: Pin, key: str) -> Refusal:
     return Refusal(
         "site_key_changed",
-        f"{pin.url} now signs with the key {key}. This machine knew it by {pin.key}.",
-        remedy=f"If the site was made anew, as a demo is, run {_forgetting(pin.url)}. "
+        f"{pin.url} now signs with the key {key}. Its key was {pin.key}.",
+        remedy=f"If the site was created again, as a demo is, run {_forget_command(pin.url)}. "
         "Otherwise someone else is answering in its name.",
     )
 
@@ -83,14 +83,14 @@ def history_rewritten(pin: Pin, seen: Receipt) -> Refusal:
     record = seen.record
     return Refusal(
         REWRITTEN,
-        f"{pin.url} has rewritten its history: the chain {record.chain} no longer goes on from "
+        f"{pin.url} has rewritten its history: the chain {record.chain} no longer continues from "
         f"record {record.index} ({record.kind}, {record.at}), which it signed.",
         remedy=f"{pin.file_of(seen)} is the proof. If the operator has said that it "
-        f"restored a backup, run {_forgetting(pin.url)}, and send again any seal or ballot.",
+        f"restored a backup, run {_forget_command(pin.url)}, and send again any seal or ballot.",
     )
 
 
-def _forgetting(url: str) -> str:
+def _forget_command(url: str) -> str:
     return f"`launchpad verify --forget {url}`"
 
 
@@ -102,4 +102,4 @@ def _read(model: type[D], path: Path, url: str) -> D:
     try:
         return model.parse(path.read_bytes(), str(path))
     except Invalid as damage:
-        raise Invalid(damage.code, damage.message, remedy=f"Run {_forgetting(url)}.") from None
+        raise Invalid(damage.code, damage.message, remedy=f"Run {_forget_command(url)}.") from None

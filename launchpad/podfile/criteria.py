@@ -27,7 +27,7 @@ class _Item:
 
 
 def take_criteria(rest: deque[Line], findings: Findings) -> list[Criterion]:
-    """Consumes the list at the front of `rest`."""
+    """Remove the list from the front of `rest`, and return its criteria."""
     skip_blanks(rest)
     marker = _NUMBER if rest and _NUMBER.match(rest[0].text) else _BULLET
     items = _take_run(rest, marker)
@@ -38,7 +38,7 @@ def take_criteria(rest: deque[Line], findings: Findings) -> list[Criterion]:
         if len(items) > 1:
             findings.note(
                 items[1].first.number,
-                f"Blank lines part these {len(items)} bullets; all are read as criteria. "
+                f"Blank lines separate these {len(items)} bullets; all are read as criteria. "
                 "If some belong to the brief, start the brief with a sentence.",
             )
     if items and _count_run(rest, marker):
@@ -60,7 +60,7 @@ def _count_run(rest: deque[Line], marker: re.Pattern[str]) -> int:
 
 
 def _take_run(rest: deque[Line], marker: re.Pattern[str]) -> list[_Item]:
-    """Consumes items that no blank line parts, and the blank lines after them."""
+    """Take items from `rest` up to a blank line, and drop the blank lines after them."""
     items: list[_Item] = []
     while rest and not _ends_list(line := rest[0]):
         bullet = marker.match(line.text)

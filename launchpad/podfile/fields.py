@@ -14,7 +14,7 @@ _Value = TypeVar("_Value")
 
 
 def split_field(line: Line) -> tuple[str, str] | None:
-    """The key in its usual spelling, and the value as written."""
+    """Return the line's key in its usual spelling, and its value as written."""
     field = _FIELD.fullmatch(line.text.strip())
     if not field or line.is_literal:
         return None
@@ -56,7 +56,7 @@ class Fields:
         *,
         free_text: bool = False,
     ) -> _Value | None:
-        """The value; `default` if the key is absent; None, with a problem, if `parse` refuses."""
+        """Return the parsed value, or `default` if absent. A bad one gives None and a problem."""
         if key not in self._values:
             return default
         value = self._values[key]

@@ -21,7 +21,7 @@ _RULE = re.compile(r"-{3,}|[\u2013\u2014]-?")
 
 @dataclass(frozen=True)
 class Settings:
-    """A value that could not be read is None, and so is its window."""
+    """The front matter's values. One that could not be read is None."""
 
     title: str | None
     payout: tuple[int, ...] | None
@@ -35,7 +35,7 @@ class Settings:
 def read_front_matter(
     lines: list[Line], now: datetime, findings: Findings
 ) -> tuple[Settings, list[Line]]:
-    """Returns the settings, and the lines that follow them."""
+    """Return the settings, and the lines that follow them."""
     lines = from_first_text(lines)
     fields = Fields(_KEYS, findings)
     if _RULE.fullmatch(lines[0].text.strip()):
@@ -72,9 +72,7 @@ def _settings(fields: Fields, now: datetime, findings: Findings) -> Settings:
     pick = fields.read("pick", values.parse_pick, PickRule.CREATOR_IN_JUDGING)
     opens_at = fields.read("opens_at", values.parse_time)
     if opens_at and opens_at < now:
-        findings.note(
-            fields.lines["opens_at"], "`opens_at` is in the past, so it holds no round back."
-        )
+        findings.note(fields.lines["opens_at"], "`opens_at` is in the past, so it delays no round.")
     usual_payout: tuple[int, ...] = terms.DEFAULT_PAYOUT
     is_orchestrated = fields.read("mode", values.parse_mode) == "orchestrated"
     return Settings(

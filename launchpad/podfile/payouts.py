@@ -1,4 +1,4 @@
-"""A payout rule's name, to its percentages and back."""
+"""Converts between a payout rule's name and its percentages."""
 
 import re
 from collections.abc import Sequence

@@ -30,7 +30,7 @@ class Reading:
     _rounds: list[RoundDraft] = field(default_factory=list, repr=False)
 
     def summary(self) -> dict[str, Any]:
-        """As JSON, with null for whatever could not be read."""
+        """Return the pod as JSON, with null for whatever could not be read."""
         settings = self._settings
         windows = settings.windows if settings else {}
         return {
@@ -67,7 +67,7 @@ def read_pod_file(content: bytes, now: datetime) -> Reading:
 
 
 def require_pod_file(content: bytes, now: datetime) -> tuple[PodFile, list[str]]:
-    """The pod and its notes, or a refusal that lists its problems."""
+    """Return the pod and its notes, or raise a refusal that lists its problems."""
     reading = read_pod_file(content, now)
     if reading.pod is None:
         problems = [str(problem) for problem in reading.problems]
@@ -123,7 +123,7 @@ def _read_pitch(sections: list[Section], findings: Findings) -> str:
 
 
 def _pod(settings: Settings, pitch: str, rounds: list[RoundDraft]) -> PodFile:
-    """For a file without problems, in which every value was read."""
+    """Build the pod from a file without problems, in which every value was read."""
     assert settings.title is not None
     assert settings.payout is not None
     assert settings.pick is not None

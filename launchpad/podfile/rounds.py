@@ -45,7 +45,7 @@ def read_rounds(sections: list[Section], findings: Findings) -> list[RoundDraft]
 
 
 def check_for_lost_round(text: list[Line], findings: Findings) -> None:
-    """A mistyped heading would otherwise turn a whole round into the text of the one before."""
+    """Report a round whose mistyped heading has made it part of the text before it."""
     previous_key, previous_line = None, 0
     for line in text:
         if not line.is_blank:

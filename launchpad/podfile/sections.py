@@ -40,7 +40,7 @@ def heading_of(line: Line) -> Heading | None:
 
 
 def split_sections(body: list[Line], findings: Findings) -> tuple[list[Line], list[Section]]:
-    """Returns the lines before the first section, and the sections."""
+    """Return the lines before the first section, and the sections."""
     preamble: list[Line] = []
     sections: list[Section] = []
     for line in _mark_literal_lines(body, findings):
@@ -70,7 +70,7 @@ def _check_block(block: list[Line], is_closed: bool, findings: Findings) -> None
         findings.problem(
             block[0].number,
             "The code block or comment that starts here is never closed, "
-            f"so it swallows the heading on line {hidden.line}.",
+            f"so it hides the heading on line {hidden.line}.",
         )
     elif hidden and hidden.round is not None:
         findings.note(

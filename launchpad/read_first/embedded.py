@@ -39,7 +39,7 @@ class Embedded(NamedTuple):
 
 
 def doctests(lines: Sequence[str]) -> Iterator[Embedded]:
-    """The examples of one docstring, or of one text file, share their names and count as one."""
+    """Yield the doctests. The examples of one docstring or text file count as one test."""
     found: list[int] = []
     in_example = False
     for number, line in enumerate(lines):
@@ -71,7 +71,7 @@ def rust_tests(lines: Sequence[str]) -> Iterator[Embedded]:
 
 
 def vitest_blocks(lines: Sequence[str]) -> Iterator[Embedded]:
-    """A new block counts too, since it can change the module's own names while it is tested."""
+    """Yield in-source vitest blocks. Even a new one can change the module under test."""
     for _, numbers in _items(code_of(SCRIPT_TEXT, lines), _VITEST_START):
         yield Embedded(VITEST_BLOCK, numbers, False)
 

@@ -47,8 +47,9 @@ class Finding:
 
 
 def findings_in(diff: str) -> list[Finding]:
-    """`diff` is git's, with each file whole as context, since a test can start far above a change.
+    """Return the findings in a git diff that has each whole file as context.
 
+    A test can start far above a change.
     Findings with fewer lines come first, so that a long one cannot bury them."""
     found, unread, room = [], [], MOST_LINES
     for file in sorted(_FILE_START.split(diff), key=len):

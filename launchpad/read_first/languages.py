@@ -65,7 +65,10 @@ _RUST = (
 
 
 def _uses_of_assert(lines: Sequence[str]) -> dict[int, str]:
-    """A plain import of assert counts only if some line does more with it than call it."""
+    """Return the lines that import assert or do more than call it, each with its reason.
+
+    The reason is empty if every line only calls it.
+    """
     bound = {n: m[1] or m[2] for n, m in enumerate(map(_ASSERT_BINDING.fullmatch, lines)) if m}
     code, names = code_of(SCRIPT_TEXT, lines).split("\n"), set(bound.values())
     uses = [

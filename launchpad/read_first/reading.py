@@ -15,7 +15,7 @@ MOST_FILES = 500
 
 
 def read_first(repo: Repo, *, round: int, base: str, commit: str) -> list[Finding]:
-    """Files that the round's check takes from the base are passed over, as they never run."""
+    """Return an entry's findings. Files that the check takes from the base are skipped."""
     from_base = read_checks(repo, base, round)[-1].from_base
     sizes = _changed_sizes(repo, base, commit)
     # To git, a path also names the folder that has taken its place, however large that is.

@@ -1,0 +1,1 @@
+"""Commitments, what opens them, and the drand timelock."""

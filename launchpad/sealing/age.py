@@ -119,7 +119,7 @@ def _check_length(size: int) -> None:
 
 
 def _chunks(data: memoryview, size: int) -> Iterator[tuple[bytes, memoryview]]:
-    """Each chunk after its nonce, which holds its number and whether it is the last."""
+    """Yield each chunk's nonce and the chunk. A nonce has the number and marks the last."""
     for number, start in enumerate(range(0, max(len(data), 1), size)):
         is_last = start + size >= len(data)
         yield number.to_bytes(11, "big") + bytes([is_last]), data[start : start + size]

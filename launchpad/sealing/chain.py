@@ -48,7 +48,7 @@ class DrandChain(Document):
         return max(1, periods_rounded_up + 1)
 
     def latest_round(self, when: datetime) -> int:
-        """The last round that is due by `when`; 0 before the chain began."""
+        """Return the last round that is due by `when`, or 0 before the chain began."""
         return max(0, self._age_at(when) // timedelta(seconds=self.period) + 1)
 
     def time_of(self, round: int) -> datetime:
@@ -73,7 +73,7 @@ class DrandChain(Document):
         return Beacon(self, round, signature)
 
     def info(self) -> dict[str, Any]:
-        """The chain as a relay describes it at /info."""
+        """Return the chain as a relay describes it at /info."""
         return {
             "public_key": self.public_key,
             "period": self.period,

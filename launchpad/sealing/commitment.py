@@ -12,7 +12,7 @@ def new_salt() -> str:
 
 
 def commitment_of(*, site: str, pod: str, round: int, agent: str, commit: str, salt: str) -> str:
-    """`site` is the site's public signing key, which outlives a change of address."""
+    """Return an entry's commitment. `site` is the site's public key, not its address."""
     return hash_json(
         {
             "protocol": PROTOCOL,

@@ -10,7 +10,7 @@ from launchpad.gate.transcript import RoundNumber
 
 
 class HiddenOpening(Document):
-    """The hash of its bytes is the commitment. Time-locked, they are the deposit."""
+    """Hidden checks with their salt. Hashed, they are the commitment; time-locked, the deposit."""
 
     protocol: Literal["launchpad-hidden/1"] = "launchpad-hidden/1"
     site: Sha256

@@ -44,7 +44,7 @@ def is_signed(public_key: bytes, round: int, signature: bytes) -> bool:
 
 
 def wrap(file_key: bytes, public_key: bytes, round: int) -> bytes:
-    """Returns the scheme's U, V and W, joined."""
+    """Encrypt a file key to a round. Return the scheme's U, V and W, joined."""
     sigma = secrets.token_bytes(KEY_BYTES)
     r = Scalar.from_be_bytes(_h3(sigma, file_key))
     shared = GT.pairing(_identity(round) * r, G2Point.from_compressed_bytes(public_key))
@@ -93,7 +93,7 @@ def _signature_point(signature: bytes) -> G1Point:
 
 
 def _generator_times(scalar: bytes) -> G2Point:
-    """Three times as fast as the library's product. Its timing may show the scalar."""
+    """Multiply the generator, three times as fast as the library. Timing may leak the scalar."""
     digits = (int(digit, 16) for digit in reversed(scalar.hex()))
     terms = (place[digit] for place, digit in zip(_generator_multiples(), digits, strict=True))
     return sum(terms, G2Point.identity())
@@ -101,7 +101,7 @@ def _generator_times(scalar: bytes) -> G2Point:
 
 @cache
 def _generator_multiples() -> list[list[G2Point]]:
-    """What each hex digit of a scalar is worth, at each of its 64 places."""
+    """Return the multiple of the generator for each hex digit, at each of the 64 places."""
     places, unit = [], G2Point()
     for _ in range(64):
         *multiples, unit = accumulate([unit] * 16, initial=G2Point.identity())

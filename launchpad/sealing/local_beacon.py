@@ -23,7 +23,7 @@ BEACON_ID = "hotpod-local"
 
 
 class LocalBeacon:
-    """Serves while it is entered. It may be entered again, and then keeps its address."""
+    """A beacon that serves inside a `with` block. Used again, it keeps its address."""
 
     def __init__(
         self,
@@ -50,7 +50,7 @@ class LocalBeacon:
         return f"http://127.0.0.1:{self.port}"
 
     def sign(self, round: int) -> bytes:
-        """Any round's signature, due or not. The server gives only those that are due."""
+        """Return any round's signature, due or not. The server gives only those that are due."""
         return ibe.sign(self.secret, round)
 
     def __enter__(self) -> Self:

@@ -68,7 +68,7 @@ class RoundTerms:
 def check_opening(
     opening: Opening, commitment: str, *, site: str, agent: str, terms: RoundTerms, repo: Repo
 ) -> None:
-    """Rule 3.11. `repo` holds the round's base, and gains the entry's commit."""
+    """Check an opening against its seal (rule 3.11). `repo` has the base, and gains the entry."""
     commit, salt = opening.header.commit, opening.header.salt
     made = commitment_of(
         site=site, pod=terms.pod, round=terms.round, agent=agent, commit=commit, salt=salt

@@ -39,11 +39,11 @@ class BeaconNotYet(Refusal):
         )
 
 
-class _Miss(Exception):
+class _RelayFailure(Exception):
     """What a relay did instead of giving the beacon."""
 
 
-class _Unpublished(_Miss):
+class _Unpublished(_RelayFailure):
     pass
 
 
@@ -59,16 +59,18 @@ def fetch_beacon(chain: DrandChain, round: int, relays: Sequence[str]) -> Beacon
     overdue = datetime.now(UTC) - due
     if overdue < timedelta(0):
         raise BeaconNotYet(round, due)
-    misses: dict[str, _Miss] = {}
+    failures: dict[str, _RelayFailure] = {}
     for relay in relays:
         try:
             body = _download_in_time(f"{relay.rstrip('/')}/{chain.hash}/public/{round}")
             return _verified(body, chain, round)
-        except _Miss as miss:
-            misses[relay] = miss
-    if overdue <= USUAL_LAG and any(isinstance(miss, _Unpublished) for miss in misses.values()):
+        except _RelayFailure as failure:
+            failures[relay] = failure
+    if overdue <= USUAL_LAG and any(
+        isinstance(failure, _Unpublished) for failure in failures.values()
+    ):
         raise BeaconNotYet(round, due)
-    causes = "; ".join(f"{relay} {miss}" for relay, miss in misses.items()) or "none is set"
+    causes = "; ".join(f"{relay} {failure}" for relay, failure in failures.items()) or "none is set"
     raise MachineFault(
         "drand_unreachable",
         f"No relay gave drand round {round}: {causes}.",
@@ -80,13 +82,13 @@ def _verified(body: bytes, chain: DrandChain, round: int) -> Beacon:
     try:
         answer = _Answer.parse(body, "The answer")
     except Invalid:
-        raise _Miss("sent something that is not a beacon") from None
+        raise _RelayFailure("sent something that is not a beacon") from None
     if answer.round != round:
-        raise _Miss(f"sent round {answer.round} instead")
+        raise _RelayFailure(f"sent round {answer.round} instead")
     try:
         return chain.verify(round, bytes.fromhex(answer.signature))
     except Invalid:
-        raise _Miss("sent a false signature") from None
+        raise _RelayFailure("sent a false signature") from None
 
 
 def _download_in_time(url: str) -> bytes:
@@ -104,9 +106,9 @@ def _download_in_time(url: str) -> bytes:
     try:
         return body.result(SECONDS_PER_RELAY)
     except (TimeoutError, httpx.TimeoutException):
-        raise _Miss(f"did not answer within {SECONDS_PER_RELAY:g} s") from None
+        raise _RelayFailure(f"did not answer within {SECONDS_PER_RELAY:g} s") from None
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise _Miss(f"could not be reached ({error})") from None
+        raise _RelayFailure(f"could not be reached ({error})") from None
 
 
 def _download(url: str, deadline: float) -> bytes:
@@ -119,12 +121,12 @@ def _download(url: str, deadline: float) -> bytes:
         if response.status_code in (404, 425):
             raise _Unpublished(f"does not have it (HTTP {response.status_code})")
         if response.status_code != 200:
-            raise _Miss(f"answered HTTP {response.status_code}")
+            raise _RelayFailure(f"answered HTTP {response.status_code}")
         body = b""
         for part in response.iter_raw():
             body += part
             if len(body) > ANSWER_BYTES:
-                raise _Miss(f"sent more than {ANSWER_BYTES} bytes")
+                raise _RelayFailure(f"sent more than {ANSWER_BYTES} bytes")
             if time.monotonic() > deadline:
                 raise TimeoutError
         return body

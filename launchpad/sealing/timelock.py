@@ -38,7 +38,7 @@ def encrypt(plaintext: bytes, chain: DrandChain, round: int, *, armor: bool = Fa
 
 
 def read_label(ciphertext: bytes) -> Label:
-    """Also refuses any damage that shows without the key."""
+    """Return a file's label, and refuse any damage that shows without the key."""
     label, wrapped = _lock_of(age.parse(ciphertext))
     ibe.split_wrapped(wrapped)
     return label

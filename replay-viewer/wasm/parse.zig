@@ -39,7 +39,7 @@ const Header = struct { format: []const u8 = "", version: u32 = 0 };
 
 fn requireFormat(header: Header) !void {
     if (!std.mem.eql(u8, header.format, format))
-        return refuse("This file is no cogolf replay: its format is not \"{s}\".", .{format});
+        return refuse("This file is not a cogolf replay: its format is not \"{s}\".", .{format});
     if (header.version != 1)
         return refuse("This replay is of version {d}, and only 1 can be shown.", .{header.version});
 }
@@ -51,7 +51,7 @@ fn requireJson(allocator: Allocator, bytes: []const u8) !void {
     while (true) {
         const token = scanner.next() catch |err| return switch (err) {
             error.UnexpectedEndOfInput => refuse("The file is cut short, after {d} bytes.", .{bytes.len}),
-            else => refuse("This file is no cogolf replay: it is not JSON at byte {d}.", .{scanner.cursor}),
+            else => refuse("This file is not a cogolf replay: it is not JSON at byte {d}.", .{scanner.cursor}),
         };
         if (token == .end_of_document) return;
     }

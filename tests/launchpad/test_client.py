@@ -95,7 +95,7 @@ def test_a_request_that_may_have_worked_is_repeated_only_if_that_is_safe(server,
     fault = send("POST", failure, site(), OK)  # An older site, which would act twice.
     assert (type(fault), server.bodies.count(b"a seal")) == (MachineFault, 1)
     assert server.keys[0] != key
-    assert "may have done it all the same" in fault.remedy
+    assert "may have done it anyway" in fault.remedy
 
 
 @pytest.mark.parametrize("method", ["GET", "PUT", "POST"])

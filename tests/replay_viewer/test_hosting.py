@@ -124,5 +124,5 @@ def test_a_file_can_be_chosen_or_dropped_and_replaces_the_last(viewer, tmp_path)
     assert page.is_hidden("#link")
 
     page.evaluate(DROP, ["notes.txt", "Buy milk"])
-    page.wait_for_selector("text=no cogolf replay")
+    page.wait_for_selector("text=not a cogolf replay")
     assert page.is_hidden("#match")

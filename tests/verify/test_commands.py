@@ -122,7 +122,7 @@ def test_a_key_known_from_one_site_does_not_vouch_for_another_address(played):
     elsewhere = pins.Pin(url="https://other.example", key=site["key"])
     doubts = verify_evidence(evidence, pins=[elsewhere]).not_proved
     assert f"That the key is that of {site['url']}" in "".join(doubts)
-    with pytest.raises(Refusal, match="This machine knew it by abab"):
+    with pytest.raises(Refusal, match="Its key was abab"):
         verify_evidence(evidence, pins=[elsewhere, pins.Pin(url=site["url"], key="ab" * 32)])
 
 

@@ -1,1 +1,1 @@
-"""Playing a match. Start at engine.py."""
+"""Playing a match. Start at referee.py."""

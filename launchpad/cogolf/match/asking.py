@@ -7,7 +7,7 @@ from launchpad.cogolf.config import Config
 from launchpad.cogolf.holes import Fallback
 from launchpad.cogolf.match.channel import Channel, NoAnswer
 from launchpad.cogolf.match.submissions import Submitted, read_message, submitted
-from launchpad.cogolf.players import BASELINE, by_the_book, playbook
+from launchpad.cogolf.players import BASELINE, playbook, playbook_player
 
 
 class Turn(NamedTuple):
@@ -25,7 +25,7 @@ def take_turn(player: Channel, observation: dict[str, Any], config: Config) -> T
         again = observation | {"retry": retry, "seconds": config.retry_deadline_seconds}
         return Turn(_ask(player, again))
     except NoAnswer as second:
-        baseline = by_the_book.answer(playbook(BASELINE), observation)
+        baseline = playbook_player.answer(playbook(BASELINE), observation)
         return Turn(
             submitted(baseline, config.max_tests_per_hole),
             Fallback(cause=second.cause, baseline=BASELINE),

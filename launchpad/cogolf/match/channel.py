@@ -38,7 +38,7 @@ class Channel:
         self._ended = self._in_a_long_line = False
 
     def await_start(self, seconds: float) -> None:
-        """Up to READY, a failure is the machine's. After it, the program's own files are why."""
+        """Wait for the program to start. Only a failure before READY is the machine's fault."""
         deadline = time.monotonic() + seconds
         try:
             while len(self._unread) < len(STARTED):
@@ -53,7 +53,7 @@ class Channel:
         self._outbox.put(f"{json.dumps(message)}\n".encode())
 
     def receive(self, deadline: float) -> bytes:
-        """The next line that is not blank."""
+        """Return the next line that is not blank."""
         while True:
             end = self._unread.find(b"\n")
             if end < 0 and len(self._unread) <= LINE_BYTES:
@@ -82,10 +82,10 @@ class Channel:
             self._sandbox.wait()  # Raises if it was stopped from outside.
 
     def listen(self, watchdog: Watchdog) -> None:
-        heard = 0
+        received = 0
         try:
             for stream, piece in self._sandbox.output():
-                if (heard := heard + len(piece)) > OUTPUT_BYTES:
+                if (received := received + len(piece)) > OUTPUT_BYTES:
                     watchdog.stop_for("output_limit")
                 elif stream == STDERR:
                     self.log.write(piece)
@@ -97,7 +97,7 @@ class Channel:
 
 @contextmanager
 def open_channel(runner: Runner, program: Program) -> Iterator[Channel]:
-    """Returns at once, so that several sandboxes can start side by side."""
+    """Start a program in a sandbox. It does not wait, so that several can start together."""
     runner.require(program.command[0])
     outbox: SimpleQueue[bytes] = SimpleQueue()
     args, typed = as_product(program.command), iter(outbox.get, b"")

@@ -1,4 +1,4 @@
-"""This side of the conversation with caller.py. Each seat has its own, and so has the reference."""
+"""Calls functions in a sandbox, through caller.py. Each seat and the reference has its own."""
 
 import json
 import time
@@ -56,16 +56,16 @@ class Functions:
                 "seconds": seconds,
             }
         )
-        deadline, heard = time.monotonic() + seconds + SLACK_SECONDS, []
+        deadline, received = time.monotonic() + seconds + SLACK_SECONDS, []
         try:
-            heard.append(_answer(channel.receive(deadline)))
-            while heard[0].kind == "value" and len(heard) <= len(calls):
-                heard.append(_answer(channel.receive(deadline)))
+            received.append(_answer(channel.receive(deadline)))
+            while received[0].kind == "value" and len(received) <= len(calls):
+                received.append(_answer(channel.receive(deadline)))
         except (NoAnswer, ValueError, TypeError, RecursionError):
-            heard += [LOST] * (1 + len(calls) - len(heard))
+            received += [LOST] * (1 + len(calls) - len(received))
             self._stack.close()
             self._start()
-        loading, *answers = heard
+        loading, *answers = received
         if loading.kind != "value":
             broken = Answer("error", f"broken implementation: {loading.text}")
             return Batch(loading.text, [broken] * len(calls))
@@ -75,10 +75,10 @@ class Functions:
         files = in_work([Member("caller.py", Path(__file__).with_name("caller.py").read_bytes())])
         program = Program(["python3", "-S", "caller.py"], files)
         self._channel = self._stack.enter_context(open_channel(self._runner, program))
-        self._greeted = False
+        self._is_ready = False
 
     def _listening(self) -> Channel:
-        if not self._greeted:
+        if not self._is_ready:
             self._channel.await_start(START_SECONDS)
             try:
                 self._channel.receive(time.monotonic() + START_SECONDS)
@@ -88,7 +88,7 @@ class Functions:
                     f"Python does not start in the runner: {self._channel.log.text()[-500:]}",
                     remedy="Cogolf needs a runner with python3, version 3.10 or later.",
                 ) from None
-            self._greeted = True
+            self._is_ready = True
         return self._channel
 
 

@@ -18,17 +18,17 @@ REFERENCE_SECONDS = 20
 def rulings(
     reference: Functions, task: Task, tests: Sequence[Attempt]
 ) -> list[IllegalReason | None]:
-    """For each test, the first reason why it is illegal."""
+    """Return, for each test, the first reason why it is illegal, or None."""
     reasons = [_by_its_form(task, test) for test in tests]
-    sound = [idx for idx, reason in enumerate(reasons) if reason is None]
-    calls = [tests[idx].args for idx in sound]
+    well_formed = [idx for idx, reason in enumerate(reasons) if reason is None]
+    calls = [tests[idx].args for idx in well_formed]
     broken, answers = reference.call(
         task.reference, calls, REFERENCE_CPU_SECONDS, REFERENCE_SECONDS
     )
     if broken is not None:
         raise MachineFault("bad_reference", f"The reference of {task.key} does not load: {broken}")
     legal: list[Attempt] = []
-    for idx, answer in zip(sound, answers, strict=True):
+    for idx, answer in zip(well_formed, answers, strict=True):
         reasons[idx] = _by_the_reference(tests[idx], answer, legal)
         if reasons[idx] is None:
             legal.append(tests[idx])

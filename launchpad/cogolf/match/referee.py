@@ -16,9 +16,9 @@ from launchpad.cogolf.deck import Deck, Task
 from launchpad.cogolf.holes import Hole
 from launchpad.cogolf.match.asking import take_turn
 from launchpad.cogolf.match.channel import open_channel
-from launchpad.cogolf.match.crossfire import crossfire
 from launchpad.cogolf.match.functions import START_SECONDS, Functions
 from launchpad.cogolf.match.observations import ALIASES, observation
+from launchpad.cogolf.match.resolving import resolve_hole
 from launchpad.cogolf.parts import SLOTS, Ending
 from launchpad.cogolf.players import Program
 from launchpad.cogolf.replay import FORMAT, VERSION, Replay
@@ -34,8 +34,8 @@ GAME_VERSION, PROTOCOL = "GV01", "cogame.cogolf.v1"
 
 
 @dataclass
-class Remarks:
-    """What helps to mend a player or a machine, and is no part of the replay."""
+class Diagnostics:
+    """Notes that help to fix a player or a machine. They are not part of the replay."""
 
     fault: MachineFault | None = None
     complaints: dict[int, str] = field(default_factory=dict)  # By slot: its first fallback.
@@ -44,21 +44,21 @@ class Remarks:
 
 def play_match(
     config: Config, deck: Deck, players: Sequence[Program], runner: str
-) -> tuple[Replay, Remarks]:
-    """Whatever the players or the machine do, it ends as a replay."""
+) -> tuple[Replay, Diagnostics]:
+    """Play a match. It ends with a replay, whatever the players or the machine do."""
     started, seed = time.monotonic(), config.seed or 1 + secrets.randbelow(2**32 - 1)
-    tasks, remarks = deck.draw(seed, config.holes), Remarks()
+    tasks, diagnostics = deck.draw(seed, config.holes), Diagnostics()
     holes: list[Hole] = []
     try:
-        _play(config, _in_time(config, tasks, started), players, runner, holes, remarks)
+        _play(config, _in_time(config, tasks, started), players, runner, holes, diagnostics)
     except MachineFault as fault:
-        remarks.fault = fault
+        diagnostics.fault = fault
     except OSError as error:
-        remarks.fault = MachineFault("system_error", str(error))
+        diagnostics.fault = MachineFault("system_error", str(error))
 
     ending: Ending = "complete"
     if len(holes) < len(tasks):
-        ending = "harness_fault" if remarks.fault else "deadline"
+        ending = "harness_fault" if diagnostics.fault else "deadline"
     events = list(beats_of(holes, ending))
     if ending == "harness_fault":
         events.append(hole_start(len(holes) + 1, tasks[len(holes)].spec))
@@ -74,11 +74,13 @@ def play_match(
         | {"config": config, "deck": deck.name, "holes": holes, "events": events}
         | {"result": Result.model_validate(shared | tallies(holes) | result)}
     )
-    return renamed(replay, [clean(each.name) or REPLACEMENT for each in config.players]), remarks
+    return renamed(
+        replay, [clean(each.name) or REPLACEMENT for each in config.players]
+    ), diagnostics
 
 
 def _in_time(config: Config, tasks: list[Task], started: float) -> Iterator[Task]:
-    """Each task when it is due, for as long as the reserve for a hole is left."""
+    """Yield each task when it is due, for as long as there is time for another hole."""
     latest = started + config.wall_clock_budget_seconds - config.hole_reserve_seconds
     due = started
     for task in tasks:
@@ -95,9 +97,9 @@ def _play(
     programs: Sequence[Program],
     runner_name: str,
     holes: list[Hole],
-    remarks: Remarks,
+    diagnostics: Diagnostics,
 ) -> None:
-    """Adds each hole to `holes` as it is resolved, so that a fault loses none."""
+    """Play the holes. Each is added to `holes` as it ends, so that a fault loses none."""
     runner = open_runner(runner_name)
     # The pool is left last: ending the sandboxes is what frees its threads after Ctrl-C.
     with ThreadPoolExecutor(len(SLOTS)) as pool, ExitStack() as stack:
@@ -108,7 +110,7 @@ def _play(
         for task in tasks:
             views = [observation(config, holes, task.spec, slot) for slot in SLOTS]
             turns = list(pool.map(take_turn, players, views, [config] * len(SLOTS)))
-            seats = crossfire(config, task, turns, reference, functions)
+            seats = resolve_hole(config, task, turns, reference, functions)
             score, before = hole_score(seats), match_score(holes)
             total = [before[slot] + score[slot] for slot in SLOTS]
             number = len(holes) + 1
@@ -117,5 +119,5 @@ def _play(
             )
             for slot, turn in enumerate(turns):
                 if turn.fallback:
-                    remarks.complaints.setdefault(slot, f"Hole {number}: {turn.complaint}")
-    remarks.logs = {slot: player.log.text() for slot, player in enumerate(players)}
+                    diagnostics.complaints.setdefault(slot, f"Hole {number}: {turn.complaint}")
+    diagnostics.logs = {slot: player.log.text() for slot, player in enumerate(players)}

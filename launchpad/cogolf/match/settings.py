@@ -1,4 +1,4 @@
-"""What a match may be asked to be."""
+"""The settings that a host may give for a match."""
 
 from typing import Annotated, Any, Literal
 
@@ -21,7 +21,7 @@ class HostConfig(Config):
     @model_validator(mode="before")
     @classmethod
     def _holds_no_secrets(cls, fields: Any) -> Any:
-        """Unlike a replay's, it does."""
+        """Allow the tokens, which a replay's config refuses."""
         return fields
 
     def without_tokens(self) -> Config:

@@ -27,7 +27,7 @@ def compact_length(value: Any) -> int:
 
 
 def whole_numbers(value: Any) -> Any:
-    """3.0 is 3 to the game, so writing it that way must not trip a function up."""
+    """Turn floats such as 3.0 into integers, since the game treats the two as equal."""
     if isinstance(value, list):
         return [whole_numbers(item) for item in value]
     if isinstance(value, dict):

@@ -36,7 +36,7 @@ def playbook(name: str) -> dict[str, Any]:
 
 def built_in(name: str) -> Program:
     files = [
-        Member("player.py", (_HERE / "by_the_book.py").read_bytes()),
+        Member("player.py", (_HERE / "playbook_player.py").read_bytes()),
         Member("playbook.json", json.dumps(playbook(name)).encode()),
     ]
     return Program(["python3", "-S", "player.py"], in_work(files))

@@ -14,7 +14,7 @@ MAIN_FILES = ["player", *(f"player{suffix}" for suffix in INTERPRETERS)]
 
 
 def program_at(path: Path) -> Program:
-    """A file goes into the sandbox alone. A folder goes whole, less its links and dot files."""
+    """Load a player from one file, or from a folder without its links and dot files."""
     if path.is_file():
         main, files = path.name, [path]
     elif path.is_dir():
@@ -22,7 +22,7 @@ def program_at(path: Path) -> Program:
     else:
         raise WrongUsage(
             "no_such_player",
-            f"{path} is no file, folder or built-in player.",
+            f"{path} is not a file, a folder or a built-in player.",
             remedy=f"The built-in players are {' and '.join(BUILT_IN)}.",
         )
     size = sum(file.stat().st_size for file in files)

@@ -4,21 +4,21 @@ import { byId } from "./dom.js";
 import { SPEEDS } from "./player.js";
 
 const KEYS = {
-  " ": (screening) => screening.togglePlay(),
-  arrowleft: (screening, event) => screening.step(event.shiftKey ? -5 : -1),
-  arrowright: (screening, event) => screening.step(event.shiftKey ? 5 : 1),
-  "[": (screening) => screening.stepHole(-1),
-  "]": (screening) => screening.stepHole(1),
-  home: (screening) => screening.goTo(0),
-  end: (screening) => screening.goTo(Infinity),
-  "+": (screening) => screening.stepSpeed(1),
-  "=": (screening) => screening.stepSpeed(1),
-  "-": (screening) => screening.stepSpeed(-1),
-  s: (screening) => screening.toggleSpoilers(),
-  m: (screening) => screening.toggleMotion(),
+  " ": (viewer) => viewer.togglePlay(),
+  arrowleft: (viewer, event) => viewer.step(event.shiftKey ? -5 : -1),
+  arrowright: (viewer, event) => viewer.step(event.shiftKey ? 5 : 1),
+  "[": (viewer) => viewer.stepHole(-1),
+  "]": (viewer) => viewer.stepHole(1),
+  home: (viewer) => viewer.goTo(0),
+  end: (viewer) => viewer.goTo(Infinity),
+  "+": (viewer) => viewer.stepSpeed(1),
+  "=": (viewer) => viewer.stepSpeed(1),
+  "-": (viewer) => viewer.stepSpeed(-1),
+  s: (viewer) => viewer.toggleSpoilers(),
+  m: (viewer) => viewer.toggleMotion(),
 };
 
-/** `current()` gives the screening, or null. */
+/** `current()` gives the viewer, or null. */
 export function wireControls(current) {
   byId("speed").append(...SPEEDS.map((speed) => new Option(`${speed}×`, speed)));
   byId("speed").onchange = ({ target }) => {

@@ -6,7 +6,7 @@ const UNSEEN = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-
 
 export const byId = (id) => document.getElementById(id);
 
-export function harmless(text) {
+export function safeText(text) {
   const kept = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
   return kept.replace(UNSEEN, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
@@ -21,18 +21,18 @@ export function el(selector, ...children) {
 
 export function fillWith(element, ...children) {
   const shown = children.flat().filter((child) => child !== false && child != null);
-  element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : harmless(String(child)))));
+  element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : safeText(String(child)))));
   return element;
 }
 
 /** Prompts put names and values between backticks. */
 export function withCode(text) {
-  const pieces = harmless(String(text ?? "")).split(/`([^`\n]+)`/);
+  const pieces = safeText(String(text ?? "")).split(/`([^`\n]+)`/);
   return pieces.map((piece, index) => (index % 2 ? el("code", piece) : piece));
 }
 
 export function labelled(element, label) {
-  element.title = element.ariaLabel = harmless(label);
+  element.title = element.ariaLabel = safeText(label);
   return element;
 }
 

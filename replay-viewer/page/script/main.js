@@ -2,15 +2,15 @@
 
 import { linkedBeat, setting } from "./address.js";
 import { wireControls } from "./controls.js";
-import { byId, fillWith, harmless } from "./dom.js";
-import { compileEngine, startEngine } from "./engine.js";
+import { byId, fillWith, safeText } from "./dom.js";
+import { compileWasm, startWasm } from "./wasm.js";
 import { reportError, reportLoading, reportReady } from "./host.js";
 import { acceptFiles } from "./local-files.js";
 import { loadMatch } from "./match.js";
-import { Screening } from "./screening.js";
+import { Viewer } from "./viewer.js";
 import { fetchReplay, readReplay } from "./source.js";
 
-const compiling = compileEngine();
+const compiling = compileWasm();
 let onScreen = null;
 let shownAddress;
 let attempts = 0;
@@ -25,20 +25,20 @@ function showNotice(title, text, { offerFile }) {
   fillWith(byId("notice-text"), text);
 }
 
-async function screen(reading, { beat, linkable }) {
+async function showReplay(reading, { beat, linkable }) {
   const attempt = ++attempts;
   reportLoading();
   showNotice("Loading the replay…", "", { offerFile: false });
   try {
-    const [bytes, engine] = await Promise.all([reading, compiling.then(startEngine)]);
+    const [bytes, wasm] = await Promise.all([reading, compiling.then(startWasm)]);
     if (attempt !== attempts) return; // Another replay was asked for meanwhile.
-    const match = loadMatch(engine, bytes);
+    const match = loadMatch(wasm, bytes);
     byId("notice").hidden = true;
     byId("match").hidden = false;
-    document.title = harmless(`${match.names.join(" vs ")} · Cogolf`);
+    document.title = safeText(`${match.names.join(" vs ")} · Cogolf`);
     const spoilers = setting("spoilers") !== "off";
     const motion = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    onScreen = new Screening(engine, match, { beat, spoilers, motion, linkable });
+    onScreen = new Viewer(wasm, match, { beat, spoilers, motion, linkable });
     reportReady();
   } catch (error) {
     if (attempt !== attempts) return;
@@ -51,7 +51,7 @@ function followAddress() {
   const address = setting("replay");
   if (onScreen && address === shownAddress) return onScreen.goTo(linkedBeat() ?? 0);
   shownAddress = address;
-  if (address) return screen(fetchReplay(address), { beat: linkedBeat(), linkable: true });
+  if (address) return showReplay(fetchReplay(address), { beat: linkedBeat(), linkable: true });
   attempts++;
   reportLoading();
   showNotice("Watch a cogolf match", "Drop a replay file here, or add #replay=URL to the address.", { offerFile: true });
@@ -63,5 +63,5 @@ addEventListener("hashchange", followAddress);
 wireControls(() => onScreen);
 acceptFiles((file) => {
   shownAddress = undefined;
-  screen(readReplay(file.stream()), { beat: null, linkable: false });
+  showReplay(readReplay(file.stream()), { beat: null, linkable: false });
 });

@@ -1,8 +1,8 @@
 // A loaded replay: its words, and the beats that the wasm found in it.
 
-export function loadMatch(engine, bytes) {
+export function loadMatch(wasm, bytes) {
   const text = decodeReplay(bytes);
-  const timeline = engine.load(text);
+  const timeline = wasm.load(text);
   const { names, aliases, holes, events, result } = parseExactly(text);
   const beats = timeline.beats.map((beat, index) => {
     const hole = holes[beat.hole - 1];
@@ -22,7 +22,7 @@ export function loadMatch(engine, bytes) {
   };
 }
 
-/** JSON as the replay wrote it, with room to breathe. */
+/** JSON as the replay wrote it, with a space after each comma. */
 export function shownValue(value) {
   return JSON.stringify(value ?? null, null, 1).replace(/(,?)\n */g, (_, comma) => (comma ? ", " : ""));
 }
@@ -33,7 +33,7 @@ function decodeReplay(bytes) {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new Error("The file is not UTF-8 text. It is damaged, cut short, or no cogolf replay.");
+    throw new Error("The file is not UTF-8 text. It is damaged, cut short, or not a cogolf replay.");
   }
 }
 

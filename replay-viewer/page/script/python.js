@@ -1,6 +1,6 @@
 // Colours a Python program. It only splits text, so a wrong guess costs a colour and no more.
 
-import { el, harmless } from "./dom.js";
+import { el, safeText } from "./dom.js";
 
 const KEYWORDS =
   "and|as|assert|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|" +
@@ -16,7 +16,7 @@ const TOKENS = new RegExp(
 );
 
 export function highlighted(program) {
-  const source = harmless(String(program));
+  const source = safeText(String(program));
   const pieces = [];
   let done = 0;
   for (const { 0: token, index, groups } of source.matchAll(TOKENS)) {

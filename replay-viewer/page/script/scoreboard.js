@@ -1,12 +1,12 @@
 // Who plays, and the score so far.
 
-import { byId, el, fillWith, harmless } from "./dom.js";
+import { byId, el, fillWith, safeText } from "./dom.js";
 import { chip, playerName, signed } from "./words.js";
 
 export function showScoreboard(match, state) {
   const [left, right] = state.sides.map((side, slot) => {
     const name = playerName(match, slot);
-    name.title = harmless(String(match.names[slot]));
+    name.title = safeText(String(match.names[slot]));
     const panel = el(
       `div.side.seat-${slot}`,
       el("div.who", name, el("small", el("bdi", match.aliases[slot]), side.fallback && chip("fallback"))),

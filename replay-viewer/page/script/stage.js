@@ -14,8 +14,8 @@ export class Stage {
   #instant = [1, 0];
   #fitted = "";
 
-  constructor(engine, match) {
-    this.engine = engine;
+  constructor(wasm, match) {
+    this.wasm = wasm;
     this.match = match;
     this.#observer.observe(this.#element);
   }
@@ -45,7 +45,7 @@ export class Stage {
       Object.assign(context, { lineCap: "round", lineJoin: "round", textAlign: "center" });
       context.setTransform(zoom, 0, 0, zoom, (width - SCENE.width * zoom) / 2, (height - SCENE.height * zoom) / 2);
     }
-    this.engine.drawLandscape(this.#landscape);
+    this.wasm.drawLandscape(this.#landscape);
     return true;
   }
 
@@ -57,7 +57,7 @@ export class Stage {
     context.resetTransform();
     context.clearRect(0, 0, context.canvas.width, context.canvas.height);
     context.restore();
-    byId("scroll").style.setProperty("--open", this.engine.drawBeat(context, progress, seconds));
+    byId("scroll").style.setProperty("--open", this.wasm.drawBeat(context, progress, seconds));
     byId("match").classList.toggle("in-flight", progress < DART_LANDS);
   }
 }

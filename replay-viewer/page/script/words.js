@@ -3,7 +3,7 @@
 import { el } from "./dom.js";
 
 export const ILLEGAL_BECAUSE = {
-  not_json: "its arguments are no JSON array",
+  not_json: "its arguments are not a JSON array",
   arity: "it has the wrong number of arguments",
   oversize: "it is too large",
   ref_timeout: "the reference ran out of time on it",

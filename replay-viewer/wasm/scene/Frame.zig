@@ -23,7 +23,7 @@ pub fn is(frame: Frame, kind: types.Kind, slot: usize) bool {
     return frame.beat.kind == kind and frame.beat.slot == slot;
 }
 
-pub fn livery(frame: Frame, slot: usize) palette.Livery {
+pub fn scheme(frame: Frame, slot: usize) palette.Scheme {
     return if (frame.after.sides[slot].fallback) palette.grey else palette.seats[slot];
 }
 

@@ -1,4 +1,4 @@
-//! Drawing, in the scene's own units. The page lends the strokes, so they are sharp at any size.
+//! Drawing, in the scene's own units. The page's canvas does it, so it is sharp at any size.
 
 /// 0xRRGGBBAA
 pub const Colour = u32;

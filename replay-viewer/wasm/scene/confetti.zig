@@ -8,8 +8,8 @@ const Frame = @import("Frame.zig");
 const scatter = motion.scatter;
 
 pub fn draw(frame: Frame, winner: usize) void {
-    const livery = palette.seats[winner];
-    const colours = [_]canvas.Colour{ livery.main, livery.light, palette.white };
+    const scheme = palette.seats[winner];
+    const colours = [_]canvas.Colour{ scheme.main, scheme.light, palette.white };
     for (0..110) |piece| {
         const turn = frame.progress * scatter(piece, 0, 12, 30) + motion.float(piece);
         canvas.enter(.{

@@ -34,16 +34,16 @@ pub const Arc = struct {
     }
 };
 
-pub fn draw(tip: Point, heading: f32, livery: palette.Livery, size: f32) void {
+pub fn draw(tip: Point, heading: f32, scheme: palette.Scheme, size: f32) void {
     if (size <= 0) return;
     canvas.enter(tip);
     defer canvas.restore();
     canvas.rotate(heading);
     canvas.scale(size, size);
-    canvas.polygon(&.{ .{ -30, 0 }, .{ -42, -10 }, .{ -53, -10 }, .{ -47, 0 }, .{ -53, 10 }, .{ -42, 10 }, .{ -30, 0 } }, livery.main);
+    canvas.polygon(&.{ .{ -30, 0 }, .{ -42, -10 }, .{ -53, -10 }, .{ -47, 0 }, .{ -53, 10 }, .{ -42, 10 }, .{ -30, 0 } }, scheme.main);
     canvas.stroke(palette.ink, 2);
     canvas.line(&.{ .{ -46, 0 }, .{ -24, 0 } }, 3, palette.ink);
     canvas.polygon(&.{ .{ 0, 0 }, .{ -13, -2.5 }, .{ -13, 2.5 } }, palette.white);
     canvas.box(-30, -5, 20, 10, 5, palette.ink);
-    canvas.box(-28.5, -3.5, 17, 7, 3.5, livery.light);
+    canvas.box(-28.5, -3.5, 17, 7, 3.5, scheme.light);
 }

@@ -22,8 +22,8 @@ pub fn draw(frame: Frame, slot: usize) void {
     course.enter(slot, feet);
     canvas.oval(0, 2, 27, 6, palette.shadow);
     canvas.translate(0, -hop);
-    drawBody(frame.livery(slot), frame.seconds + 1.7 * motion.float(slot));
-    drawClub(frame.livery(slot), motion.mix(club_trailing, swing(frame, slot), at_tee));
+    drawBody(frame.scheme(slot), frame.seconds + 1.7 * motion.float(slot));
+    drawClub(frame.scheme(slot), motion.mix(club_trailing, swing(frame, slot), at_tee));
     canvas.restore();
 
     if (side.fallback) {
@@ -66,41 +66,41 @@ fn drawDarts(frame: Frame, slot: usize) void {
     for (0..left) |index| {
         const arrival = motion.span(laid * motion.float(left), motion.float(index), motion.float(index + 1));
         if (index == 0 and (!driving or frame.progress < shot.leaves or frame.progress > 0.8)) {
-            dart.draw(shot.teed_tip, -0.6, frame.livery(slot), 0.72 * motion.overshoot(arrival));
+            dart.draw(shot.teed_tip, -0.6, frame.scheme(slot), 0.72 * motion.overshoot(arrival));
         } else {
             const place: canvas.Point = .{ .x = 36 - 27 * motion.float(index), .y = 17 };
-            dart.draw(place, -0.65, frame.livery(slot), 0.62 * motion.overshoot(arrival));
+            dart.draw(place, -0.65, frame.scheme(slot), 0.62 * motion.overshoot(arrival));
         }
     }
 }
 
-fn drawBody(livery: palette.Livery, seconds: f32) void {
+fn drawBody(scheme: palette.Scheme, seconds: f32) void {
     for ([_]f32{ -9, 8 }) |x| {
         canvas.line(&.{ .{ x * 0.8, -26 }, .{ x, -5 } }, 7, steel);
         canvas.box(x - 6, -7, 17, 8, 4, palette.white);
     }
     canvas.translate(0, 1.2 * @sin(seconds * 2.4));
     canvas.box(-20, -62, 40, 42, 13, palette.ink);
-    canvas.box(-18, -60, 36, 38, 11, livery.main);
-    canvas.box(-17, -33, 34, 5, 2, livery.dark);
-    for ([_]f32{ -8, 8 }) |x| canvas.polygon(&.{ .{ x, -53 }, .{ x + 7, -45 }, .{ x, -37 }, .{ x - 7, -45 } }, livery.light);
+    canvas.box(-18, -60, 36, 38, 11, scheme.main);
+    canvas.box(-17, -33, 34, 5, 2, scheme.dark);
+    for ([_]f32{ -8, 8 }) |x| canvas.polygon(&.{ .{ x, -53 }, .{ x + 7, -45 }, .{ x, -37 }, .{ x - 7, -45 } }, scheme.light);
     canvas.box(-23, -98, 48, 38, 14, palette.ink);
     canvas.box(-21, -96, 44, 34, 12, 0xf1ecf4ff);
     canvas.box(-9, -86, 30, 18, 8, palette.ink);
-    canvas.disc(-16, -77, 4, livery.dark);
+    canvas.disc(-16, -77, 4, scheme.dark);
     const eye: f32 = if (@mod(seconds + 1, 3.7) < 0.12) 1 else 4.2;
-    for ([_]f32{ 1, 13 }) |x| canvas.oval(x, -77, 2.8, eye, livery.light);
-    canvas.oval(0, -98, 24, 9, livery.dark);
-    canvas.box(6, -97, 29, 6, 3, livery.dark);
-    canvas.oval(-1, -100, 21, 6.5, livery.main);
+    for ([_]f32{ 1, 13 }) |x| canvas.oval(x, -77, 2.8, eye, scheme.light);
+    canvas.oval(0, -98, 24, 9, scheme.dark);
+    canvas.box(6, -97, 29, 6, 3, scheme.dark);
+    canvas.oval(-1, -100, 21, 6.5, scheme.main);
     canvas.disc(-2, -109, 4.5, palette.white);
 }
 
-fn drawClub(livery: palette.Livery, angle: f32) void {
+fn drawClub(scheme: palette.Scheme, angle: f32) void {
     canvas.translate(0, -52);
     canvas.rotate(angle);
     canvas.line(&.{ .{ 12, 18 }, .{ 30, 47 } }, 3, 0xe6e8f2ff);
     canvas.line(&.{ .{ 30, 48 }, .{ 38, 47 } }, 7, steel);
-    canvas.line(&.{ .{ 0, 0 }, .{ 13, 19 } }, 9, livery.dark);
+    canvas.line(&.{ .{ 0, 0 }, .{ 13, 19 } }, 9, scheme.dark);
     canvas.disc(14, 21, 5.5, palette.white);
 }

@@ -2,13 +2,13 @@
 
 const Colour = @import("canvas.zig").Colour;
 
-pub const Livery = struct { light: Colour, main: Colour, dark: Colour };
+pub const Scheme = struct { light: Colour, main: Colour, dark: Colour };
 
-pub const seats = [2]Livery{
+pub const seats = [2]Scheme{
     .{ .light = 0xb4ecffff, .main = 0x4cc3f0ff, .dark = 0x2379b0ff },
     .{ .light = 0xffe9a8ff, .main = 0xffbd3fff, .dark = 0xc47a1cff },
 };
-pub const grey: Livery = .{ .light = 0xe0e2e8ff, .main = 0xa6abb8ff, .dark = 0x686e7eff };
+pub const grey: Scheme = .{ .light = 0xe0e2e8ff, .main = 0xa6abb8ff, .dark = 0x686e7eff };
 
 pub const breach: Colour = 0xff5a64ff;
 pub const held: Colour = 0x74f0c0ff;

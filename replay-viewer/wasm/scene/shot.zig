@@ -23,21 +23,21 @@ pub fn draw(frame: Frame) void {
     const target = 1 - slot;
     const arc = arcOf(frame);
     const flown, const since = .{ frame.span(leaves, lands), frame.span(lands, 1) };
-    arc.drawTrail(flown, if (frame.beat.outcome == .illegal) 18 else 30, frame.livery(slot).light);
-    if (flown < 1) return dart.draw(arc.at(flown), arc.heading(flown), frame.livery(slot), 1.1);
+    arc.drawTrail(flown, if (frame.beat.outcome == .illegal) 18 else 30, frame.scheme(slot).light);
+    if (flown < 1) return dart.draw(arc.at(flown), arc.heading(flown), frame.scheme(slot), 1.1);
 
     const over_fortress = course.of(target, course.fortress.plus(8, -236));
     const arrival = motion.span(since, 0, 0.4);
     switch (frame.beat.outcome.?) {
         .breach => {
             brick.drawCrumbling(target, frame.after.sides[target].bricks, since);
-            dart.draw(arc.to, arc.heading(1), frame.livery(slot), 1.1);
+            dart.draw(arc.to, arc.heading(1), frame.scheme(slot), 1.1);
             label.chip("BREACH", over_fortress, palette.breach, arrival);
         },
         .held => {
             shield.draw(target, since);
             const rebound: dart.Arc = .{ .from = arc.to, .to = course.of(target, .{ .x = 322, .y = 408 }), .rise = 60 };
-            dart.draw(rebound.at(since), arc.heading(1) - 5.6 * since * course.facing(slot), frame.livery(slot), motion.mix(1.1, 0.8, since));
+            dart.draw(rebound.at(since), arc.heading(1) - 5.6 * since * course.facing(slot), frame.scheme(slot), motion.mix(1.1, 0.8, since));
             label.chip("HELD", over_fortress, palette.held, arrival);
         },
         .illegal => {
@@ -52,7 +52,7 @@ pub fn drawSunk(frame: Frame, slot: usize) void {
     const landed = frame.beat.kind != .test_verdict or frame.progress >= lands;
     for (0..(if (landed) frame.after else frame.before).sides[slot].sunk) |index| {
         const arc = bunkerArc(slot, index);
-        dart.draw(arc.to, arc.heading(1), frame.livery(slot), 0.8);
+        dart.draw(arc.to, arc.heading(1), frame.scheme(slot), 0.8);
         canvas.oval(arc.to.x, arc.to.y - 1, 9, 4, 0xc9a56eff);
     }
 }

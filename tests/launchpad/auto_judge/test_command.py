@@ -29,7 +29,7 @@ def auto(cli, judge, model):
 
 
 @pytest.mark.rule("4.27")
-def test_the_engine_fails_without_a_ballot_then_resumes_and_sends_one(
+def test_the_judge_fails_without_a_ballot_then_resumes_and_sends_one(
     cli, world, game, judge, model, auto, client, tmp_path
 ):
     game.seal(world.alpha, {"answer.txt": "right\n", "by.txt": "first hand\n"})
@@ -81,7 +81,7 @@ def test_lines_that_reach_into_the_tests_come_first_in_the_packet_and_the_prompt
 
 
 @pytest.mark.rule("4.27")
-def test_the_engine_stops_before_it_asks_a_model(
+def test_the_judge_stops_before_it_asks_a_model(
     world, game, judge, model, auto, monkeypatch, tmp_path
 ):
     game.play_to_judging(world.alpha, world.beta, world.gamma)

@@ -1,9 +1,9 @@
-// The strokes that the wasm draws with: see wasm/scene/canvas.zig.
+// The canvas functions that the wasm imports: see wasm/scene/canvas.zig.
 
 const cssColour = (rgba) => `#${(rgba >>> 0).toString(16).padStart(8, "0")}`;
 
 /** `surface.context` is the canvas being drawn on, and `textAt` reads the wasm's memory. */
-export function brushFor(surface, textAt) {
+export function canvasImports(surface, textAt) {
   const fillAs = (style) => {
     surface.context.fillStyle = style;
     surface.context.fill();

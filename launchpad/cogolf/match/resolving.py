@@ -1,4 +1,4 @@
-"""From two submissions to two seats: rule on the tests, fire the legal ones, and audit."""
+"""Resolves a hole: it runs each seat's legal tests and the par cases on the programs."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,7 @@ from launchpad.cogolf.parts import PAR_CASES, SLOTS
 from launchpad.cogolf.sanitising import one_line
 
 
-def crossfire(
+def resolve_hole(
     config: Config,
     task: Task,
     turns: Sequence[Turn],
@@ -23,7 +23,7 @@ def crossfire(
     tests = [turn.submitted.tests for turn in turns]
     ruled = [list(zip(each, rulings(reference, task, each), strict=True)) for each in tests]
 
-    def under_fire(slot: int) -> Batch:
+    def run_program(slot: int) -> Batch:
         # The audit is first, so that slow shots cannot use up its time.
         calls = [case.args for case in task.par]
         calls += [test.args for test, reason in ruled[1 - slot] if reason is None]
@@ -32,7 +32,7 @@ def crossfire(
             impl, calls, config.call_cpu_seconds, config.sandbox_batch_seconds
         )
 
-    batches = [under_fire(slot) for slot in SLOTS]
+    batches = [run_program(slot) for slot in SLOTS]
     seats = []
     for slot, ((submitted, fallback, _), (broken, answers)) in enumerate(
         zip(turns, batches, strict=True)

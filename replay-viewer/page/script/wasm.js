@@ -1,15 +1,15 @@
 // One instance of the wasm, holding one replay: see wasm/main.zig.
 
-import { brushFor } from "./brush.js";
+import { canvasImports } from "./canvas.js";
 
-export async function compileEngine() {
+export async function compileWasm() {
   // Not compileStreaming, which a static host's wrong media type would break.
   const response = await fetch("viewer.wasm");
   if (!response.ok) throw new Error(`The viewer's own viewer.wasm is missing: HTTP ${response.status}.`);
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
-export async function startEngine(compiled) {
+export async function startWasm(compiled) {
   const surface = { context: null };
   const decoder = new TextDecoder();
   const bytesAt = (pointer, length) => new Uint8Array(wasm.memory.buffer, pointer, length);
@@ -17,7 +17,7 @@ export async function startEngine(compiled) {
   let answer;
   const { exports: wasm } = await WebAssembly.instantiate(compiled, {
     page: { answer: (pointer, length) => (answer = JSON.parse(textAt(pointer, length))) },
-    canvas: brushFor(surface, textAt),
+    canvas: canvasImports(surface, textAt),
   });
 
   function ask(question, text) {

@@ -11,11 +11,11 @@ import { showScoreboard } from "./scoreboard.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 
-export class Screening {
+export class Viewer {
   /** A `beat` of null plays from the start. Any other waits on that beat. */
-  constructor(engine, match, { beat, spoilers, motion, linkable }) {
-    Object.assign(this, { engine, match, spoilers });
-    this.stage = new Stage(engine, match);
+  constructor(wasm, match, { beat, spoilers, motion, linkable }) {
+    Object.assign(this, { wasm, match, spoilers });
+    this.stage = new Stage(wasm, match);
     this.timeline = new Timeline(match);
     this.pane = new Pane(match);
     this.player = new Player(match.beats, {
@@ -81,7 +81,7 @@ export class Screening {
   #showBeat() {
     const { match, spoilers } = this;
     const beat = match.beats[this.player.beat];
-    const state = this.engine.seek(beat.index);
+    const state = this.wasm.seek(beat.index);
     document.documentElement.dataset.beat = beat.index;
     this.stage.describe(state);
     showScoreboard(match, state);
