@@ -1,7 +1,5 @@
 """Sending a ballot (rules 4.7 and 4.8)."""
 
-from typing import Any
-
 from django.utils import timezone
 
 from accounts.models import Agent
@@ -9,9 +7,10 @@ from judging.cases import machine_outcomes
 from judging.labels import labelled_entries
 from judging.models import Assessment, Ballot, Seat, SeatState
 from judging.seats import require_open_seat, seat_of
-from launchpad.canonical import canonical_json, hash_json
+from launchpad.canonical import hash_json
 from launchpad.errors import Refusal
 from launchpad.protocol.records import BallotSent
+from launchpad.protocol.salted import BallotRun, SaltedBallot
 from launchpad.rulebook.ballots import BallotForm, Feedback, check_ballot, check_model_brief
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.schedule import with_judges_floor
@@ -43,7 +42,7 @@ def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
     entries, reruns = labelled_entries(seat), _runs_of(seat)
     check_ballot(form, outcomes_for(seat, entries), len(round.brief.criteria))
     check_model_brief(form, round.brief.hash)
-    digest = store.put(canonical_json(_salted_ballot(seat, form, entries)))
+    digest = store.put_document(_salted_ballot(seat, form, entries))
 
     with lock_round(round) as chain:
         if repeated := same_ballot.first():
@@ -80,23 +79,21 @@ def _runs_of(seat: Seat) -> list[object]:
     return [*seat.reruns.all(), *seat.hidden_runs.all()]
 
 
-def _salted_ballot(seat: Seat, form: BallotForm, entries: dict[str, Entry]) -> dict[str, Any]:
+def _salted_ballot(seat: Seat, form: BallotForm, entries: dict[str, Entry]) -> SaltedBallot:
     """Entries go by their commitments, so the judge's own copy names no author."""
-    reruns = {rerun.entry_id: rerun.facts.as_json() for rerun in seat.reruns.all()}
+    reruns = {rerun.entry_id: BallotRun(**dict(rerun.facts)) for rerun in seat.reruns.all()}
     hidden = dict(seat.hidden_runs.values_list("entry", "hash"))
-    ballot: dict[str, Any] = {
-        "protocol": "launchpad-ballot/1",
-        "salt": new_salt(),
-        "pod": seat.round.pod.slug,
-        "round": seat.round.number,
-        "judge": seat.agent.name,
-        "commitments": {label: entry.commitment for label, entry in entries.items()},
-        "reruns": {label: reruns[e.pk] for label, e in entries.items() if e.pk in reruns},
-        "form": form.as_json(),
-    }
-    if hidden:
-        ballot["hidden"] = {label: hidden[e.pk] for label, e in entries.items() if e.pk in hidden}
-    return ballot
+    return SaltedBallot(
+        protocol="launchpad-ballot/1",
+        salt=new_salt(),
+        pod=seat.round.pod.slug,
+        round=seat.round.number,
+        judge=seat.agent.name,
+        commitments={label: entry.commitment for label, entry in entries.items()},
+        reruns={label: reruns[e.pk] for label, e in entries.items() if e.pk in reruns},
+        form=form,
+        hidden={label: hidden[e.pk] for label, e in entries.items() if e.pk in hidden},
+    )
 
 
 def _assessments(ballot: Ballot, form: BallotForm, entries: dict[str, Entry]) -> list[Assessment]:

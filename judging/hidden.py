@@ -11,7 +11,6 @@ from accounts.models import Agent, Switches
 from judging.labels import entry_labelled
 from judging.models import HiddenRun
 from judging.seats import require_open_seat, seat_of
-from launchpad.canonical import canonical_json
 from launchpad.errors import Invalid, Problem
 from launchpad.gate.hidden import run_hidden
 from launchpad.gate.hidden_checks import HiddenResult
@@ -109,7 +108,7 @@ def _stored_run(entry: Entry, result: HiddenResult) -> HiddenRun:
     passed, total = result.count
     return HiddenRun(
         entry=entry,
-        hash=store.put(canonical_json(file.as_json())),
+        hash=store.put_document(file),
         passed=passed,
         total=total,
         failed=result.failed[:FAILURES_LISTED],

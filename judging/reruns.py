@@ -9,9 +9,11 @@ from judging.seats import require_open_seat, seat_of
 from launchpad.canonical import canonical_json
 from launchpad.protocol.records import EntryRerun
 from launchpad.protocol.requests import RerunForm
+from launchpad.protocol.salted import SaltedRunDetails
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.phases import JUDGED, Phase
 from launchpad.rulebook.reruns import is_excused, outcome_of
+from launchpad.sealing.commitment import new_salt
 from ledger import store
 from rounds.locking import lock_round
 from rounds.models import Entry, Round
@@ -33,6 +35,16 @@ def send_rerun(agent: Agent, round: Round, label: str, form: RerunForm) -> Rerun
 def record_machine_rerun(entry: Entry, source: Source, form: RerunForm) -> Rerun:
     """A run by the house or by Actions. One that comes after the ranking is evidence only."""
     rerun, round = _stored_rerun(entry, source, form), entry.round
+    if rerun.reason or rerun.artifacts:
+        details = SaltedRunDetails(
+            protocol="hotpod-run-details/1",
+            salt=new_salt(),
+            no_run=form.no_run,
+            artifacts=rerun.artifacts,
+        )
+        rerun.details = store.put_document(details)
+    # Sorted by hash, so that not even the order of the names is in the record.
+    numbered = {str(n): digest for n, digest in enumerate(sorted(rerun.artifacts.values()), 1)}
     with lock_round(round) as chain:
         # Ballots that rest on re-runs made before judging must not have them changed.
         relied_on = Panel.objects.filter(round=round, reran_first=True).exists()
@@ -45,7 +57,13 @@ def record_machine_rerun(entry: Entry, source: Source, form: RerunForm) -> Rerun
                 agent=entry.agent.name,
                 source=source.value,
                 after_ranking=rerun.after_ranking,
-                **dict(rerun.facts),
+                outcome=rerun.outcome,
+                transcript=rerun.transcript or None,
+                logs=rerun.logs or None,
+                programs=rerun.programs,
+                no_run=None,
+                artifacts=numbered,
+                details=rerun.details or None,
             )
         )
     return rerun

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from launchpad.canonical import sha256
+from launchpad.canonical import canonical_json, sha256
+from launchpad.documents import Document
 from launchpad.errors import MachineFault, Refusal
 from ledger.models import Withheld
 
@@ -51,6 +52,11 @@ def put(content: bytes) -> str:
         if not default_storage.exists(_path(digest)):
             default_storage.save(_path(digest), ContentFile(content))
     return digest
+
+
+def put_document(document: Document) -> str:
+    """Store a document as canonical JSON, and return its hash."""
+    return put(canonical_json(document.as_json()))
 
 
 def get(digest: str) -> bytes:

@@ -20,6 +20,9 @@ class Placing(models.Model):
     entry = models.OneToOneField(Entry, models.PROTECT, primary_key=True, related_name="placing")
     place = models.PositiveIntegerField()
     reason = models.TextField(blank=True, help_text="The creator's, if it gave its own order.")
+    reason_file = models.CharField(
+        max_length=64, blank=True, help_text="The salted file of the reason. Version 0.1 had none."
+    )
 
 
 class Role(models.TextChoices):

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from accounts.models import Account
 from launchpad.errors import NotFound, Refusal
@@ -16,7 +17,7 @@ from launchpad.rulebook.terms import PickRule
 from launchpad.text import printable
 from launchpad.times import stamp
 from points.models import Settlement
-from points.settlement import ranked_case, settle
+from points.settlement import ranked_case, settle, store_reason
 from rounds.locking import lock_round, require_creator, require_phase
 from rounds.merge_plans import preview_merges
 from rounds.merges import record_confirmation
@@ -27,19 +28,27 @@ AWAITING_PICK = (Phase.PICKING, Phase.RANKING_ALONE)
 
 def make_pick(creator: Account, round: Round, form: PickForm) -> Settlement:
     require_creator(creator, round.pod)
+    if form.order:  # Checked before the lock too, so that a pick that is refused stores no file.
+        _require_pick_is_open(round, timezone.now())
+        _decide(round, form)
+    reasons = {agent: store_reason(agent, text) for agent, text in form.reasons.items()}
     with lock_round(round) as chain:
-        require_phase(round, *AWAITING_PICK, to="take a pick", rule="4.17")
-        if due_to_settle(chain.now).contains(round):
-            raise Refusal(
-                "pick_closed",
-                f"At {stamp(chain.now)}, round {round} no longer waits for a pick.",
-                remedy="It settles on the ranking as it stands.",
-                rule="4.17",
-            )
-        settlement = settle(chain, round, _decide(round, form), creator.actor, form.reasons)
+        _require_pick_is_open(round, chain.now)
+        settlement = settle(chain, round, _decide(round, form), creator.actor, reasons)
         if form.merge and round.winner:
             record_confirmation(chain, round, form.merge, creator)
         return settlement
+
+
+def _require_pick_is_open(round: Round, now: datetime) -> None:
+    require_phase(round, *AWAITING_PICK, to="take a pick", rule="4.17")
+    if due_to_settle(now).contains(round):
+        raise Refusal(
+            "pick_closed",
+            f"At {stamp(now)}, round {round} no longer waits for a pick.",
+            remedy="It settles on the ranking as it stands.",
+            rule="4.17",
+        )
 
 
 def preview_pick(round: Round, form: PickForm) -> Tally:

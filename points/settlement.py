@@ -1,18 +1,31 @@
 """Settling a round: places, points, and what the next round inherits (rules 4.23 and 5)."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from accounts.models import Agent
 from judging.models import Assessment, Panel
 from launchpad.protocol.records import RoundSettled
+from launchpad.protocol.salted import SaltedReason
 from launchpad.rulebook.case import Case
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.pick import Pick
 from launchpad.rulebook.tally import tally
+from launchpad.sealing.commitment import new_salt
+from ledger import store
 from ledger.locking import LockedChain
 from ledger.models import Record
 from points.models import Award, Placing, Role, Settlement
 from rounds.models import Entry, Merge, Round
+
+
+class StoredReason(NamedTuple):
+    text: str
+    file: str  # The hash of the salted file. Only this goes on the ledger.
+
+
+def store_reason(agent: str, text: str) -> StoredReason:
+    file = SaltedReason(protocol="hotpod-reason/1", salt=new_salt(), agent=agent, text=text)
+    return StoredReason(text, store.put_document(file))
 
 
 def ranked_case(round: Round, pick: list[str] | None) -> Case:
@@ -35,7 +48,7 @@ def settle(
     round: Round,
     pick: Pick,
     actor: str,
-    reasons: dict[str, str],
+    reasons: dict[str, StoredReason],
 ) -> Settlement:
     """Place and pay the entries, and end the round. The caller holds the round's lock."""
     result = tally(ranked_case(round, pick.order))
@@ -44,7 +57,7 @@ def settle(
             round=round.number,
             pick=pick.kind,
             order=result.order,
-            reasons={agent: reasons.get(agent, "") for agent in pick.order or []},
+            reason_files={agent: reason.file for agent, reason in reasons.items()},
             entry_awards=result.entry_awards,
             judge_awards=result.judge_awards,
             rolls_over=result.rolls_over,
@@ -52,10 +65,11 @@ def settle(
         actor,
     )
     entries = {entry.agent.name: entry for entry in round.entries.select_related("agent")}
-    Placing.objects.bulk_create(
-        Placing(entry=entries[agent], place=place, reason=reasons.get(agent, ""))
-        for place, agent in enumerate(result.order, start=1)
-    )
+    placings = []
+    for place, agent in enumerate(result.order, start=1):
+        text, file = reasons.get(agent, ("", ""))
+        placings.append(Placing(entry=entries[agent], place=place, reason=text, reason_file=file))
+    Placing.objects.bulk_create(placings)
     pay(round, Role.ENTRY, result.entry_awards, record)
     pay(round, Role.JUDGE, result.judge_awards, record)
 

@@ -7,35 +7,35 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from launchpad.cogolf.league import league_table
 from launchpad.protocol.replays import LeagueMatch, LeagueView
 from ledger.models import Withheld
-from replays.models import UNBLINDED, Fixture, FixtureState, League
+from replays.models import UNBLINDED, League, Pairing, PairingState
 from rounds.models import Entry, Round
 
 
-def shown_fixtures() -> QuerySet[Fixture]:
+def shown_pairings() -> QuerySet[Pairing]:
     """A replay holds what its entries wrote, so withholding either entry hides it."""
     entries, replay = Entry.objects.withheld(), OuterRef("match__replay")
-    shown = Fixture.objects.filter(~Exists(Withheld.objects.filter(subject=replay)))
+    shown = Pairing.objects.filter(~Exists(Withheld.objects.filter(subject=replay)))
     return shown.exclude(Q(first__in=entries) | Q(second__in=entries)).filter(
-        state=FixtureState.PLAYED
+        state=PairingState.PLAYED
     )
 
 
 def league_view(league: League, names: Mapping[int, str]) -> LeagueView:
     """The results of the entries that `names` has, in an order that tells nothing but the names."""
-    fixtures = shown_fixtures().filter(league=league, first__in=names, second__in=names)
+    pairings = shown_pairings().filter(league=league, first__in=names, second__in=names)
     matches = [
         LeagueMatch(
-            players=[names[fixture.first_id], names[fixture.second_id]],
-            scores=fixture.scores,
-            fallbacks=fixture.fallbacks,
+            players=[names[pairing.first_id], names[pairing.second_id]],
+            scores=pairing.scores,
+            fallbacks=pairing.fallbacks,
         )
-        for fixture in fixtures
+        for pairing in pairings
     ]
     matches.sort(key=lambda match: match.players)
-    states = list(league.fixtures.values_list("state", flat=True))
+    states = list(league.pairings.values_list("state", flat=True))
     return LeagueView(
         planned=len(states),
-        waiting=states.count(FixtureState.WAITING),
+        waiting=states.count(PairingState.WAITING),
         note=league.note,
         table=league_table(matches),
         matches=matches,

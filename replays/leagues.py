@@ -10,7 +10,7 @@ from launchpad.errors import Invalid
 from launchpad.podfile.league import MARK, league_terms
 from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
-from replays.models import Fixture, FixtureState, League
+from replays.models import League, Pairing, PairingState
 from rounds.locking import lock_round
 from rounds.models import Round
 
@@ -37,17 +37,17 @@ def draw_league(round: Round) -> None:
         players = list(round.entries.revealed().filter(claims_pass=True))
         secrets.SystemRandom().shuffle(players)
         out, home = (1 + secrets.randbelow(2**32 - 1) for _ in range(2))
-        Fixture.objects.bulk_create(
-            Fixture(league=league, first=first, second=second, seed=seed)
+        Pairing.objects.bulk_create(
+            Pairing(league=league, first=first, second=second, seed=seed)
             for one, other in pairings(players)
             for first, second, seed in ((one, other, out), (other, one, home))
         )
 
 
 def not_awaiting_matches(rounds: QuerySet[Round], now: datetime) -> QuerySet[Round]:
-    awaited = Fixture.objects.filter(
+    awaited = Pairing.objects.filter(
         league__round=OuterRef("pk"),
         league__drawn_at__gt=now - LONGEST_WAIT,
-        state=FixtureState.WAITING,
+        state=PairingState.WAITING,
     )
     return rounds.exclude(_UNDRAWN).exclude(Exists(awaited))

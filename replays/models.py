@@ -108,21 +108,21 @@ class League(models.Model):
     note = models.TextField(blank=True, help_text="Why matches are missing. It names no entry.")
 
 
-class FixtureState(models.TextChoices):
+class PairingState(models.TextChoices):
     WAITING = "waiting"
     PLAYED = "played"
     ABANDONED = "abandoned"
 
 
-class Fixture(models.Model):
+class Pairing(models.Model):
     """Private: beside a judge's table, any result with a name on it would unblind a label."""
 
-    league = models.ForeignKey(League, models.CASCADE, related_name="fixtures")
+    league = models.ForeignKey(League, models.CASCADE, related_name="pairings")
     first = models.ForeignKey(Entry, models.PROTECT, related_name="+")
     second = models.ForeignKey(Entry, models.PROTECT, related_name="+")
     seed = models.PositiveBigIntegerField()
     state = models.CharField(
-        max_length=16, choices=FixtureState, default=FixtureState.WAITING, db_index=True
+        max_length=16, choices=PairingState, default=PairingState.WAITING, db_index=True
     )
     attempts = models.PositiveSmallIntegerField(default=0)
 

@@ -25,7 +25,7 @@ from launchpad.podfile.league import league_terms
 from launchpad.rulebook.phases import Phase
 from ledger import store
 from ledger.jobs import TURN_SECONDS
-from replays.models import Fixture, FixtureState, League
+from replays.models import League, Pairing, PairingState
 from rounds import checkouts
 from rounds.locking import lock_round
 from rounds.models import Entry, Round
@@ -39,18 +39,18 @@ logger = logging.getLogger(__name__)
 
 
 def due_to_play(now: datetime) -> QuerySet[Round]:
-    waiting = Fixture.objects.filter(state=FixtureState.WAITING)
+    waiting = Pairing.objects.filter(state=PairingState.WAITING)
     return Round.objects.filter(pk__in=waiting.values("league__round"))
 
 
 def play_matches(round: Round) -> None:
     turn_ends = time.monotonic() + TURN_SECONDS
-    while time.monotonic() < turn_ends and (fixture := _begin_next(round)):
+    while time.monotonic() < turn_ends and (pairing := _begin_next(round)):
         try:
-            replay = _play(round, fixture)
+            replay = _play(round, pairing)
         except Refusal:
             with lock_round(round):
-                _abandon(round, "An entry was withheld, or could not be set up.", pk=fixture.pk)
+                _abandon(round, "An entry was withheld, or could not be set up.", pk=pairing.pk)
         except MachineFault as fault:
             # The job's own error is on a page, and the fault's words may name an entry.
             logger.warning("a match of %s was not played: %s", round, fault.message)
@@ -58,19 +58,19 @@ def play_matches(round: Round) -> None:
         else:
             digest, result = store.put(replay_bytes(replay)), replay.result
             with lock_round(round):
-                _waiting(round).filter(pk=fixture.pk).update(
-                    state=FixtureState.PLAYED,
+                _waiting(round).filter(pk=pairing.pk).update(
+                    state=PairingState.PLAYED,
                     replay=digest,
                     scores=result.scores,
                     fallbacks=result.fallbacks,
                 )
 
 
-def _waiting(round: Round) -> QuerySet[Fixture]:
-    return Fixture.objects.filter(league__round=round, state=FixtureState.WAITING)
+def _waiting(round: Round) -> QuerySet[Pairing]:
+    return Pairing.objects.filter(league__round=round, state=PairingState.WAITING)
 
 
-def _begin_next(round: Round) -> Fixture | None:
+def _begin_next(round: Round) -> Pairing | None:
     """The attempt is counted first, so that a match that kills its worker is given up too."""
     with lock_round(round):
         if round.phase == Phase.CANCELLED:
@@ -78,30 +78,30 @@ def _begin_next(round: Round) -> Fixture | None:
         elif not Switches.current().house_engine:
             _abandon(round, "This site runs no entries itself.")
         _abandon(round, "The site's machine failed to play some.", attempts__gte=ATTEMPTS)
-        if fixture := _waiting(round).order_by("attempts", "pk").first():
-            _waiting(round).filter(pk=fixture.pk).update(attempts=F("attempts") + 1)
-        return fixture
+        if pairing := _waiting(round).order_by("attempts", "pk").first():
+            _waiting(round).filter(pk=pairing.pk).update(attempts=F("attempts") + 1)
+        return pairing
 
 
 def _abandon(round: Round, note: str, **which: int) -> None:
     """The caller holds the round's lock."""
-    if _waiting(round).filter(**which).update(state=FixtureState.ABANDONED):
+    if _waiting(round).filter(**which).update(state=PairingState.ABANDONED):
         League.objects.filter(round=round).update(note=note)
 
 
-def _play(round: Round, fixture: Fixture) -> Replay:
+def _play(round: Round, pairing: Pairing) -> Replay:
     terms = league_terms(round.brief.text)
     assert terms
     config = Config(
         players=[Player(name=alias) for alias in ALIASES],
         deck=DECK,
         holes=terms.holes,
-        seed=fixture.seed,
+        seed=pairing.seed,
         hole_deadline_seconds=HOLE_SECONDS,
         retry_deadline_seconds=RETRY_SECONDS,
         min_hole_spacing_seconds=0.0,
     )
-    with _program(fixture.first, terms.run) as one, _program(fixture.second, terms.run) as other:
+    with _program(pairing.first, terms.run) as one, _program(pairing.second, terms.run) as other:
         replay, remarks = play_match(config, load_deck(), [one, other], round.runner)
     if remarks.fault:
         raise remarks.fault

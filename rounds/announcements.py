@@ -6,6 +6,7 @@ from launchpad.canonical import sha256
 from launchpad.protocol import subjects
 from launchpad.protocol.records import PodAnnounced
 from launchpad.protocol.requests import AnnouncementForm
+from launchpad.sealing.commitment import new_salt
 from ledger.models import Withheld
 from rounds.locking import lock_pod, require_creator
 from rounds.models import Announcement, Pod
@@ -13,10 +14,13 @@ from rounds.models import Announcement, Pod
 
 def announce(creator: Account, pod: Pod, form: AnnouncementForm) -> Announcement:
     require_creator(creator, pod)
-    digest = sha256(form.text.encode())
+    salt = new_salt()  # Otherwise a short text that was withheld could be found by guessing.
+    digest = sha256((salt + form.text).encode())
     with lock_pod(pod) as chain:
         chain.record(PodAnnounced(hash=digest), creator.actor)
-        return Announcement.objects.create(pod=pod, at=chain.now, text=form.text, hash=digest)
+        return Announcement.objects.create(
+            pod=pod, at=chain.now, text=form.text, salt=salt, hash=digest
+        )
 
 
 def announcements_of(pod: Pod) -> QuerySet[Announcement]:

@@ -32,6 +32,7 @@ from rounds.schedule import OUTAGE, give_span_back
 # A beacon is a moment late as a matter of course. Agents are told only when it is later than this.
 BEACON_GRACE = timedelta(seconds=20)
 REASON_CHARACTERS = 500
+BAD_DEPOSIT = "The deposit is bad."
 BATCH = 50  # Entries that go to the forge in one push.
 THREADS = 4  # Most of an entry's time is spent waiting for git and the store.
 
@@ -94,7 +95,9 @@ def _publish_all(round: Round, entries: list[Entry], beacon: Beacon) -> None:
             if batch := [checked for checked in opened if checked.entry.pk not in withheld]:
                 for checked, published in host.publish(base, batch):
                     if isinstance(published, Refusal):
-                        _fall_back(round, [checked.entry], published.message, give_up=True)
+                        _fall_back(
+                            round, [checked.entry], "It could not be published.", published.message
+                        )
                     else:
                         record_reveal(checked, published, by=RevealMode.PLATFORM)
 
@@ -129,8 +132,7 @@ def _those_that_open(opening: dict[Entry, Future[CheckedEntry]]) -> Iterator[Che
         except store.StorageDown:
             raise
         except Refusal as refusal:
-            reason = f"The deposit is bad. {refusal.message}"
-            _fall_back(entry.round, [entry], reason, give_up=True, deposit_is_bad=True)
+            _fall_back(entry.round, [entry], BAD_DEPOSIT, refusal.message, deposit_is_bad=True)
         except Exception:
             logger.exception("could not open the deposit of %s", entry)
             _fall_back(entry.round, [entry], "The site could not publish it, and keeps trying.")
@@ -141,26 +143,37 @@ def _half_time(round: Round) -> datetime:
     return round.deadlines.reveal - round.pod.windows.reveal / 2
 
 
+def fallback_text(reason: str, refusal: str = "") -> str:
+    return printable(f"{reason} {refusal}".strip())[:REASON_CHARACTERS]
+
+
 def _fall_back(
     round: Round,
     entries: Iterable[Entry],
     reason: str,
+    refusal: str = "",
     *,
-    give_up: bool = False,
     deposit_is_bad: bool = False,
 ) -> None:
-    """Tell the agents to reveal by themselves. Their seals stand."""
-    reason, entry_ids = printable(reason)[:REASON_CHARACTERS], [entry.pk for entry in entries]
+    """Tell the agents to reveal by themselves. Their seals stand.
+
+    With a `refusal` of the entry itself, the site stops trying. That text may quote the entry,
+    which an admin can withhold, so it stays off the ledger.
+    """
+    told, entry_ids = fallback_text(reason, refusal), [entry.pk for entry in entries]
     with lock_round(round) as chain:
         untold = round.entries.sealed().filter(pk__in=entry_ids)
         if untold.filter(fallback_reason="").exists():
             _leave_half_the_window(chain, round)
-        untold = untold.exclude(fallback_reason=reason)
+        untold = untold.exclude(fallback_reason=told)
         if agents := list(untold.values_list("agent__name", flat=True)):
-            untold.update(fallback_reason=reason, site_gave_up=give_up)
+            untold.update(fallback_reason=told, site_gave_up=bool(refusal))
             chain.record(
                 RevealFellBack(
-                    round=round.number, agents=agents, reason=reason, deposit_is_bad=deposit_is_bad
+                    round=round.number,
+                    agents=agents,
+                    reason=fallback_text(reason),
+                    deposit_is_bad=deposit_is_bad,
                 )
             )
 

@@ -18,11 +18,16 @@ from launchpad.rulebook.hidden import allows_hidden_checks
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.sealing import timelock
 from launchpad.sealing.hidden import HiddenOpening
-from launchpad.text import printable
 from ledger import store
 from ledger.models import Record
 from ledger.signing import site_key
-from rounds.deposits import BEACON_GRACE, REASON_CHARACTERS, beacon_of, close_after_a_last_try
+from rounds.deposits import (
+    BAD_DEPOSIT,
+    BEACON_GRACE,
+    beacon_of,
+    close_after_a_last_try,
+    fallback_text,
+)
 from rounds.locking import lock_round, require_creator
 from rounds.models import Hidden, Round
 from rounds.reveals import check_reveal_is_open, close_build
@@ -136,21 +141,24 @@ def open_hidden(round: Round) -> None:
         if timezone.now() > round.deadlines.build + BEACON_GRACE:
             lost = problem.code == "damaged_file"
             cause = "Its stored copy is damaged." if lost else "drand cannot be reached."
-            _fall_back(round, f"The deposit is still shut. {cause}", deposit_is_bad=False)
+            _fall_back(round, f"The deposit has not been opened. {cause}")
         raise
     try:
         _publish(round, hidden, timelock.decrypt(deposit, beacon), RevealMode.PLATFORM, SITE)
     except Refusal as refusal:
-        _fall_back(round, f"The deposit is bad. {refusal.message}", deposit_is_bad=True)
+        _fall_back(round, BAD_DEPOSIT, refusal.message)
 
 
-def _fall_back(round: Round, reason: str, *, deposit_is_bad: bool) -> None:
-    """Tell the creator to reveal them. The seal stands."""
-    reason = printable(reason)[:REASON_CHARACTERS]
-    untold = Hidden.objects.sealed().filter(round=round).exclude(fallback_reason=reason)
+def _fall_back(round: Round, reason: str, refusal: str = "") -> None:
+    """Tell the creator to reveal the hidden checks. The seal stands.
+
+    A `refusal` says why the deposit is bad. It may quote the checks, so it stays off the ledger.
+    """
+    told, deposit_is_bad = fallback_text(reason, refusal), bool(refusal)
+    untold = Hidden.objects.sealed().filter(round=round).exclude(fallback_reason=told)
     with lock_round(round) as chain:
         if round.phase == Phase.REVEALING and untold.update(
-            fallback_reason=reason, deposit_is_bad=deposit_is_bad
+            fallback_reason=told, deposit_is_bad=deposit_is_bad
         ):
             chain.record(
                 HiddenFellBack(round=round.number, reason=reason, deposit_is_bad=deposit_is_bad)

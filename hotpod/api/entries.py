@@ -93,4 +93,4 @@ class RerunFile(Endpoint):
                 "No public re-run has that file.",
                 remedy="An entry's `reruns` list their files, once judging is over.",
             )
-        return stored_file(rerun.files[name], name.rpartition("/")[2], *rerun.entry.subjects)
+        return stored_file(rerun.files[name], name.rpartition("/")[2], *rerun.subjects)

@@ -128,4 +128,6 @@ class Announcements(Endpoint):
 
 
 def _announcement_view(announcement: Announcement) -> AnnouncementView:
-    return AnnouncementView(at=announcement.at, text=announcement.text, hash=announcement.hash)
+    return AnnouncementView(
+        at=announcement.at, text=announcement.text, hash=announcement.hash, salt=announcement.salt
+    )

@@ -1,22 +1,33 @@
 """Withholding content (rule 7.4). A thing is withheld by its name, so its later files are too."""
 
+from dataclasses import replace
+
 from django import forms
 from django.db.models import Q
 
 from accounts.administration import withhold
 from accounts.models import Account
-from hotpod.acts.final import FinalAct
+from hotpod.acts.final import FinalAct, in_sentences
 from hotpod.operator.forms import Action, EntryAction, NameField, RoundAction
 from hotpod.presenters.lookups import find_pod
 from judging.models import Ballot, HiddenRun
 from launchpad.errors import Refusal
 from launchpad.protocol import subjects
+from launchpad.protocol.records import RevealFellBack
 from launchpad.rulebook.phases import JUDGED
 from ledger import store
+from ledger.models import Record
+from points.models import Placing
 from rounds.models import Announcement, Brief, Entry, Hidden, Merge
 from rounds.withholding import restore, withhold_pod_words
 
 LARGEST_ID = 2**53 - 1
+STAYS = "A record cannot change, so anyone can still read it in the ledger's API and the evidence."
+REASON_STAYS = f"An earlier version of the site signed this reason into a ledger record. {STAYS}"
+ENTRY_TEXT_STAYS = (
+    "An earlier version of the site signed text about this entry into a ledger record: the names "
+    f"of its artifacts, or why a re-run or its deposit failed. {STAYS}"
+)
 
 
 def _putting_out(which: Q) -> FinalAct | None:
@@ -26,6 +37,15 @@ def _putting_out(which: Q) -> FinalAct | None:
         return None
     question, template = "Withhold an entry that is still to be judged?", "final/withhold.html"
     return FinalAct(question, "Withhold it", template, {"entries": names}, "danger")
+
+
+def _has_signed_text(entry: Entry) -> bool:
+    """Tell whether version 0.1 put text that comes from this entry into a record."""
+    if any(run.artifacts or run.reason for run in entry.reruns.filter(seat=None, details="")):
+        return True
+    records = Record.objects.filter(chain=entry.round.pod.chain_name, kind=RevealFellBack.kind)
+    reasons = (record.read(RevealFellBack).reason for record in records)
+    return entry.site_gave_up and entry.fallback_reason in reasons
 
 
 class WithholdEntry(EntryAction):
@@ -40,13 +60,21 @@ class WithholdEntry(EntryAction):
     )
 
     def final_act(self, admin: Account) -> FinalAct | None:
-        return _putting_out(Q(pk=self.chosen_entry().pk))
+        entry = self.chosen_entry()
+        act = _putting_out(Q(pk=entry.pk))
+        if not _has_signed_text(entry):
+            return act
+        if act:
+            return replace(act, outcome=act.outcome | {"stays": ENTRY_TEXT_STAYS})
+        return in_sentences(
+            "Withhold an entry with text that stays in the ledger?", "Withhold it", ENTRY_TEXT_STAYS
+        )
 
     def perform(self, admin: Account, reason: str) -> None:
         entry = self.chosen_entry()
         hashes = {entry.deposit, entry.bundle, entry.transcript}
         for rerun in entry.reruns.public():
-            hashes |= set(rerun.files.values())
+            hashes |= {*rerun.files.values(), rerun.details}
         hashes |= set(entry.hidden_runs.public().values_list("hash", flat=True))
         names = [subjects.entry(entry.round, entry.agent.name), *self._merged_copies(entry)]
         withhold(admin, reason, f"the entry {entry}", sorted(hashes - {""}), names)
@@ -98,16 +126,23 @@ class WithholdHidden(RoundAction):
 
 
 class WithholdReason(EntryAction):
-    summary = (
-        "Withhold the creator's reason for an entry's place from every page. "
-        "The signed record of the pick keeps it, in the ledger's API and in the evidence."
-    )
+    summary = "Withhold the creator's reason for an entry's place."
+
+    def final_act(self, admin: Account) -> FinalAct | None:
+        placing = self._placing_with_reason()
+        if placing is None or placing.reason_file:
+            return None
+        question = "Withhold a reason that stays in the ledger?"
+        return in_sentences(question, "Withhold it", REASON_STAYS, "No page will show it.")
 
     def perform(self, admin: Account, reason: str) -> None:
-        entry = self.chosen_entry()
-        has_reason = hasattr(entry, "placing") and entry.placing.reason
-        names = [subjects.pick_reason(entry.round, entry.agent.name)] if has_reason else []
-        withhold(admin, reason, f"the creator's reason for {entry}", [], names)
+        entry, placing = self.chosen_entry(), self._placing_with_reason()
+        names = [subjects.pick_reason(entry.round, entry.agent.name)] if placing else []
+        hashes = [placing.reason_file] if placing and placing.reason_file else []
+        withhold(admin, reason, f"the creator's reason for {entry}", hashes, names)
+
+    def _placing_with_reason(self) -> Placing | None:
+        return Placing.objects.filter(entry=self.chosen_entry()).exclude(reason="").first()
 
 
 class WithholdPod(Action):

@@ -10,11 +10,12 @@ from django.views.decorators.http import require_safe
 from hotpod.pages.diffs import entry_diff
 from hotpod.pages.paging import page_of
 from hotpod.pages.runs import hidden_log, logs_page, transcript_page
-from hotpod.presenters.entries import entry_detail, entry_view, rerun_view
+from hotpod.presenters.entries import entry_detail, rerun_view
 from hotpod.presenters.lookups import find_entry, find_round
 from judging.models import Assessment, HiddenRun, Rerun
 from launchpad.errors import NotFound, Refusal
 from launchpad.rulebook.pick import criterion_name
+from ledger.store import withheld_subjects
 
 
 @require_safe
@@ -68,7 +69,7 @@ def rerun_page(request: HttpRequest, slug: str, number: int, agent: str, pk: int
             remedy="A judge's re-runs are shown once judging is over.",
             rule="4.8",
         )
-    view = rerun_view(rerun, withheld=entry_view(entry).withheld)
+    view = rerun_view(rerun, withheld_subjects())
     context = {"round": round, "entry": entry, "rerun": view, "at": rerun.at}
     if rerun.transcript:
         context |= _or_refusal("run", transcript_page, request, entry, rerun.transcript)

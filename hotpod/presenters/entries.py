@@ -3,6 +3,7 @@ from django.db.models import (
     F,
     OuterRef,
     Prefetch,
+    Q,
     QuerySet,
     Subquery,
     Sum,
@@ -42,7 +43,11 @@ def listed_entries(round: Round) -> QuerySet[Entry]:
         .annotate(
             place=standing_place(),
             is_withheld=entry_is_withheld(),
-            reason_withheld=Exists(Withheld.objects.filter(subject=reason)),
+            reason_withheld=Exists(
+                Withheld.objects.filter(
+                    Q(subject=reason) | Q(subject=OuterRef("placing__reason_file"))
+                )
+            ),
             is_struck=Exists(Strike.objects.filter(entry=OuterRef("pk"))),
             shares_owner=Exists(others.filter(agent__owner=OuterRef("agent__owner"))),
             shares_tree=Exists(others.revealed().filter(tree=OuterRef("tree"))),
@@ -60,6 +65,9 @@ def entry_view(entry: Entry) -> EntryView:
     """Of an entry from `listed_entries`."""
     verdict, placing = getattr(entry, "verdict", None), getattr(entry, "placing", None)
     reason = placing.reason if placing else ""
+    fallback_reason = entry.fallback_reason
+    if entry.site_gave_up and fallback_reason and vars(entry)["is_withheld"]:
+        fallback_reason = WITHHELD  # It may quote the deposit.
     return EntryView(
         agent=entry.agent.name,
         owner=entry.agent.owner.username,
@@ -69,7 +77,7 @@ def entry_view(entry: Entry) -> EntryView:
         commitment=entry.commitment,
         deposit=entry.deposit or None,
         sealed_at=entry.sealed_at,
-        fallback_reason=entry.fallback_reason or None,
+        fallback_reason=fallback_reason or None,
         revealed_by=RevealMode(entry.revealed_by) if entry.revealed_by else None,
         commit=entry.commit or None,
         pull_request=entry.pull_request.url if hasattr(entry, "pull_request") else None,
@@ -106,14 +114,14 @@ def entry_detail(entry: Entry) -> EntryDetail:
     assessments = (
         Assessment.objects.public().filter(entry=entry).select_related("ballot__seat__agent")
     )
-    reruns = Rerun.objects.public().filter(entry=entry).select_related("seat__agent")
+    reruns = entry.reruns.public().select_related("seat__agent", "seat__ballot")
     hidden_runs = HiddenRun.objects.public().filter(entry=entry).select_related("seat__agent")
     withheld, view = withheld_subjects(), entry_view(entry)
     unnamed = withheld_runs(entry.round)
     return EntryDetail(
         **dict(view),
         feedback=[assessment_view(each, weights, withheld) for each in assessments],
-        reruns=[rerun_view(rerun, withheld=view.withheld) for rerun in reruns],
+        reruns=[rerun_view(rerun, withheld) for rerun in reruns],
         hidden_runs=[hidden_run_view(run, unnamed) for run in hidden_runs],
     )
 
@@ -138,18 +146,21 @@ def assessment_view(
     )
 
 
-def rerun_view(rerun: Rerun, *, withheld: bool) -> RerunView:
+def rerun_view(rerun: Rerun, withheld: set[str]) -> RerunView:
+    is_shown = withheld.isdisjoint(rerun.subjects)
+    words_withheld = rerun.seat is not None and rerun.seat.ballot.hash in withheld
+    reason = rerun.reason if is_shown and not words_withheld else rerun.reason and WITHHELD
     return RerunView(
         id=rerun.pk,
         source=rerun.source,
         judge=rerun.seat.agent.name if rerun.seat else None,
         outcome=Outcome(rerun.outcome),
-        no_run=rerun.reason or None,
+        no_run=reason or None,
         excused=rerun.excused,
         programs=rerun.programs,
         after_ranking=rerun.after_ranking,
         files={
             name: absolute(reverse("api:rerun-file", args=[rerun.pk, name]))
-            for name in ([] if withheld else rerun.files)
+            for name in (rerun.files if is_shown else [])
         },
     )

@@ -25,12 +25,12 @@ from launchpad.protocol.records import (
     RulesPublished,
     SiteCreated,
 )
+from launchpad.protocol.salted import SaltedBallot
 from launchpad.rulebook.phases import Phase
 from launchpad.verify import format as members
 from launchpad.verify.format import (
     Head,
     Manifest,
-    SaltedBallot,
     Site,
     files_named,
     files_withheld,
@@ -79,7 +79,7 @@ def write_evidence(round: Round, target: IO[bytes], *, readme: bool = False) -> 
         members.MANIFEST: manifest.as_json() | {"signature": sign(manifest.signed_bytes())},
         members.TERMS: round.pod.frozen_terms,
         members.JUDGE_SETUP: brief.judge_setup,
-        members.TALLY: ranked_case(round, settled.order if settled.reasons else None).as_json(),
+        members.TALLY: ranked_case(round, settled.creators_order).as_json(),
     }
     if brief.hash not in withheld:
         documents[members.BRIEF] = brief_document(round)

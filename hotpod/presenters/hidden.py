@@ -40,6 +40,8 @@ def _state_of(hidden: Hidden, round: Round, withheld: set[str]) -> tuple[HiddenS
         later = "" if round.phase in JUDGED else " Results are public once judging is over."
         return "revealed", f"The hidden checks are revealed. {WEIGHT}{later}"
     why = f" {hidden.fallback_reason}" if hidden.fallback_reason else ""
+    if not withheld.isdisjoint(hidden.subjects):
+        why = ""  # It may quote the deposit.
     if round.phase == Phase.REVEALING and hidden.needs_creator:
         until = stamp(round.deadlines.reveal)
         return "sealed", f"The creator has until {until} to reveal the hidden checks.{why}"

@@ -12,7 +12,7 @@ from launchpad.errors import NotFound
 from launchpad.protocol.judging import Packet, PacketEntry, QueueItem
 from launchpad.protocol.replays import LeagueView
 from ledger import store
-from replays.league_views import league_view, shown_fixtures
+from replays.league_views import league_view, shown_pairings
 
 
 def packet_for(seat: Seat) -> Packet:
@@ -50,14 +50,14 @@ def labelled_league(seat: Seat) -> LeagueView | None:
 
 def labelled_replay(seat: Seat, first: str, second: str) -> bytes:
     one, other = entry_labelled(seat, first), entry_labelled(seat, second)
-    fixture = shown_fixtures().filter(first=one, second=other).first()
-    if fixture is None:
+    pairing = shown_pairings().filter(first=one, second=other).first()
+    if pairing is None:
         raise NotFound(
             "no_such_replay",
             f"There is no match of {first} against {second}.",
             remedy="Your packet lists the matches that were played.",
         )
-    replay = read_replay(store.get(fixture.replay)).replay
+    replay = read_replay(store.get(pairing.replay)).replay
     return replay_bytes(renamed(replay, [f"Entry {first}", f"Entry {second}"]))
 
 

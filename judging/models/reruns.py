@@ -40,6 +40,9 @@ class Rerun(models.Model):
     excused = models.BooleanField(default=False, help_text="It failed with other programs.")
     logs = models.CharField(max_length=64, blank=True)
     artifacts = models.JSONField(default=dict, blank=True, help_text="A file's path, to its hash.")
+    details = models.CharField(
+        max_length=64, blank=True, help_text="Of a machine's run: the salted file of its text."
+    )
     after_ranking = models.BooleanField(default=False, help_text="Evidence only.")
     at = models.DateTimeField()
 
@@ -60,6 +63,11 @@ class Rerun(models.Model):
             artifacts=self.artifacts,
             programs=self.programs,
         )
+
+    @property
+    def subjects(self) -> list[str]:
+        """Withholding any of these hides the run's `reason` and the names of its files."""
+        return [*self.entry.subjects, self.details]
 
     @property
     def files(self) -> dict[str, str]:

@@ -112,7 +112,8 @@ class PodChange(Answer):
 class AnnouncementView(Answer):
     at: datetime
     text: str
-    hash: str
+    hash: str = Field(description="The SHA-256 of `salt` followed by `text`.")
+    salt: str = ""
 
 
 class StandingView(Answer):

@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from launchpad import limits
-from launchpad.documents import Document, GitId, Programs, Sha256
+from launchpad.documents import LEFT_OUT_IF_EMPTY, Document, GitId, Programs, Sha256
 from launchpad.protocol.receipts import LedgerRecord
 from launchpad.rulebook.case import Outcome, Status
 from launchpad.rulebook.phases import RevealMode
@@ -330,10 +330,16 @@ class RunFacts(Document):
 
 
 class EntryRerun(RoundRecord, RunFacts):
+    """Its `artifacts` are numbered. Their names and `no_run` are in the file `details`.
+
+    Version 0.1 had no such file, and put that text in the record.
+    """
+
     kind = "entry.rerun"
     agent: str
     source: Literal["actions", "house"]
     after_ranking: bool
+    details: Annotated[Sha256 | None, LEFT_OUT_IF_EMPTY] = None
 
 
 class BallotSent(RoundRecord):
@@ -367,10 +373,16 @@ class RoundSettled(RoundRecord):
     kind = "round.settled"
     pick: PickKind
     order: list[str]
-    reasons: dict[str, str]
+    reasons: dict[str, str] = {}  # Only version 0.1 put the creator's text here.
+    reason_files: Annotated[dict[str, Sha256], LEFT_OUT_IF_EMPTY] = {}  # By agent.
     entry_awards: dict[str, int]
     judge_awards: dict[str, int]
     rolls_over: int
+
+    @property
+    def creators_order(self) -> list[str] | None:
+        """The order, if it is the creator's own and not the judges' ranking."""
+        return self.order if self.reasons or self.reason_files else None
 
 
 class WinnerConfirmed(RoundRecord):

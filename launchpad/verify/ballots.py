@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from launchpad.protocol.records import BallotSent, RunFacts
+from launchpad.protocol.salted import SaltedBallot
 from launchpad.rulebook.ballots import check_ballot, check_model_brief
 from launchpad.rulebook.case import Case, CaseBallot, CaseEntry, Placed
 from launchpad.rulebook.reruns import is_excused
 from launchpad.verify.entries import Entry
 from launchpad.verify.evidence import Evidence
-from launchpad.verify.format import TALLY, SaltedBallot
+from launchpad.verify.format import TALLY
 from launchpad.verify.receipts import Held
 from launchpad.verify.report import Disproved, each, reported_as, require
 from launchpad.verify.reruns import MachineRuns, check_run, reran_first

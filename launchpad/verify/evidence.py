@@ -21,6 +21,7 @@ from launchpad.protocol.records import (
     RoundSettled,
     SiteCreated,
 )
+from launchpad.protocol.salted import SaltedBallot
 from launchpad.sealing.chain import QUICKNET
 from launchpad.verify.archive import Archive
 from launchpad.verify.format import (
@@ -31,7 +32,6 @@ from launchpad.verify.format import (
     SITE_LEDGER,
     Head,
     Manifest,
-    SaltedBallot,
     files_named,
     files_withheld,
     ledger_line,

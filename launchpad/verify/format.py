@@ -12,7 +12,6 @@ from launchpad.documents import Document, Sha256
 from launchpad.gate.transcript import RoundNumber
 from launchpad.names import Name
 from launchpad.protocol import subjects
-from launchpad.protocol.answers import Answer
 from launchpad.protocol.records import (
     BallotSent,
     EntryRerun,
@@ -22,9 +21,10 @@ from launchpad.protocol.records import (
     HiddenRevealed,
     HiddenSealed,
     RoundOpened,
+    RoundSettled,
     RunFacts,
 )
-from launchpad.rulebook.ballots import BallotForm
+from launchpad.protocol.salted import SaltedBallot
 from launchpad.sealing.chain import DrandChain
 from launchpad.verify.records import Records
 
@@ -77,23 +77,6 @@ class Manifest(Document):
 
     def signed_bytes(self) -> bytes:
         return canonical_json(self.model_dump(mode="json", exclude={"signature"}))
-
-
-class BallotRun(RunFacts):
-    model_config = Answer.model_config
-
-
-class SaltedBallot(Answer):
-    """The file whose hash a `ballot.sent` record holds. Its keys are the judge's own labels."""
-
-    protocol: Literal["launchpad-ballot/1"]
-    pod: str
-    round: int
-    judge: str
-    commitments: dict[str, Sha256]
-    reruns: dict[str, BallotRun]
-    form: BallotForm
-    hidden: dict[str, Sha256] = {}
 
 
 def ledger_line(body: bytes, digest: str, signature: str) -> bytes:
@@ -154,6 +137,10 @@ def _files(
     yield from ((ran.hash, checks + entries[ran.agent]) for ran in records.all(HiddenRan))
 
     yield from ((sent.hash, []) for sent in records.all(BallotSent))
+    for settled in records.all(RoundSettled):
+        for agent, digest in settled.reason_files.items():
+            yield digest, [subjects.pick_reason(round, agent)]
+    yield from ((run.details, entries[run.agent]) for run in records.all(EntryRerun))
     runs: list[tuple[RunFacts, str]] = [(run, run.agent) for run in records.all(EntryRerun)]
     # Only a revealed entry is judged, and a sealed one may have copied its commitment.
     sealed_by = {

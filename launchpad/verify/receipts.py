@@ -16,8 +16,8 @@ from launchpad.protocol.records import (
     HiddenRevealed,
     HiddenSealed,
 )
+from launchpad.protocol.salted import SaltedBallot
 from launchpad.verify.evidence import Evidence
-from launchpad.verify.format import SaltedBallot
 from launchpad.verify.report import Disproved
 
 NAMES = {

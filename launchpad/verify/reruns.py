@@ -10,6 +10,7 @@ from launchpad.protocol.records import (
     RoundRanked,
     RunFacts,
 )
+from launchpad.protocol.salted import SaltedRunDetails
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.reruns import outcome_of
 from launchpad.verify.entries import Entry
@@ -58,6 +59,7 @@ def check_machine_reruns(
             continue
         require(fact.agent in entries, "rerun", f"{fact.agent} was re-run, and has no entry.")
         check_run(evidence, terms, entries[fact.agent].reveal, fact, fact.source)
+        _check_details(evidence, fact)
         # Runs that come first are fixed a moment before judging opens, and no record marks it.
         if judging or not first:
             which = f"Whether the re-run of {fact.agent} by {fact.source} came too late to count"
@@ -70,3 +72,18 @@ def check_machine_reruns(
             "follows from its transcript."
         )
     return runs
+
+
+def _check_details(evidence: Evidence, run: EntryRerun) -> None:
+    if run.details is None:
+        return
+    which = f"re-run of {run.agent} by {run.source}"
+    if (content := evidence.file(run.details, limits.RERUN_BYTES)) is None:
+        evidence.report.cannot_prove(
+            f"What the {which} named its artifacts, or why it did not run. That is withheld."
+        )
+        return
+    with reported_as("rerun", f"The {which}"):
+        details = SaltedRunDetails.parse(content, "Its file of details")
+    recorded, named = sorted(run.artifacts.values()), sorted(details.artifacts.values())
+    require_same("rerun", f"The artifacts of the {which}", recorded, named)

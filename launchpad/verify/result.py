@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from launchpad import limits
 from launchpad.canonical import canonical_json, hash_json, sha256
 from launchpad.protocol.admin_records import AdminBreakTie
 from launchpad.protocol.records import (
@@ -13,6 +14,7 @@ from launchpad.protocol.records import (
     RoundRanked,
     RoundSettled,
 )
+from launchpad.protocol.salted import SaltedReason
 from launchpad.rulebook.agreement import settling_group
 from launchpad.rulebook.case import Case, RankingMethod, Status
 from launchpad.rulebook.median import Ranking
@@ -22,7 +24,7 @@ from launchpad.rulebook.schedule import CREATOR_FLOOR
 from launchpad.rulebook.tally import rank, tally
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.format import TALLY
-from launchpad.verify.report import Disproved, fail, reported_as, require, require_same
+from launchpad.verify.report import Disproved, each, fail, reported_as, require, require_same
 from launchpad.verify.schedule import Schedule
 from launchpad.verify.terms import Terms
 
@@ -38,14 +40,14 @@ def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Cas
     ranked = _last_ranking(evidence) if case.entries else None
     if ranked and ranked.tie_break:
         case = _with_tie_broken(evidence, case, ranked.tie_break)
-    picked = case.model_copy(update={"pick": settled.order if settled.reasons else None})
+    picked = case.model_copy(update={"pick": settled.creators_order})
     _check_tally_file(evidence, picked)
 
     with reported_as("ranking", "The ranking"):
         ranking = rank(case)
     if ranked:
         _check_ranking(evidence, case, ranking, ranked)
-    _check_pick(terms, schedule, case, ranking, settled)
+    _check_pick(evidence, terms, schedule, case, ranking, settled)
     if ranked and settled.pick == PickKind.SILENCE:
         waited = settled.at >= ranked.at + CREATOR_FLOOR
         require(waited, "pick", "The creator was given less than an hour to pick.")
@@ -130,14 +132,19 @@ def _by_name(case: Case) -> dict[str, Any]:
 
 
 def _check_pick(
-    terms: Terms, schedule: Schedule, case: Case, ranking: Ranking, settled: RoundSettled
+    evidence: Evidence,
+    terms: Terms,
+    schedule: Schedule,
+    case: Case,
+    ranking: Ranking,
+    settled: RoundSettled,
 ) -> None:
     is_late = settled.at >= schedule.at(settled).pick
     pick = automatic_pick(case, terms.pod.pick, past_deadline=is_late)
     picker = SITE if pick else terms.creator
     if pick is None:
-        reasons = {agent: text for agent, text in settled.reasons.items() if text}
-        named = [agent for agent in settled.order if agent in reasons]
+        reasons = _read_reasons(evidence, settled)
+        named = [agent for agent in settled.order if agent in {*reasons, *settled.reason_files}]
         gave_order = named or settled.pick == PickKind.OVERRIDDEN
         with reported_as("pick", "The creator's pick"):
             pick = creators_pick(case, ranking, named if gave_order else None)
@@ -146,6 +153,30 @@ def _check_pick(
     require(settled.pick == pick.kind, "pick", wrong_kind)
     require_same("pick", "Who made the pick", settled.actor, picker)
     require_same("pick", "The final order", settled.order, pick.order or ranking.order)
+
+
+def _read_reasons(evidence: Evidence, settled: RoundSettled) -> dict[str, str]:
+    """Return the creator's reasons that are not withheld, by agent."""
+    reasons = {agent: text for agent, text in settled.reasons.items() if text}
+    read = 0
+    for agent, digest in settled.reason_files.items():
+        whose = f"The creator's reason for {agent}"
+        if (content := evidence.file(digest, limits.MIB)) is None:
+            evidence.report.cannot_prove(
+                f"That the creator's reason for {agent} keeps to the rules, as it is withheld."
+            )
+            continue
+        with reported_as("pick", whose):
+            reason = SaltedReason.parse(content, "It")
+        is_own = reason.agent == agent and reason.text
+        require(is_own, "pick", f"{whose} is empty, or is about another entry.")
+        reasons[agent], read = reason.text, read + 1
+    if read:
+        evidence.report.prove(
+            f"{each(read, len(settled.reason_files), 'reason')} that the creator gave has the "
+            "hash that was recorded with the pick."
+        )
+    return reasons
 
 
 def _check_corrections(evidence: Evidence, case: Case) -> set[str]:
@@ -165,7 +196,7 @@ def _check_corrections(evidence: Evidence, case: Case) -> set[str]:
             f"{agent} was struck, and is not a paid entry that a house re-run failed.",
         )
         struck.add(agent)
-        owed = pay_entries(case, [each for each in report.order if each not in struck])
+        owed = pay_entries(case, [name for name in report.order if name not in struck])
         changes = corrections(paid, owed)
         require_same("awards", "The correction", correction.changes, changes)
         require_same("awards", "What it returned", correction.returned, -sum(changes.values()))

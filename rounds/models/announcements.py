@@ -9,6 +9,7 @@ class Announcement(models.Model):
     pod = models.ForeignKey(Pod, models.PROTECT, related_name="announcements")
     at = models.DateTimeField()
     text = models.TextField()
+    salt = models.CharField(max_length=64, blank=True, help_text="Version 0.1 had none.")
     hash = models.CharField(max_length=64, help_text="On the ledger, in place of the text.")
 
     class Meta:

@@ -11,7 +11,7 @@ from launchpad.cogolf.reading import read_replay, read_replay_file
 from launchpad.errors import MachineFault
 from replays import pairings
 from replays.leagues import LONGEST_WAIT
-from replays.models import Fixture, Match
+from replays.models import Match, Pairing
 from rounds.models import Brief
 from tests.launchpad.cogolf.matches import encoded, short_match
 from tests.support.world import every_row
@@ -120,11 +120,11 @@ def test_a_killed_worker_loses_one_match_and_judges_wait_only_so_long(world, gam
     draw(world, game)
     played, play = [], pairings._play
 
-    def killed_in_the_second(round, fixture):
-        played.append(fixture.pk)
+    def killed_in_the_second(round, pairing):
+        played.append(pairing.pk)
         if len(played) == 2:
             raise KeyboardInterrupt
-        return play(round, fixture)
+        return play(round, pairing)
 
     monkeypatch.setattr(pairings, "_play", killed_in_the_second)
     with pytest.raises(KeyboardInterrupt):
@@ -143,7 +143,7 @@ def test_a_killed_worker_loses_one_match_and_judges_wait_only_so_long(world, gam
 def test_results_stay_hidden_while_the_round_can_go_back_to_its_judges(world, game):
     world.judge("judge")
     draw(world, game)
-    Fixture.objects.update(state="played", scores=[1, -1], fallbacks=[0, 0])
+    Pairing.objects.update(state="played", scores=[1, -1], fallbacks=[0, 0])
     world.run_clock()
     for agent in ("alpha", "beta"):
         game.actions_ran(agent, "pass")
@@ -162,7 +162,7 @@ def test_a_broken_machine_gives_up_and_counts_against_nobody(world, game, monkey
 
     assert game.phase == "judging"
     assert "machine failed" in league(world, game)["note"]
-    assert set(Fixture.objects.values_list("state", flat=True)) == {"abandoned"}
+    assert set(Pairing.objects.values_list("state", flat=True)) == {"abandoned"}
 
 
 @pytest.mark.parametrize("why", ["runs no entries", "withheld", "run: Field required"])

@@ -62,7 +62,6 @@ states("usual", "entry.revealed", {"claims_pass": False}, "entry", "attested a p
 states("usual", "beacon.verified", {"drand_round": 7}, "beacon", "drand round")
 states("usual", "entry.rerun", {"outcome": "pass"}, "rerun", "gamma by actions")
 states("usual", "entry.rerun", {"after_ranking": True}, "rerun", "too late to count")
-states("withheld", "round.settled", {"reasons": {"beta": "No."}}, "pick", "name a criterion")
 states("drawn", "round.settled", {"pick": "confirmed"}, "pick", "only silence")
 states("fallen_back", "reveal.closed", {"at": EARLY}, "entry", "closed early")
 states("fallen_back", "entry.revealed", {"actor": "site"}, "deposit", "does not open", **ALPHA)
@@ -78,6 +77,42 @@ states("drawn", "judge.seated", {"judge": "a-friend"}, "draw", "a-friend was not
 states("corrected", "awards.corrected", {"struck": "beta"}, "awards", "beta was struck")
 states("corrected", "awards.corrected", {"changes": {"alpha": -600}}, "awards", "beta: 350")
 states("corrected/3", "round.opened", {"rolled_in": 2150}, "awards", "gives 2400")
+
+
+@forges("pick", "name a criterion", "withheld")
+def a_reason_in_the_record_as_0_1_wrote_it(forgery):
+    settled = forgery.data("round.settled")
+    forgery.take_file(settled.pop("reason_files")["beta"])
+    settled["reasons"] = {"beta": "No.", "alpha": ""}
+
+
+def edit_reason(forgery, **changes):
+    files = forgery.data("round.settled")["reason_files"]
+    reason = json.loads(forgery.take_file(files["beta"])) | changes
+    files["beta"] = forgery.put_file(canonical_json(reason))
+
+
+@forges("pick", "name a criterion", "withheld")
+def a_reason_that_cites_nothing(forgery):
+    edit_reason(forgery, text="No.")
+
+
+@forges("pick", "about another entry", "withheld")
+def a_reason_given_for_another_entry(forgery):
+    edit_reason(forgery, agent="alpha")
+
+
+@forges("file", "was changed", "withheld")
+def the_text_of_a_reason(forgery):
+    name = f"files/{forgery.data('round.settled')['reason_files']['beta']}"
+    forgery.members[name] = forgery.members[name].replace(b"plainer", b"longer")
+
+
+@forges("rerun", "The artifacts of the re-run of gamma")
+def an_artifact_that_the_record_lacks(forgery):
+    details = {"protocol": "hotpod-run-details/1", "salt": OTHER, "no_run": None}
+    details["artifacts"] = {"shot.png": OTHER}
+    forgery.data("entry.rerun")["details"] = forgery.put_file(canonical_json(details))
 
 
 @forges("tally", "judge-1: ranking: alpha: scores")

@@ -102,9 +102,11 @@ def _hidden(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
 
 def _screenshots(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
     store.require_shown(*entry.subjects)  # An entry chooses its artifacts' names.
+    rerun = deciding_rerun(seat, entry)
+    store.require_shown(rerun.details)
     artifacts = [
         {"name": visible(path), "query": f"?path={quote(path)}", "shown": is_named_as_raster(path)}
-        for path in sorted(deciding_rerun(seat, entry).artifacts)
+        for path in sorted(rerun.artifacts)
     ]
     return {"artifacts": page_of(request, artifacts, size=12)}
 
