@@ -22,6 +22,7 @@ from launchpad.sealing.local_beacon import LocalBeacon
 from ledger.identity import establish_identity
 from ledger.jobs import work_on
 from tests.support.api import Caller
+from tests.support.due_queries import built_once
 from tests.support.game import Game
 from tests.support.git import copy_of, shared_repo
 from tests.support.machine import unavailable
@@ -138,7 +139,9 @@ def beacon():
 
 
 @pytest.fixture
-def world(db, settings, tmp_path, beacon):
+def world(db, settings, tmp_path, beacon, monkeypatch):
+    for name, step in steps.STEPS.items():
+        monkeypatch.setitem(steps.STEPS, name, step._replace(due=built_once(step.due)))
     settings.DRAND_CHAIN, settings.DRAND_RELAYS = beacon.chain, [beacon.url]
     store = settings.STORAGES["default"] | {
         "OPTIONS": {"location": tmp_path / "files", "allow_overwrite": True}
