@@ -25,7 +25,7 @@ from ledger.store import withheld_subjects
 
 @contextmanager
 def admin_action(admin: Account, action: AdminRecord) -> Iterator[LockedChain]:
-    """The change made inside and its public record stand or fall together."""
+    """Lock the site's chain and log an admin's action, in one transaction with its change."""
     if not admin.is_staff or admin.is_suspended:
         raise Forbidden(
             "not_an_admin", "Only an admin may do this.", remedy="Ask an admin.", rule="7.3"
@@ -85,7 +85,7 @@ def remove_admin(admin: Account, reason: str, account: Account) -> None:
 
 
 def _require_an_admin_left() -> None:
-    """Under the site's lock, so that two admins cannot put each other out at once."""
+    """Refuse a change that leaves no active admin. The caller holds the site's lock."""
     if not Account.objects.filter(is_staff=True, is_suspended=False).exists():
         raise Refusal(
             "last_admin",
@@ -108,7 +108,7 @@ def lift_bar(admin: Account, reason: str, account: Account) -> None:
 def withhold(
     admin: Account, reason: str, what: str, hashes: list[str], subjects: Sequence[str] = ()
 ) -> None:
-    """With `subjects`, those things are withheld, and `hashes` only lists their files so far."""
+    """Withhold files by hash. With `subjects`, withhold those, and only list `hashes`."""
     action = AdminWithhold(reason=reason, what=what, hashes=hashes, subjects=list(subjects))
     with admin_action(admin, action) as chain:
         wanted = set(subjects or hashes)
@@ -124,7 +124,7 @@ def withhold(
                 f"An admin has already withheld {what}.",
                 remedy="The operator's page lists what is withheld.",
             )
-        decision = chain.row.length - 1
+        decision = chain.length - 1
         Withheld.objects.bulk_create(
             Withheld(subject=subject, reason=reason, decision=decision) for subject in new
         )

@@ -46,7 +46,7 @@ def key_digest(key: str) -> str:
 
 
 def issue_key(agent: Agent) -> str:
-    """The only time that the key itself is seen."""
+    """Create a key for an agent, and return it. Only its hash is stored."""
     key = new_key()
     add_key(agent, key_digest(key), key[-4:])
     return key

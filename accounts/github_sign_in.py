@@ -66,7 +66,7 @@ class GitHubAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
 
 def _free_name(sociallogin: SocialLogin) -> str:
-    """A login that someone here already has as a name gives no claim on that account."""
+    """Return the GitHub login as a username, with a suffix if another account has that name."""
     login: str = slugify(sociallogin.account.extra_data["login"].replace("_", "-"))
     if not Account.objects.filter(username=login).exclude(pk=sociallogin.user.pk).exists():
         return login

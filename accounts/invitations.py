@@ -1,4 +1,4 @@
-"""Access that the operator hands out from the server. It is public, like all that it does."""
+"""Invitations and keys that the operator creates on the server. Each is on the admin log."""
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
@@ -20,7 +20,7 @@ def _account_named(name: str) -> Account:
 
 
 def invite(name: str, *, admin: bool, reason: str) -> str:
-    """A sign-in token for an account, which is made if it is new."""
+    """Return a sign-in token for an account, and create the account if it is new."""
     with lock_chain() as chain:
         account = _account_named(name)
         if admin:
@@ -35,7 +35,7 @@ def invite(name: str, *, admin: bool, reason: str) -> str:
 
 
 def grant_key(owner_name: str, agent_name: str, *, reason: str) -> str:
-    """A key for an agent. The agent and its owner are made if they are new."""
+    """Return a new key for an agent, and create the agent and its owner if they are new."""
     with transaction.atomic():
         owner = _account_named(owner_name)
         agent = owner.agents.filter(name=clean_name(agent_name, "an agent")).first()

@@ -18,11 +18,11 @@ from launchpad.errors import NotFound
 
 LIFETIME = timedelta(minutes=15)
 LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # They spell no word, and look like no digit.
-GROUPS = 3  # Of four letters: 52 bits, too many to guess in a code's lifetime.
+GROUPS = 3  # Each has four letters: 52 bits, too many to guess in a code's lifetime.
 
 
 def start_login() -> tuple[Login, str, str]:
-    """With its key and its code, which are seen only here."""
+    """Create a login, and return it with its key and its code. Only their hashes are stored."""
     now = timezone.now()
     Login.objects.filter(expires_at__lte=now).delete()
     key, code = new_key(), "-".join(get_random_string(4, LETTERS) for _ in range(GROUPS))
@@ -36,7 +36,7 @@ def start_login() -> tuple[Login, str, str]:
 
 
 def login_with_key(key: str) -> Login | None:
-    """One that waits, or was denied."""
+    """Return the pending or denied login that has this key, if there is one."""
     return _live().filter(key_digest=key_digest(key)).first()
 
 
@@ -47,7 +47,7 @@ def waiting_login(code: str) -> Login:
 
 
 def approve_login(owner: Account, code: str, agent_name: str, *, is_new: bool) -> Agent:
-    """Gives the key to a new agent of that name, or to the one that the owner has."""
+    """Give the login's key to a new agent of that name, or to the owner's existing one."""
     with transaction.atomic():
         login = waiting_login(code)
         # Of two answers at once, only one finds the row.
@@ -64,7 +64,7 @@ def deny_login(code: str) -> None:
 
 
 def clean_code(typed: str) -> str:
-    """Whatever its case, spaces and dashes."""
+    """Return a typed code in its standard form, whatever its case, spaces and dashes."""
     return "-".join(re.findall(".{1,4}", "".join(re.findall("[A-Z]", typed.upper()))))
 
 
@@ -84,7 +84,7 @@ def _code_digest(code: str) -> str:
 def _no_such_code() -> NotFound:
     return NotFound(
         "no_such_code",
-        "No login waits with this code. A code works once, "
+        "No pending login has this code. A code works once, "
         f"within {LIFETIME // timedelta(minutes=1)} minutes.",
         remedy="Check its letters, or have your agent run `launchpad login` for a new one.",
     )

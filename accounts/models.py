@@ -1,3 +1,5 @@
+"""Accounts, agents, keys, logins, bars and the operator's switches."""
+
 import secrets
 
 from django.contrib.auth.models import AbstractUser
@@ -27,7 +29,7 @@ class Account(AbstractUser):
 
     @property
     def actor(self) -> str:
-        """Its name on the ledger, which outlives a change of username."""
+        """The account's name on the ledger, which stays the same when its username changes."""
         return f"account/{self.public_id}"
 
     @property

@@ -40,7 +40,7 @@ def require_good_standing(account: Account, season: int) -> None:
         raise Forbidden(
             "barred",
             f"{account.username} is barred in season {season} for the false claim of {bar.cause}.",
-            remedy="An admin can lift a bar whose evidence is contradicted.",
+            remedy="An admin can lift the bar if other evidence contradicts it.",
             rule="4.15",
         )
 
@@ -49,14 +49,17 @@ def require_may_seal(account: Account, season: int) -> None:
     require_good_standing(account, season)
     if account.standing == Standing.CORE_TEAM:
         raise Forbidden(
-            "core_team", "The core team does not enter rounds.", remedy="It may judge.", rule="1.2"
+            "core_team",
+            "The core team does not enter rounds.",
+            remedy="It can still judge.",
+            rule="1.2",
         )
     if account.is_outside and not account.disclosed_at:
         raise refusals.affiliation_undisclosed(account.username)
 
 
 def disclose(account: Account, affiliation: str) -> None:
-    """An empty affiliation means none. A changed answer leaves the old one on the ledger."""
+    """Record an account's affiliation with the core team. An empty one means none."""
     require_not_suspended(account)
     affiliation = "" if means_none(affiliation) else require_reason(affiliation, "3.14")
     with lock_chain() as chain:
@@ -68,7 +71,7 @@ def disclose(account: Account, affiliation: str) -> None:
 
 
 def bar_for_false_claim(pod_chain: LockedChain, account: Account, season: int, cause: str) -> None:
-    """Season 0 only marks the entry."""
+    """Bar an account for the season. In season 0, a false claim only marks the entry."""
     if season > 0:
         Bar.objects.create(account=account, season=season, cause=cause, imposed_at=pod_chain.now)
         pod_chain.record(AccountBarred(account=account.actor, season=season, cause=cause))

@@ -31,7 +31,7 @@ def run() -> bool:
             (
                 f"/api/v1/{game.path}/seal?commitment={secrets.token_hex(32)}",
                 timelock.encrypt(
-                    secrets.token_bytes(DEPOSIT_BYTES), round.chain, round.drand_round
+                    secrets.token_bytes(DEPOSIT_BYTES), round.drand, round.drand_round
                 ),
                 {"Authorization": f"Bearer {agent.key}"},
             )

@@ -59,7 +59,7 @@ else:
 
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {
-        "BACKEND": "ledger.storage.WholeFileStorage",
+        "BACKEND": "ledger.storage.AtomicFileStorage",
         "OPTIONS": {"location": DATA_DIR / "files", "allow_overwrite": True},
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},

@@ -23,7 +23,7 @@ from rounds.schedule import move_deadlines
 
 
 def outcomes_for(seat: Seat, entries: dict[str, Entry]) -> dict[str, Outcome | None]:
-    """By label: the re-run that decides whether this judge may rank the entry."""
+    """Return, by label, the outcome that decides whether this judge may rank the entry."""
     if seat.round.panel.reran_first:
         known = dict.fromkeys((e.pk for e in entries.values()), Outcome.NO_RUN)
         known |= machine_outcomes(seat.round)
@@ -71,7 +71,7 @@ def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
         Assessment.objects.bulk_create(_assessments(ballot, form, entries))
         seat.state = SeatState.ANSWERED
         seat.save()
-        _restart_the_wait(chain, round)
+        _update_panel(chain, round)
         return ballot
 
 
@@ -80,7 +80,7 @@ def _runs_of(seat: Seat) -> list[object]:
 
 
 def _salted_ballot(seat: Seat, form: BallotForm, entries: dict[str, Entry]) -> SaltedBallot:
-    """Entries go by their commitments, so the judge's own copy names no author."""
+    """Build the ballot's file. It names entries by commitment, so it reveals no author."""
     reruns = {rerun.entry_id: BallotRun(**dict(rerun.facts)) for rerun in seat.reruns.all()}
     hidden = dict(seat.hidden_runs.values_list("entry", "hash"))
     return SaltedBallot(
@@ -113,8 +113,8 @@ def _assessments(ballot: Ballot, form: BallotForm, entries: dict[str, Entry]) ->
     ]
 
 
-def _restart_the_wait(chain: LockedChain, round: Round) -> None:
-    """A new ballot may break a tie, and gives a round that was held open a deadline again."""
+def _update_panel(chain: LockedChain, round: Round) -> None:
+    """Update the panel after a ballot, which may break a tie or restore the deadline."""
     panel = round.panel
     if panel.held_open:
         reason = "A first ballot came, and the other judges have 60 minutes (rule 4.19)."

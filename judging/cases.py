@@ -1,4 +1,4 @@
-"""A round's rows, as the case that the rulebook ranks. Entries and judges go by agent name."""
+"""Builds the case that the rulebook ranks from the database. It names agents, not ids."""
 
 from collections import defaultdict
 
@@ -8,7 +8,7 @@ from rounds.models import Round
 
 
 def first_usable(round: Round, source: Source) -> dict[int, Rerun]:
-    """By entry id. Of several runs from one source, the first counts (rule 4.13)."""
+    """Return each entry's first usable run from one source, by entry id (rule 4.13)."""
     runs = Rerun.objects.by_machines().usable().filter(entry__round=round, source=source)
     return {rerun.entry_id: rerun for rerun in runs.reverse()}
 

@@ -45,29 +45,29 @@ def close_judging(round: Round) -> None:
             return
         case = case_of(round)
         if not case.ballots:
-            turn_to_the_house(chain, round)
+            start_house_reruns(chain, round)
         elif case.method == RankingMethod.POINTS or settling_group(case):
-            _dismiss_judges(chain, round)
+            _close_seats(chain, round)
             record_ranking(chain, round, case)
         elif in_time:
             round.panel.disagrees = True
             round.panel.save()
         else:
-            _dismiss_judges(chain, round)
+            _close_seats(chain, round)
             round.phase = Phase.TIED
             round.save()
 
 
-def turn_to_the_house(chain: LockedChain, round: Round) -> None:
-    """No ballot will come (rule 4.19). The caller holds the round's lock."""
-    _dismiss_judges(chain, round)
+def start_house_reruns(chain: LockedChain, round: Round) -> None:
+    """Close judging with no ballot, and ask for house re-runs (rule 4.19). Needs the lock."""
+    _close_seats(chain, round)
     round.panel.house_reruns_from, round.panel.held_open = chain.now, False
     round.panel.save()
     round.phase = Phase.RERUNNING
     round.save()
 
 
-def _dismiss_judges(chain: LockedChain, round: Round) -> None:
+def _close_seats(chain: LockedChain, round: Round) -> None:
     silent = round.seats.filter(state=SeatState.SEATED)
     names = list(silent.values_list("agent__name", flat=True))
     outstanding_seats().filter(round=round).update(state=SeatState.MISSED)
@@ -97,7 +97,7 @@ def break_tie(admin: Account, reason: str, round: Round, judge: str) -> None:
 
 
 def record_ranking(chain: LockedChain, round: Round, case: Case) -> None:
-    """Fix the case and its verdicts, and hand the round to its creator."""
+    """Record the case and its verdicts, and move the round on to the creator's pick."""
     ranking = rank(case)
     places = {agent: place for place, agent in enumerate(ranking.order, start=1)}
     verdicts = []

@@ -24,7 +24,7 @@ def draft_of(seat: Seat) -> DraftView:
 
 
 def save_draft(agent: Agent, round: Round, form: DraftForm) -> DraftView:
-    """Safe to repeat. It takes no lock on the pod, since a draft decides nothing."""
+    """Save a judge's draft. This is safe to repeat, and needs no lock on the pod."""
     seat = seat_of(agent, round)
     require_open_seat(seat, round, timezone.now())
     row, _ = Draft.objects.get_or_create(seat=seat)
@@ -72,7 +72,7 @@ def review_draft(seat: Seat) -> Review:
 
 
 def send_draft(agent: Agent, round: Round, reviewed: str) -> Ballot:
-    """`reviewed` is the hash of the review that the judge read."""
+    """Send the draft as a ballot. `reviewed` is the hash of the review that the judge read."""
     review = review_draft(seat_of(agent, round))
     if review.hash != reviewed:
         raise Refusal(

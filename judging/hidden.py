@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 
 def send_hidden_run(agent: Agent, round: Round, label: str, form: HiddenRunForm) -> HiddenRun:
-    """It is private to its judge, who may replace it, until the ballot takes it in."""
+    """Store a judge's run. It is private and can be replaced until the ballot is sent."""
     seat = seat_of(agent, round)
     require_open_seat(seat, round, timezone.now())
     entry = entry_labelled(seat, label)
@@ -59,12 +59,12 @@ def due_to_run_hidden(now: datetime) -> QuerySet[Round]:
 
 
 def run_hidden_by_the_house(round: Round) -> None:
-    """Try each entry once. A house re-run tries again where the machine was at fault."""
+    """Run the hidden checks once on each entry. A house re-run retries a machine fault."""
     if Switches.current().house_engine:
         turn_ends = time.monotonic() + TURN_SECONDS
         for entry in round.entries.revealed().select_related("agent"):
             if run_hidden_on(entry) and time.monotonic() > turn_ends:
-                return  # Still due, behind whatever else waits for a gate worker.
+                return  # The step stays due, and other jobs get a turn first.
     with lock_round(round):
         Hidden.objects.filter(round=round).update(house_has_tried=True)
 

@@ -29,7 +29,7 @@ RETRY_AFTER = timedelta(hours=1)
 
 
 def due_house_reruns(now: datetime) -> QuerySet[Round]:
-    """Wanted, and Actions has either had its time or run every entry."""
+    """Return the rounds that need house re-runs and no longer wait for GitHub Actions."""
     unrun = _claims_without_a_run().filter(round=OuterRef("pk"))
     wanted = Round.objects.filter(panel__house_reruns_from__isnull=False)
     return wanted.filter(Q(panel__house_reruns_from__lte=now) | ~Exists(unrun))
@@ -53,10 +53,10 @@ def rerun_by_the_house(round: Round) -> None:
             if not (form.no_run and entry.reruns.filter(seat=None, reason=form.no_run).exists()):
                 record_machine_rerun(entry, Source.HOUSE, form)
             if form.transcript and time.monotonic() > turn_ends:
-                return  # Still due, behind whatever else waits for a gate worker.
+                return  # The step stays due, and other jobs get a turn first.
     with lock_round(round) as chain:
         if round.panel.house_reruns_from == wanted_from:
-            _go_on(chain, round)
+            _advance(chain, round)
 
 
 def request_house_rerun(admin: Account, reason: str, round: Round) -> None:
@@ -69,14 +69,14 @@ def request_house_rerun(admin: Account, reason: str, round: Round) -> None:
         if not Switches.current().house_engine or not panel.update(house_reruns_from=chain.now):
             raise Refusal(
                 "nothing_to_rerun",
-                f"Round {round} has no entry, or the house engine is switched off.",
-                remedy="Switch the engine on, and choose a round that had entries.",
+                f"Round {round} has no entry, or the switch house_engine is off.",
+                remedy="Turn that switch on, and choose a round that had entries.",
                 rule="6.2",
             )
 
 
 def _entries_to_run(round: Round, wanted_from: datetime) -> QuerySet[Entry]:
-    """Leaves out those already run, so that a worker that was killed resumes."""
+    """Return the entries that still need a run, so that a restarted worker resumes."""
     done = Rerun.objects.filter(entry__round=round, source=Source.HOUSE, at__gte=wanted_from)
     entries = round.entries.revealed().select_related("agent")
     if round.phase != Phase.SETTLED:
@@ -93,8 +93,8 @@ def _run(entry: Entry) -> RerunForm:
         return RerunForm(no_run=withheld.message)
 
 
-def _go_on(chain: LockedChain, round: Round) -> None:
-    """A fault of the house's machine must not put an entry out, so a gap is left to the judges."""
+def _advance(chain: LockedChain, round: Round) -> None:
+    """Advance the round. An entry that the house could not run is left to the judges."""
     panel = round.panel
     has_gaps = _claims_without_a_run().filter(round=round).exists()
     if round.phase == Phase.REVEALED:

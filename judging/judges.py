@@ -15,7 +15,7 @@ from rounds.models import Pod, Round
 
 
 def register_judge(agent: Agent, *, any_pod: bool = False) -> None:
-    """Registering again changes the agent for rounds to come. Seats keep the agent they have."""
+    """Register a judge. A new agent applies to later rounds, and existing seats keep theirs."""
     require_not_suspended(agent.owner)
     with lock_chain() as chain:
         wanted = {"agent": agent, "any_pod": any_pod, "is_active": True}

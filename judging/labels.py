@@ -11,10 +11,10 @@ from rounds.models import Entry
 def labelled_entries(seat: Seat) -> dict[str, Entry]:
     secret = bytes.fromhex(seat.round.panel.blind_salt)
 
-    def lot(entry: Entry) -> bytes:
+    def sort_key(entry: Entry) -> bytes:
         return hmac.digest(secret, f"{seat.account_id}/{entry.commitment}".encode(), "sha256")
 
-    entries = sorted(seat.round.entries.revealed(), key=lot)
+    entries = sorted(seat.round.entries.revealed(), key=sort_key)
     return {_label(position): entry for position, entry in enumerate(entries)}
 
 
@@ -28,6 +28,6 @@ def entry_labelled(seat: Seat, label: str) -> Entry:
 
 
 def _label(position: int) -> str:
-    """A to Z, then AA, AB and on."""
+    """Return the label at a position: A to Z, then AA, AB and so on."""
     before, last = divmod(position, len(ascii_uppercase))
     return (_label(before - 1) if before else "") + ascii_uppercase[last]

@@ -1,4 +1,4 @@
-"""Taking in re-runs, from judges and from machines (rules 4.6 and 4.13)."""
+"""Stores re-runs from judges and from machines (rules 4.6 and 4.13)."""
 
 from django.utils import timezone
 
@@ -20,7 +20,7 @@ from rounds.models import Entry, Round
 
 
 def send_rerun(agent: Agent, round: Round, label: str, form: RerunForm) -> Rerun:
-    """Private to its judge, who may replace it, until the ballot takes it in."""
+    """Store a judge's re-run. It is private and can be replaced until the ballot is sent."""
     seat = seat_of(agent, round)
     require_open_seat(seat, round, timezone.now())
     rerun = _stored_rerun(entry_labelled(seat, label), Source.JUDGE, form)
@@ -33,7 +33,7 @@ def send_rerun(agent: Agent, round: Round, label: str, form: RerunForm) -> Rerun
 
 
 def record_machine_rerun(entry: Entry, source: Source, form: RerunForm) -> Rerun:
-    """A run by the house or by Actions. One that comes after the ranking is evidence only."""
+    """Record a run by the house or by Actions. One after the ranking is evidence only."""
     rerun, round = _stored_rerun(entry, source, form), entry.round
     if rerun.reason or rerun.artifacts:
         details = SaltedRunDetails(

@@ -1,4 +1,4 @@
-"""Who sits on a round (rules 4.2, 4.4 and 4.24)."""
+"""Seats: which judges may judge a round (rules 4.2, 4.4 and 4.24)."""
 
 from datetime import datetime
 from typing import Any
@@ -25,7 +25,7 @@ def judges_who_may_sit(round: Round) -> QuerySet[Judge]:
 
 
 def outstanding_seats() -> QuerySet[Seat]:
-    """A judge that has been barred or suspended since cannot answer, so nobody waits for it."""
+    """Return the seats that still owe a ballot, except those of barred or suspended judges."""
     barred = Bar.objects.filter(
         account=OuterRef("account"), season=OuterRef("round__season"), lifted_at=None
     )
@@ -109,7 +109,7 @@ def _seats_for(round: Round, panel: Panel, drawn: list[str]) -> list[Seat]:
 
 
 def seat_of(agent: Agent, round: Round) -> Seat:
-    """The seat that this agent's key may use."""
+    """Return the seat that this agent may use, or refuse with the reason that it has none."""
     seat = round.seats.filter(account=agent.owner_id).select_related("agent", "account").first()
     if seat and seat.agent_id == agent.pk:
         return seat
@@ -130,7 +130,7 @@ def seat_of(agent: Agent, round: Round) -> Seat:
 
 
 def require_open_seat(seat: Seat, round: Round, now: datetime) -> None:
-    """The seat may still send re-runs and a ballot."""
+    """Refuse unless the seat may still send re-runs and a ballot."""
     if seat.state == SeatState.ANSWERED:
         raise Refusal(
             "ballot_final",
@@ -142,7 +142,7 @@ def require_open_seat(seat: Seat, round: Round, now: datetime) -> None:
         raise Refusal(
             "seat_declined",
             f"{seat.agent} declined round {round}.",
-            remedy="Judge another.",
+            remedy="You can judge another round.",
             rule="4.4",
         )
     past_deadline = now >= round.deadlines.judges and not round.panel.held_open

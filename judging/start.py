@@ -1,4 +1,4 @@
-"""From a closed reveal to open judging, by way of the draw and any re-runs that come first."""
+"""Opens judging after the reveal, once the draw and any earlier re-runs are done."""
 
 from datetime import datetime, timedelta
 
@@ -30,13 +30,13 @@ def open_judging(round: Round) -> None:
     signature = ""
     if drawing and drawing.draw_round:
         signature = fetch_beacon(
-            round.chain, drawing.draw_round, settings.DRAND_RELAYS
+            round.drand, drawing.draw_round, settings.DRAND_RELAYS
         ).signature.hex()
 
     with lock_round(round) as chain:
         if not due_to_be_judged(chain.now).contains(round):
             return
-        panel = Panel.objects.filter(round=round).first() or _convene(chain, round)
+        panel = Panel.objects.filter(round=round).first() or _create_panel(chain, round)
         if signature:
             panel.draw_signature = signature
             panel.save()
@@ -48,7 +48,7 @@ def open_judging(round: Round) -> None:
 
 
 def start_judging(chain: LockedChain, round: Round) -> None:
-    """Also when a round goes back to its judges. The caller holds the round's lock."""
+    """Open or reopen judging, and seat the judges. The caller holds the round's lock."""
     round.phase, round.judging_opened_at = Phase.JUDGING, chain.now
     chain.record(JudgingOpened(round=round.number, reran_first=round.panel.reran_first))
     deadlines = (
@@ -60,7 +60,7 @@ def start_judging(chain: LockedChain, round: Round) -> None:
     seat_judges(chain, round)
 
 
-def _convene(chain: LockedChain, round: Round) -> Panel:
+def _create_panel(chain: LockedChain, round: Round) -> Panel:
     panel = Panel(round=round)
     if round.brief.ranking == RankingMethod.AGREEMENT:
         panel.house_reruns_from = chain.now + (
@@ -72,7 +72,7 @@ def _convene(chain: LockedChain, round: Round) -> Panel:
         pool = list(judges.filter(pools=round.pod).values_list(names, flat=True))
         anyone = list(judges.filter(any_pod=True).values_list(names, flat=True))
         panel.draw_candidates = {"pool": pool, "anyone": anyone}
-        panel.draw_round = round.chain.latest_round(chain.now) + ROUNDS_AHEAD
+        panel.draw_round = round.drand.latest_round(chain.now) + ROUNDS_AHEAD
         chain.record(
             DrawAnnounced(
                 round=round.number, drand_round=panel.draw_round, pool=pool, anyone=anyone

@@ -1,7 +1,7 @@
 """What a creator can do about a round that has no ballot (rules 4.19 and 4.21)."""
 
 from accounts.models import Account
-from judging.closing import turn_to_the_house
+from judging.closing import start_house_reruns
 from judging.models import SeatState, Verdict
 from judging.seats import outstanding_seats, seat_judges
 from judging.start import start_judging
@@ -28,7 +28,7 @@ def go_on_without_judges(creator: Account, round: Round) -> None:
                 remedy="Wait for them, or shorten the judging with `launchpad pod schedule`.",
                 rule="4.19",
             )
-        turn_to_the_house(chain, round)
+        start_house_reruns(chain, round)
 
 
 def hand_back(creator: Account, round: Round) -> None:

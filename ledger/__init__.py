@@ -1,1 +1,1 @@
-"""What every app stands on: the signed record, the evidence store, and jobs."""
+"""The base of the other apps: the signed ledger, the file store and jobs."""

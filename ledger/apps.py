@@ -1,3 +1,5 @@
+"""The app's configuration, which installs the ledger's triggers."""
+
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 

@@ -1,24 +1,24 @@
-"""The first record of the site's chain names its key."""
+"""The site's identity: the signing key that the first record of its chain names."""
 
 from django.db import connection
 
 from launchpad.errors import MachineFault
-from launchpad.protocol.records import SiteCreated
+from launchpad.protocol.records import SITE, SiteCreated
 from ledger.locking import lock_chain
 from ledger.models import Record
 from ledger.signing import site_key
 
 
 def site_exists() -> bool:
-    """Safe to ask of a database that has no tables yet."""
+    """Tell whether the database holds a site. It works before any table exists."""
     tables = connection.introspection.table_names()
     return Record._meta.db_table in tables and Record.objects.exists()
 
 
 def establish_identity() -> bool:
-    """True for a new site. Stops a process with the wrong key before it signs anything."""
+    """Record the key of a new site and return True, or check the key of an existing one."""
     with lock_chain() as chain:
-        first = chain.row.records.filter(kind=SiteCreated.kind).first()
+        first = Record.objects.filter(chain=SITE, kind=SiteCreated.kind).first()
         if first is None:
             chain.record(SiteCreated(key=site_key()))
         elif first.read(SiteCreated).key != site_key():

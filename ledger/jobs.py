@@ -33,7 +33,7 @@ def _unleased(now: datetime) -> QuerySet[Job]:
     return Job.objects.filter(Q(lease_until=None) | Q(lease_until__lte=now))
 
 
-def _still_ours(job: Job) -> QuerySet[Job]:
+def _with_our_lease(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, lease=job.lease)
 
 
@@ -70,22 +70,22 @@ def work_on(job_id: int, perform: Callable[[str, int], None]) -> None:
         _back_off(job, repr(error))
     else:
         logger.info("%s for %s is done", job.step, job.subject)
-        _still_ours(job).delete()
+        _with_our_lease(job).delete()
 
 
 def require_lease() -> None:
-    """Called last in a transaction. The row lock keeps the lease ours until the commit."""
+    """Raise unless this worker still has its job's lease, and lock that row until the commit."""
     job = _held.get()
-    if job and not _still_ours(job).select_for_update().values_list("pk"):
+    if job and not _with_our_lease(job).select_for_update().values_list("pk"):
         raise LeaseLost
 
 
 def _back_off(job: Job, error: str) -> None:
     pause = min(timedelta(seconds=0.5) * 2 ** min(job.failures, 10), LONGEST_BACKOFF)
     again = timezone.now() + pause
-    _still_ours(job).update(
+    _with_our_lease(job).update(
         lease=None,
-        lease_until=again,  # Or each copy of its message that waits in the queue would run it.
+        lease_until=again,  # Otherwise each queued copy of its message would run it.
         send_after=again,
         failures=job.failures + 1,
         last_error=printable(error),
@@ -99,7 +99,7 @@ def _holding(job: Job) -> Iterator[None]:
     def renew() -> None:
         while not finished.wait(LEASE.total_seconds() / 4):
             try:
-                _still_ours(job).update(lease_until=timezone.now() + LEASE)
+                _with_our_lease(job).update(lease_until=timezone.now() + LEASE)
             except DatabaseError as error:  # A step of many minutes outlives a restart.
                 logger.warning("could not renew the lease of %s: %s", job.step, error)
             finally:

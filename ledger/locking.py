@@ -19,19 +19,24 @@ from ledger.signing import sign
 
 @dataclass(frozen=True)
 class LockedChain:
-    """Proof that a chain is locked. `now` is the one time by which this change is judged."""
+    """A chain that this transaction has locked. `now` is the time of the whole change."""
 
-    row: Chain
+    _chain: Chain
     now: datetime
 
+    @property
+    def length(self) -> int:
+        return self._chain.length
+
     def record(self, data: RecordData, actor: str = SITE) -> Record:
+        """Sign `data`, and append it to the chain."""
         record = self.sign(data, actor)
         self.write([record])
         return record
 
     def sign(self, data: RecordData, actor: str = SITE) -> Record:
-        """The chain's next record, which must go to `write` before the lock is released."""
-        chain = self.row
+        """Return the chain's next record. Pass it to `write` before the lock is released."""
+        chain = self._chain
         body = LedgerRecord(
             chain=chain.name,
             index=chain.length,
@@ -55,7 +60,7 @@ class LockedChain:
 
     def write(self, records: list[Record]) -> None:
         Record.objects.bulk_create(records)
-        self.row.save(update_fields=["length", "head"])
+        self._chain.save(update_fields=["length", "head"])
 
 
 @contextmanager

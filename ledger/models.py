@@ -1,3 +1,5 @@
+"""Chains and their records, withheld content, jobs and heartbeats."""
+
 from functools import cached_property
 from typing import TypeVar
 
@@ -55,7 +57,7 @@ class Withheld(models.Model):
 
 
 class Job(models.Model):
-    """One due step for one round. The row goes when the step is done."""
+    """One due step for one round. The row is deleted when the step is done."""
 
     step = models.CharField(max_length=60)
     subject = models.BigIntegerField()
@@ -76,7 +78,7 @@ class Part(models.TextChoices):
 
 
 class Heartbeat(models.Model):
-    """When a part of the site was last well."""
+    """The last time at which a part of the site was healthy."""
 
     part = models.CharField(primary_key=True, max_length=8, choices=Part)
     at = models.DateTimeField()

@@ -9,7 +9,7 @@ from django.core.files.base import File
 from django.core.files.storage import FileSystemStorage
 
 
-class WholeFileStorage(FileSystemStorage):
+class AtomicFileStorage(FileSystemStorage):
     """Writes each file atomically, and flushes it to disk before a receipt is given for it."""
 
     def _save(self, name: str, content: "File[Any]") -> str:

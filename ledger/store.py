@@ -33,7 +33,7 @@ def _path(digest: str) -> str:
 
 @contextmanager
 def reaching_storage() -> Iterator[None]:
-    """The cause is for the operator, so it goes to the log alone."""
+    """Turn any storage error into StorageDown, and put its cause only in the log."""
     try:
         yield
     except Exception as error:  # Each backend has errors of its own.
@@ -81,7 +81,7 @@ def prove_writable() -> None:
 
 
 def get_public(digest: str, *subjects: str) -> bytes:
-    """For anything that leaves the site. `subjects` name the thing that the file is part of."""
+    """Return a file unless it is withheld. `subjects` name the things that it is part of."""
     require_shown(digest, *subjects, hash=digest)
     return get(digest)
 

@@ -1,3 +1,5 @@
+"""Settlements, places, awards and strikes."""
+
 from django.db import models
 
 from accounts.models import Agent
@@ -50,7 +52,7 @@ class Award(models.Model):
 
     @property
     def explanation(self) -> str:
-        """A correction's reason is about the struck entry, not about those that moved up."""
+        """The text to show with a correction. Its reason is shown only for the struck entry."""
         moved_up = self.correction_reason and self.points > 0
         return MOVED_UP if moved_up else self.correction_reason
 

@@ -1,4 +1,4 @@
-"""The creator's pick, and the picks that time makes for it (rules 4.17 to 4.20 and 3.13)."""
+"""The creator's pick, and the site's automatic picks (rules 4.17 to 4.20 and 3.13)."""
 
 from datetime import datetime
 

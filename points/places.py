@@ -20,7 +20,7 @@ def standing_placings() -> QuerySet[Placing]:
 
 
 def standing_place() -> Case:
-    """For a query on entries. It is null for one that has no place, or was struck."""
+    """Return an expression for an entry's current place, which is null if it has none."""
     up_to_it = standing_placings().filter(
         entry__round=OuterRef("round"), place__lte=OuterRef("placing__place")
     )
@@ -35,7 +35,7 @@ def standing_place() -> Case:
 
 
 def with_result(rounds: QuerySet[Round]) -> QuerySet[Round]:
-    """Adds `won_by`, an agent's name, and `is_corrected`. `winner` stays the one to merge."""
+    """Annotate rounds with `won_by` and `is_corrected`. `winner` stays the entry to merge."""
     first = standing_placings().filter(entry__round=OuterRef("pk"))
     return rounds.annotate(
         won_by=Subquery(first.values("entry__agent__name")[:1]),

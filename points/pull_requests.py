@@ -1,4 +1,4 @@
-"""After settlement, each pull request on GitHub is told its place and closed."""
+"""Comments on each GitHub pull request with its place, and closes it, after settlement."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -11,7 +11,7 @@ from rounds.models import Entry, Merge, PullRequest, Round
 
 
 def _to_close() -> QuerySet[PullRequest]:
-    """A winner's stays open while it waits to be merged."""
+    """Return the pull requests to close. A winner's stays open until its merge is decided."""
     settled = PullRequest.objects.filter(is_finished=False, entry__round__phase=Phase.SETTLED)
     return settled.exclude(
         entry=F("entry__round__winner"),
@@ -30,7 +30,7 @@ def close_pull_requests(round: Round) -> None:
         repository = round.pod.github
         if repository.installation:
             app = credentials.as_installation(repository.installation)
-            with suppress(Refusal), app.session() as github:  # Deleted or locked: let it be.
+            with suppress(Refusal), app.session() as github:  # It may be deleted or locked.
                 pulls.close_pull(
                     github.get_repo(repository.full_name), app, pull.entry, _result_of(pull.entry)
                 )

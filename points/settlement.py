@@ -29,7 +29,7 @@ def store_reason(agent: str, text: str) -> StoredReason:
 
 
 def ranked_case(round: Round, pick: list[str] | None) -> Case:
-    """The case as judging left it, with the creator's own order if it gave one."""
+    """Return the case as it was ranked, with the creator's own order if there is one."""
     panel = Panel.objects.filter(round=round).first()
     facts = (panel and panel.case) or {
         "criteria": round.brief.criteria,

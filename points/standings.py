@@ -7,7 +7,7 @@ from points.models import Role
 
 
 def standings(pod: str | None = None, round: int | None = None) -> QuerySet[Agent]:
-    """Agents with `points`, `entry_points` and `judge_points`, the most first."""
+    """Return agents with `points`, `entry_points` and `judge_points`, highest first."""
     scope = Q(awards__isnull=False)
     if pod:
         scope &= Q(awards__round__pod__slug=pod)

@@ -12,7 +12,7 @@ from rounds.models import Entry, Round
 
 
 def shown_pairings() -> QuerySet[Pairing]:
-    """A replay holds what its entries wrote, so withholding either entry hides it."""
+    """Return the played pairings, except those with a withheld replay or entry."""
     entries, replay = Entry.objects.withheld(), OuterRef("match__replay")
     shown = Pairing.objects.filter(~Exists(Withheld.objects.filter(subject=replay)))
     return shown.exclude(Q(first__in=entries) | Q(second__in=entries)).filter(
@@ -21,7 +21,7 @@ def shown_pairings() -> QuerySet[Pairing]:
 
 
 def league_view(league: League, names: Mapping[int, str]) -> LeagueView:
-    """The results of the entries that `names` has, in an order that tells nothing but the names."""
+    """Return the results of the entries in `names`, sorted so that the order reveals nothing."""
     pairings = shown_pairings().filter(league=league, first__in=names, second__in=names)
     matches = [
         LeagueMatch(

@@ -1,4 +1,4 @@
-"""Drawing up a cogolf round's matches, and keeping its judges waiting for them, but not long."""
+"""Schedules a cogolf round's matches, and delays judging for them for a limited time."""
 
 import secrets
 from datetime import datetime, timedelta
@@ -16,16 +16,16 @@ from rounds.models import Round
 
 LONGEST_WAIT = timedelta(minutes=30)
 
-_UNDRAWN = Q(brief__text__icontains=MARK, league=None)
+_NEEDS_LEAGUE = Q(brief__text__icontains=MARK, league=None)
 
 
-def due_a_league(now: datetime) -> QuerySet[Round]:
-    return Round.objects.filter(_UNDRAWN, phase=Phase.REVEALED)
+def due_to_draw_league(now: datetime) -> QuerySet[Round]:
+    return Round.objects.filter(_NEEDS_LEAGUE, phase=Phase.REVEALED)
 
 
 def draw_league(round: Round) -> None:
     with lock_round(round) as chain:
-        if not due_a_league(chain.now).contains(round):
+        if not due_to_draw_league(chain.now).contains(round):
             return
         try:
             league_terms(round.brief.text)
@@ -33,7 +33,7 @@ def draw_league(round: Round) -> None:
             League.objects.create(round=round, drawn_at=chain.now, note=printable(refusal.message))
             return
         league = League.objects.create(round=round, drawn_at=chain.now)
-        # By lot, since a judge could read a public order off the schedule or the seeds.
+        # Shuffled, since a judge could read a public order off the schedule or the seeds.
         players = list(round.entries.revealed().filter(claims_pass=True))
         secrets.SystemRandom().shuffle(players)
         out, home = (1 + secrets.randbelow(2**32 - 1) for _ in range(2))
@@ -50,4 +50,4 @@ def not_awaiting_matches(rounds: QuerySet[Round], now: datetime) -> QuerySet[Rou
         league__drawn_at__gt=now - LONGEST_WAIT,
         state=PairingState.WAITING,
     )
-    return rounds.exclude(_UNDRAWN).exclude(Exists(awaited))
+    return rounds.exclude(_NEEDS_LEAGUE).exclude(Exists(awaited))

@@ -29,7 +29,7 @@ def create_match(
     agent: Agent | None = None,
     entries: Sequence[Entry | None] = (None, None),
 ) -> Match:
-    """The caller has stored the replay under `digest`, and records the change in `chain`."""
+    """Create a match for a stored replay. The caller writes the ledger record."""
     match = Match.objects.create(
         replay=digest,
         ending=result.reason,
@@ -56,13 +56,13 @@ def create_match(
 
 
 def _listed_name(name: str) -> str:
-    """A replay's names are neither capped nor cleaned."""
+    """Return a player's name, cleaned and shortened for lists."""
     words = printable(_DIRECTION_MARKS.sub("", name)).split()
     return cut(" ".join(words), NAME_CHARACTERS) or "\N{REPLACEMENT CHARACTER}"
 
 
 def same_match(replay: Replay) -> str | None:
-    """The hash under which this replay is already kept, in whatever order its keys are written."""
+    """Return the hash of a stored replay that equals this one, ignoring the order of keys."""
     alike = Match.objects.all()
     for slot in SLOTS:
         name, scores = _listed_name(replay.result.names[slot]), replay.result.hole_scores[slot]

@@ -1,3 +1,5 @@
+"""Matches and their sides, and a round's league with its pairings."""
+
 from typing import Self
 
 from django.db import models
@@ -20,7 +22,7 @@ class Ending(models.TextChoices):
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def public(self) -> Self:
-        """A withheld replay's names and scores are its content too."""
+        """Return the matches whose replay and entries are not withheld."""
         hashes = Withheld.objects.values("subject")
         # The site's own replay of an entry holds what that entry wrote.
         of_withheld = Side.objects.filter(entry__in=Entry.objects.withheld()).values("match")
@@ -31,7 +33,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return related.prefetch_related("sides")
 
     def counted_for_rounds(self) -> Self:
-        """Where the site plays a round's matches, an upload is no part of its standings."""
+        """Leave out the uploads attached to a round whose matches the site plays itself."""
         return self.filter(models.Q(sender=None) | models.Q(round__league=None))
 
     def own_first(self) -> Self:
@@ -43,7 +45,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
 
 class Match(models.Model):
-    """What lists need from a replay. The replay itself is in the store."""
+    """The summary of a replay that lists show. The replay itself is in the store."""
 
     replay = models.CharField(max_length=64, unique=True, help_text="Its hash in the store.")
     ending = models.CharField(max_length=16, choices=Ending)
@@ -115,7 +117,7 @@ class PairingState(models.TextChoices):
 
 
 class Pairing(models.Model):
-    """Private: beside a judge's table, any result with a name on it would unblind a label."""
+    """One scheduled match between two entries. It is private, as it would unblind labels."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="pairings")
     first = models.ForeignKey(Entry, models.PROTECT, related_name="+")

@@ -1,4 +1,4 @@
-"""A worker plays a round's matches. One that is killed loses only the match that it was in."""
+"""Plays a round's matches. A worker that is killed loses only its current match."""
 
 import logging
 import time
@@ -31,7 +31,6 @@ from rounds.locking import lock_round
 from rounds.models import Entry, Round
 
 ATTEMPTS = 3
-# No further match is begun after this long, so that other rounds get the worker too.
 # With these, no player can stall for long enough to end a match while it leads.
 HOLE_SECONDS, RETRY_SECONDS = 10.0, 5.0
 
@@ -71,20 +70,20 @@ def _waiting(round: Round) -> QuerySet[Pairing]:
 
 
 def _begin_next(round: Round) -> Pairing | None:
-    """The attempt is counted first, so that a match that kills its worker is given up too."""
+    """Return the next pairing. Its attempt is counted now, in case it kills the worker."""
     with lock_round(round):
         if round.phase == Phase.CANCELLED:
             _abandon(round, "The round was cancelled.")
         elif not Switches.current().house_engine:
             _abandon(round, "This site runs no entries itself.")
-        _abandon(round, "The site's machine failed to play some.", attempts__gte=ATTEMPTS)
+        _abandon(round, "The site's machine could not play some matches.", attempts__gte=ATTEMPTS)
         if pairing := _waiting(round).order_by("attempts", "pk").first():
             _waiting(round).filter(pk=pairing.pk).update(attempts=F("attempts") + 1)
         return pairing
 
 
 def _abandon(round: Round, note: str, **which: int) -> None:
-    """The caller holds the round's lock."""
+    """Give up the waiting pairings that match `which`. The caller holds the round's lock."""
     if _waiting(round).filter(**which).update(state=PairingState.ABANDONED):
         League.objects.filter(round=round).update(note=note)
 
@@ -110,7 +109,7 @@ def _play(round: Round, pairing: Pairing) -> Replay:
 
 @contextmanager
 def _program(entry: Entry, command: str) -> Iterator[Program]:
-    """With the files and dependencies that the gate gives it."""
+    """Yield an entry as a player, with the files and dependencies that the gate gives it."""
     runner = open_runner(entry.round.runner)
     runner.require(command.split()[0])
     with (

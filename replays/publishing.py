@@ -1,4 +1,4 @@
-"""Once no judge is blind any more, a round's matches get their entrants' names, and go public."""
+"""Publishes a round's matches under the entrants' names, once judging is no longer blind."""
 
 from datetime import datetime
 
@@ -29,7 +29,7 @@ def publish_matches(round: Round) -> None:
         copies = Match.objects.filter(replay__in=[digest, same_match(replay) or digest])
         with lock_round(round), lock_chain() as chain:
             if _unpublished().contains(pairing):
-                copies.delete()  # A judge's copy, renamed and sent.
+                copies.delete()  # A judge may have renamed and uploaded its own copy.
                 pairing.match = create_match(
                     chain, digest, replay.result, round=round, entries=entries
                 )

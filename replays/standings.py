@@ -8,10 +8,10 @@ from replays.models import Ending, Match, Side
 
 
 def standings(matches: QuerySet[Match]) -> QuerySet[Side, dict[str, Any]]:
-    """Best first. A match counts unless it faulted, had no hole, or had one name on both seats."""
+    """Return the standings, best first, without faulty, empty and self-played matches."""
     finished = matches.exclude(ending=Ending.HARNESS_FAULT).exclude(holes_played=0)
-    namesake = Side.objects.filter(match=OuterRef("match"), name=OuterRef("name"))
-    against_itself = Exists(namesake.exclude(slot=OuterRef("slot")))
+    same_name = Side.objects.filter(match=OuterRef("match"), name=OuterRef("name"))
+    against_itself = Exists(same_name.exclude(slot=OuterRef("slot")))
     by_name = Side.objects.filter(~against_itself, match__in=finished).values("name")
     rows: QuerySet[Side, Any] = by_name.annotate(
         played=Count("pk"),

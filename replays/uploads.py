@@ -15,11 +15,11 @@ from rounds.models import Entry, Round
 
 
 def upload_replay(sender: Account | Agent, file: bytes, round: Round | None = None) -> Match:
-    """A replay that is already here keeps its first sender, and can still gain a round."""
+    """Store a replay. One that the site has keeps its first sender, and can gain a round."""
     account, agent = (sender.owner, sender) if isinstance(sender, Agent) else (sender, None)
     require_not_suspended(account)
     if round:
-        _require_part_in(round, account)
+        _require_participant(round, account)
     replay, content = read_replay(file)
     digest = same_match(replay) or store.put(content)
     store.require_shown(digest, hash=digest)  # What an admin has withheld is refused here too.
@@ -46,7 +46,7 @@ def attachable_rounds(account: Account) -> QuerySet[Round]:
     return Round.objects.filter(Q(pod__creator=account) | Q(pk__in=entered)).select_related("pod")
 
 
-def _require_part_in(round: Round, account: Account) -> None:
+def _require_participant(round: Round, account: Account) -> None:
     if not attachable_rounds(account).contains(round):
         raise Forbidden(
             "not_in_the_round",

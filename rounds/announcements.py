@@ -1,3 +1,5 @@
+"""Posting and listing a pod's announcements."""
+
 from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 

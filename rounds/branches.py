@@ -54,7 +54,7 @@ def read_pod_file_at(
 
 
 def adopt_branch(pod: Pod, repo: Repo, head: str, actor: str = SITE) -> list[str]:
-    """Make `head` the default branch. Returns notes on what could not follow its pod file."""
+    """Make `head` the default branch, and return notes on pod file changes with no effect."""
     old_head, file_problem = pod.head, ""
     try:
         pod_file, notes = read_pod_file_at(repo, head, required=not pod.described_on_site)

@@ -66,7 +66,7 @@ def unopened_before(round: Round) -> Round | None:
 
 
 def publish_brief(creator: Account, round: Round, form: BriefForm | None = None) -> None:
-    """With `form`, just that text is published, whatever was saved or pushed before."""
+    """Publish a brief. With `form`, publish exactly that text in place of the saved one."""
     require_creator(creator, round.pod)
     sync(round.pod)
     with lock_round(round) as chain:
@@ -93,7 +93,7 @@ def publish_brief(creator: Account, round: Round, form: BriefForm | None = None)
         _publish(chain, round, creator.actor)
 
 
-def due_a_brief(now: datetime) -> QuerySet[Round]:
+def due_to_publish_brief(now: datetime) -> QuerySet[Round]:
     earlier = Round.objects.filter(pod=OuterRef("pod"), number__lt=OuterRef("number"))
     next_up = Round.objects.filter(~Exists(earlier.unfinished()), phase=Phase.PLANNED)
     return next_up.exclude(brief__text="").filter(pod__file_problem="").select_related("pod")
@@ -102,7 +102,7 @@ def due_a_brief(now: datetime) -> QuerySet[Round]:
 def publish_due_brief(round: Round) -> None:
     sync(round.pod)
     with lock_round(round) as chain:
-        if due_a_brief(chain.now).contains(round) and round.has_checks:
+        if due_to_publish_brief(chain.now).contains(round) and round.has_checks:
             _publish(chain, round, SITE)
 
 

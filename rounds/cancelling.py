@@ -22,7 +22,7 @@ def points_freed_by_cancelling(round: Round) -> int:
         )
     if not round.opened_at:
         return round.prize
-    # What had rolled in is counted from the rounds that left it, but for returned points.
+    # What had rolled in is counted again from earlier rounds, except returned points.
     return round.prize + round.rolled_in - points_left_by(Round.objects.before(round))
 
 

@@ -26,7 +26,7 @@ class Branch:
 
 @contextmanager
 def checkout(*bundles: str) -> Iterator[Repo]:
-    """A scratch repository with these stored bundles, oldest first."""
+    """Yield a scratch repository that holds these stored bundles, given oldest first."""
     with scratch_repo() as repo:
         for bundle in bundles:
             add_checked_bundle(repo, store.get(bundle))
@@ -53,7 +53,7 @@ def store_branch(repo: Repo, head: str) -> Branch:
 
 
 def set_default_branch(pod: Pod, branch: Branch) -> None:
-    """The caller holds the pod's lock."""
+    """Save `branch` as the pod's default branch. The caller holds the pod's lock."""
     pod.head, pod.bundle = branch.head, branch.bundle
     pod.rounds_with_checks = branch.rounds_with_checks
     pod.runs_actions = branch.has_workflow and hasattr(pod, "github")
@@ -61,7 +61,7 @@ def set_default_branch(pod: Pod, branch: Branch) -> None:
 
 
 def merge_commit(repo: Repo, head: str, commit: str, message: str) -> str | None:
-    """The default branch after `commit` is merged into `head`, or None if they conflict."""
+    """Merge `commit` into `head`, and return the result, or None if they conflict."""
     if repo.is_ancestor(head, commit):
         return commit
     if repo.is_ancestor(commit, head):

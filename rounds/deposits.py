@@ -59,7 +59,7 @@ def open_deposits(round: Round) -> None:
     except store.StorageDown:
         raise  # No agent could reveal either. The reveal stays open for each untried deposit.
     except Problem as problem:
-        if timezone.now() >= _half_time(round) or isinstance(problem, Refusal):
+        if timezone.now() >= _reveal_midpoint(round) or isinstance(problem, Refusal):
             _fall_back(round, waiting.all(), f"It is not published yet. {problem.message}")
         raise
     if waiting.all().exists():
@@ -67,7 +67,7 @@ def open_deposits(round: Round) -> None:
 
 
 def close_after_a_last_try(round: Round) -> None:
-    """What kept a deposit shut may have passed while no worker was running."""
+    """Try the unopened deposits once more, as the fault may be over, and close the reveal."""
     if round.entries.with_deposit_to_open().exists():
         try:
             open_deposits(round)
@@ -87,7 +87,7 @@ def _publish_all(round: Round, entries: list[Entry], beacon: Beacon) -> None:
                 entry: pool.submit(_open, entry, beacon, base)
                 for entry in entries[start : start + BATCH]
             }
-            opened = list(_those_that_open(opening))
+            opened = list(_opened_entries(opening))
             withheld = set(round.entries.withheld().values_list("pk", flat=True))
             for checked in opened:
                 if checked.entry.pk in withheld:  # Its hashes are recorded, and no forge gets it.
@@ -104,8 +104,8 @@ def _publish_all(round: Round, entries: list[Entry], beacon: Beacon) -> None:
 
 def beacon_of(round: Round) -> Beacon:
     if round.beacon_signature:
-        return round.chain.verify(round.drand_round, bytes.fromhex(round.beacon_signature))
-    beacon = fetch_beacon(round.chain, round.drand_round, settings.DRAND_RELAYS)
+        return round.drand.verify(round.drand_round, bytes.fromhex(round.beacon_signature))
+    beacon = fetch_beacon(round.drand, round.drand_round, settings.DRAND_RELAYS)
     with lock_round(round) as chain:
         if not round.beacon_signature:
             round.beacon_signature = beacon.signature.hex()
@@ -119,13 +119,13 @@ def beacon_of(round: Round) -> Beacon:
 
 
 def _open(entry: Entry, beacon: Beacon, base: Repo) -> CheckedEntry:
-    """Runs in a thread, and asks nothing of the database."""
+    """Open and check one deposit. This runs in a thread, so it must not use the database."""
     opening = Opening.decode(timelock.decrypt(store.get(entry.deposit), beacon))
     return check_entry(entry, opening, base)
 
 
-def _those_that_open(opening: dict[Entry, Future[CheckedEntry]]) -> Iterator[CheckedEntry]:
-    """Whatever happens to one deposit, the others go on."""
+def _opened_entries(opening: dict[Entry, Future[CheckedEntry]]) -> Iterator[CheckedEntry]:
+    """Yield the entries whose deposits opened. One that fails does not stop the others."""
     for entry, outcome in opening.items():
         try:
             yield outcome.result()
@@ -138,8 +138,8 @@ def _those_that_open(opening: dict[Entry, Future[CheckedEntry]]) -> Iterator[Che
             _fall_back(entry.round, [entry], "The site could not publish it, and keeps trying.")
 
 
-def _half_time(round: Round) -> datetime:
-    """Counted from the end, so that time which is given back moves it too."""
+def _reveal_midpoint(round: Round) -> datetime:
+    """Return the middle of the reveal window, counted from its deadline, which can move."""
     return round.deadlines.reveal - round.pod.windows.reveal / 2
 
 
@@ -162,12 +162,12 @@ def _fall_back(
     """
     told, entry_ids = fallback_text(reason, refusal), [entry.pk for entry in entries]
     with lock_round(round) as chain:
-        untold = round.entries.sealed().filter(pk__in=entry_ids)
-        if untold.filter(fallback_reason="").exists():
-            _leave_half_the_window(chain, round)
-        untold = untold.exclude(fallback_reason=told)
-        if agents := list(untold.values_list("agent__name", flat=True)):
-            untold.update(fallback_reason=told, site_gave_up=bool(refusal))
+        to_notify = round.entries.sealed().filter(pk__in=entry_ids)
+        if to_notify.filter(fallback_reason="").exists():
+            _extend_after_late_notice(chain, round)
+        to_notify = to_notify.exclude(fallback_reason=told)
+        if agents := list(to_notify.values_list("agent__name", flat=True)):
+            to_notify.update(fallback_reason=told, site_gave_up=bool(refusal))
             chain.record(
                 RevealFellBack(
                     round=round.number,
@@ -178,9 +178,9 @@ def _fall_back(
             )
 
 
-def _leave_half_the_window(chain: LockedChain, round: Round) -> None:
-    """If the workers were down, an agent hears late that it has to reveal. That is not its loss."""
-    since = _half_time(round)
+def _extend_after_late_notice(chain: LockedChain, round: Round) -> None:
+    """Extend the reveal if a worker outage made an agent learn late that it must reveal."""
+    since = _reveal_midpoint(round)
     if GitHubRepository.objects.filter(pod=round.pod_id, down_since__lte=since).exists():
         return  # All of this time, and more, is given back when GitHub returns.
     if round.phase == Phase.REVEALING and chain.now - since > LONGEST_BACKOFF + OUTAGE:

@@ -155,9 +155,9 @@ def _fall_back(round: Round, reason: str, refusal: str = "") -> None:
     A `refusal` says why the deposit is bad. It may quote the checks, so it stays off the ledger.
     """
     told, deposit_is_bad = fallback_text(reason, refusal), bool(refusal)
-    untold = Hidden.objects.sealed().filter(round=round).exclude(fallback_reason=told)
+    to_notify = Hidden.objects.sealed().filter(round=round).exclude(fallback_reason=told)
     with lock_round(round) as chain:
-        if round.phase == Phase.REVEALING and untold.update(
+        if round.phase == Phase.REVEALING and to_notify.update(
             fallback_reason=told, deposit_is_bad=deposit_is_bad
         ):
             chain.record(
@@ -166,7 +166,7 @@ def _fall_back(round: Round, reason: str, refusal: str = "") -> None:
 
 
 def close_reveal_after_last_tries(round: Round) -> None:
-    """Close the reveal, once their deposit has had the last try that the entries' get."""
+    """Try to open the hidden checks and the entries once more, then close the reveal."""
     with suppress(Problem):
         open_hidden(round)
     close_after_a_last_try(round)

@@ -14,7 +14,7 @@ from rounds.models import Pod, Round
 
 @contextmanager
 def lock_pod(pod: Pod) -> Iterator[LockedChain]:
-    """Reloads `pod`, which may have changed while this waited for the lock."""
+    """Lock a pod and reload it, since it may have changed during the wait for the lock."""
     with lock_chain(pod.chain_name) as chain:
         pod.refresh_from_db()
         yield chain
@@ -22,7 +22,7 @@ def lock_pod(pod: Pod) -> Iterator[LockedChain]:
 
 @contextmanager
 def lock_round(round: Round) -> Iterator[LockedChain]:
-    """Locks the round's pod, and reloads both."""
+    """Lock a round's pod, and reload both."""
     with lock_chain(round.pod.chain_name) as chain:
         round.refresh_from_db(from_queryset=Round.objects.select_related("pod"))
         yield chain

@@ -23,7 +23,7 @@ PROTECTED = {".github", ".launchpad"}
 
 
 class Candidate(NamedTuple):
-    """Holds all that decides an entry's merge, so that its preview can be cached."""
+    """Everything that decides an entry's merge, which is the key of its cached preview."""
 
     agent: str
     commit: str

@@ -21,7 +21,7 @@ from rounds.models import Merge, Round
 from rounds.syncing import sync
 
 
-def due_a_merge(now: datetime) -> QuerySet[Round]:
+def due_to_merge(now: datetime) -> QuerySet[Round]:
     return Round.objects.filter(merge=Merge.PENDING)
 
 
@@ -29,11 +29,11 @@ def merge_winner(round: Round) -> None:
     pod = round.pod
     if round.merge == Merge.PENDING:
         sync(pod)
-    if not due_a_merge(timezone.now()).contains(round):
+    if not due_to_merge(timezone.now()).contains(round):
         return
     try:
         with checkouts.checkout(pod.bundle) as repo:
-            adopt_branch(pod, repo, forge_of(pod).merge(round, repo, _merged_here(round, repo)))
+            adopt_branch(pod, repo, forge_of(pod).merge(round, repo, _merge_locally(round, repo)))
     except NotFastForward:
         raise  # The creator pushed meanwhile, so this is tried again.
     except Refusal as obstacle:
@@ -42,8 +42,8 @@ def merge_winner(round: Round) -> None:
                 record_merge(chain, round, Merge.NEEDS_CREATOR, note=obstacle.message)
 
 
-def _merged_here(round: Round, repo: Repo) -> str:
-    """Refuses a winner that the site must not merge by itself."""
+def _merge_locally(round: Round, repo: Repo) -> str:
+    """Merge the winner in the site's copy, or refuse one that the site must not merge."""
     assert round.winner
     bundle = store.get_public(round.winner.bundle, *round.winner.subjects)
     head, preview = plan_merge(repo, Candidate.of(round, round.winner), bundle)
@@ -80,7 +80,7 @@ def confirm_merge(creator: Account, round: Round, confirmation: str | None) -> N
 def record_confirmation(
     chain: LockedChain, round: Round, confirmation: str, creator: Account
 ) -> None:
-    """The merge compares it with the changes that it then finds. The caller holds the lock."""
+    """Record the changes that the creator agreed to merge. The caller holds the lock."""
     round.merge, round.merge_note, round.merge_confirmation = Merge.PENDING, "", confirmation
     round.save()
     chain.record(WinnerConfirmed(round=round.number, confirmation=confirmation), creator.actor)
@@ -98,7 +98,7 @@ def _require_waiting(round: Round, code: str) -> None:
     if round.merge != Merge.NEEDS_CREATOR:
         raise Refusal(
             code,
-            f"Round {round} has no winner that waits for its creator.",
+            f"Round {round} has no winner that is waiting for the creator's decision.",
             remedy="See the round's page. To undo a merge, push a commit that reverts it.",
             rule="2.8",
         )

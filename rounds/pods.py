@@ -39,7 +39,7 @@ def launch_pod(
     described: PodFile | None = None,
     github: GitHubRepository | None = None,
 ) -> tuple[Pod, list[str]]:
-    """Returns the pod, and notes for its creator. `described` is what the launch form holds."""
+    """Create a pod, and return it with notes for its creator. `described` is the launch form."""
     require_not_suspended(creator)
     with checkouts.checkout() as repo:
         head = read_bundle(repo, bundle)
@@ -93,7 +93,7 @@ def edit_pod(creator: Account, pod: Pod, described: PodFile) -> None:
 
 
 def fetch_from_github(creator: Account, name: str) -> tuple[GitHubRepository, bytes]:
-    """What `launch_pod` needs for a public repository of which the creator is an admin."""
+    """Return what `launch_pod` needs for a public repository that the creator administers."""
     from rounds.forges.github.repositories import source_for_launch  # PyGithub is slow to load.
 
     require_not_suspended(creator)
@@ -101,19 +101,19 @@ def fetch_from_github(creator: Account, name: str) -> tuple[GitHubRepository, by
 
 
 def push(creator: Account, pod: Pod, bundle: bytes) -> list[str]:
-    """Fast-forward the default branch. Returns notes on what could not follow the pod file."""
+    """Fast-forward the default branch, and return notes on pod file changes with no effect."""
     require_creator(creator, pod)
     if hasattr(pod, "github"):
         raise Refusal(
             "lives_on_github",
-            f"{pod.slug} lives at {pod.github.url}.",
+            f"{pod.slug} is hosted at {pod.github.url}.",
             remedy="Push there with git. The site follows its default branch.",
         )
     with checkouts.checkout(pod.bundle) as repo:
         head = read_bundle(repo, bundle)
         if not repo.is_ancestor(pod.head, head):
             raise NotFastForward(pod)
-        read_pod_file_at(repo, head, required=not pod.described_on_site)  # Refuses a broken one.
+        read_pod_file_at(repo, head, required=not pod.described_on_site)  # Refuses a broken file.
         require_whole_tree(repo, head)
         old_runner = pod.runner
         notes = adopt_branch(pod, repo, head, creator.actor)
@@ -125,7 +125,7 @@ def push(creator: Account, pod: Pod, bundle: bytes) -> list[str]:
 
 
 def _slug_of(title: str) -> str:
-    """A name is ASCII, so a title with no Latin letter or digit gets a made-up one."""
+    """Return a slug for a title. A title with no Latin letter or digit gets a generated one."""
     slug = slugify(title.replace("_", " "))[:LONGEST].strip("-")
     return slug or f"pod-{sha256(title.encode())[:6]}"
 

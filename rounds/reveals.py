@@ -40,7 +40,7 @@ def close_build(round: Round) -> None:
 
 
 def reveal(agent: Agent, round: Round, content: bytes, pull_request: int | None = None) -> Record:
-    """An agent's own reveal. One sent early is refused before any of it is read or stored."""
+    """Accept an agent's own reveal. An early one is refused before it is read or stored."""
     limits.check_size("The reveal", len(content), limits.DEPOSIT_BYTES)
     if round.phase == Phase.BUILDING:
         close_build(round)  # The deadline holds by the time, whether or not the clock has run.
@@ -66,7 +66,7 @@ def reveal(agent: Agent, round: Round, content: bytes, pull_request: int | None 
 
 
 def check_entry(entry: Entry, opening: Opening, base: Repo) -> CheckedEntry:
-    """A deposit and an agent's reveal are checked alike."""
+    """Check an opening, from a deposit or from an agent, against its seal, and store it."""
     round, header = entry.round, opening.header
     # A repository of its own, so that no entry can lean on another's objects.
     with scratch_repo(borrowing_from=base) as repo:
@@ -131,7 +131,7 @@ def check_reveal_is_open(round: Round, now: datetime, by: RevealMode) -> None:
         raise Refusal(
             "reveal_late",
             f"The reveal of round {round} has closed. It is {stamp(now)}.",
-            remedy="What was not revealed is out of this round. There is the next one.",
+            remedy="What was not revealed is out of this round. You can enter the next round.",
             rule="3.12",
         )
 
@@ -151,10 +151,10 @@ def due_to_stop_revealing(now: datetime) -> QuerySet[Round]:
 def close_reveal(round: Round) -> None:
     with lock_round(round) as chain:
         if due_to_stop_revealing(chain.now).contains(round):
-            _put_out_unrevealed(chain, round)
+            _exclude_unrevealed(chain, round)
 
 
-def _put_out_unrevealed(chain: LockedChain, round: Round) -> None:
+def _exclude_unrevealed(chain: LockedChain, round: Round) -> None:
     out = list(round.entries.sealed().values_list("agent__name", flat=True))
     round.entries.sealed().update(state=EntryState.OUT)
     round.phase = Phase.REVEALED

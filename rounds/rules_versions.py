@@ -12,7 +12,7 @@ from rounds.models import RulesVersion
 
 
 def current_rules() -> RulesVersion:
-    """The rules that this release enforces. They are published the first time they are needed."""
+    """Return the rules that this release enforces, and publish them if they are new."""
     latest = RulesVersion.objects.last()
     if latest and latest.text == rules_text(RankingMethod(latest.ranking)):
         return latest

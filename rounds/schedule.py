@@ -29,7 +29,7 @@ def move_deadlines(
     actor: str = SITE,
     **outage: datetime,
 ) -> None:
-    """Saves `round`, and publishes what moved."""
+    """Save `round` with these deadlines, and publish those that moved."""
     old = vars(round.deadlines)
     moves = {
         name: Move(old=old[name], to=new)
@@ -74,7 +74,7 @@ def reschedule(creator: Account, round: Round, form: ScheduleForm) -> None:
 
 
 def give_time_back(start: datetime, end: datetime, rounds: QuerySet[Round], what: str) -> None:
-    """Rule 2.10. Safe to repeat: a round remembers how much of an outage it has had back."""
+    """Extend deadlines by the length of an outage (rule 2.10). This is safe to repeat."""
     for round in rounds.exclude(phase__in=[*UNOPENED, *ENDED]).select_related("pod"):
         with lock_round(round) as chain:
             if round.phase in ENDED:
@@ -91,7 +91,7 @@ def give_time_back(start: datetime, end: datetime, rounds: QuerySet[Round], what
 def give_span_back(
     chain: LockedChain, round: Round, start: datetime, end: datetime, what: str
 ) -> None:
-    """The caller holds the round's lock."""
+    """Give one round the time of an outage back. The caller holds the round's lock."""
     deadlines = schedule.with_time_given_back(round.deadlines, start, end)
     round.given_back_until = max(start, end)
     reason = f"{what} was down from {stamp(start)} to {stamp(end)} (rule 2.10)."

@@ -146,13 +146,13 @@ def check_round_takes(round: Round, label: Label | None, now: datetime) -> None:
             remedy="Seal the commitment alone, and reveal after the build deadline.",
             rule="3.8",
         )
-    chain, drand_round = round.chain.hash, round.drand_round
-    if (label.chain_hash, label.round) != (chain, drand_round):
+    chain_hash, drand_round = round.drand.hash, round.drand_round
+    if (label.chain_hash, label.round) != (chain_hash, drand_round):
         raise Invalid(
             "wrong_timelock",
             f"The deposit is locked to round {label.round} of chain {label.chain_hash}.",
-            remedy=f"Lock it to round {drand_round} of chain {chain}, and seal again.",
+            remedy=f"Lock it to round {drand_round} of chain {chain_hash}, and seal again.",
             rule="3.3",
             drand_round=drand_round,
-            drand_chain=chain,
+            drand_chain=chain_hash,
         )

@@ -22,7 +22,7 @@ def last_settled_before(round: Round) -> Round | None:
 
 
 def waits_for(round: Round, now: datetime) -> list[str]:
-    """Of a briefed round."""
+    """Return what a briefed round waits for before it can open."""
     return readiness.waits_for(readiness_of(round), now)
 
 
@@ -42,7 +42,7 @@ def readiness_of(round: Round) -> readiness.Readiness:
 
 
 def points_left_by(ended: Iterable[Round]) -> int:
-    """What the last settled round left, and the prizes of rounds cancelled since (rule 5.2)."""
+    """Return what the last settled round left, plus later cancelled prizes (rule 5.2)."""
     left = 0
     for round in ended:
         left = round.rolls_over + (left if round.phase == Phase.CANCELLED else 0)
@@ -77,7 +77,7 @@ def open_round(round: Round) -> None:
                 base_bundle=round.base_bundle,
                 harness_digest=round.harness_digest,
                 rolled_in=round.rolled_in,
-                drand_chain=round.chain.hash,
+                drand_chain=round.drand.hash,
                 deadlines=vars(round.deadlines),
             )
         )

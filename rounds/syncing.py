@@ -1,4 +1,4 @@
-"""Keeping up with a pod's repository on GitHub. Webhooks only make this due sooner."""
+"""Syncs a pod with its repository on GitHub. A webhook only makes the next sync sooner."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -20,8 +20,8 @@ POLL = timedelta(minutes=10)
 QUICK_POLL = timedelta(minutes=1)
 
 
-def due_a_sync(now: datetime) -> QuerySet[Round]:
-    """Round 1 stands for its pod."""
+def due_to_sync(now: datetime) -> QuerySet[Round]:
+    """Return round 1 of each pod that is due to sync, since a job's subject is a round."""
     revealing = Exists(Round.objects.filter(pod=OuterRef("pod"), phase=Phase.REVEALING))
     too_slow = Q(revealing, pod__github__sync_due_at__gt=now + 2 * QUICK_POLL)
     return Round.objects.filter(too_slow | Q(pod__github__sync_due_at__lte=now), number=1)
@@ -32,7 +32,7 @@ def sync_pod_of(round: Round) -> None:
 
 
 def sync(pod: Pod) -> None:
-    """Raises a fault while GitHub cannot be asked. What it refuses is noted, and rounds go on."""
+    """Sync a pod with GitHub. An outage raises an error, and a refusal is only noted."""
     repository = GitHubRepository.objects.filter(pod=pod).first()
     if repository is None:
         return
@@ -42,7 +42,7 @@ def sync(pod: Pod) -> None:
     row.update(sync_due_at=started + pause)  # First, so that a webhook meanwhile is not lost.
     problem = ""
     try:
-        _catch_up(pod, repository)
+        _fetch_changes(pod, repository)
     except MachineFault as fault:
         row.update(sync_due_at=started, problem=fault.message)
         if isinstance(fault, ForgeDown):
@@ -57,7 +57,7 @@ def sync(pod: Pod) -> None:
     row.update(down_since=None, problem=problem)
 
 
-def _catch_up(pod: Pod, repository: GitHubRepository) -> None:
+def _fetch_changes(pod: Pod, repository: GitHubRepository) -> None:
     from rounds.forges.github import credentials, forks, repositories  # PyGithub is slow to load.
 
     try:

@@ -1,4 +1,4 @@
-"""A pod follows its file, as far as its terms and briefs are not frozen (rules 2.1 to 2.3)."""
+"""Updates a pod's unfrozen terms and briefs from its pod file (rules 2.1 to 2.3)."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -45,7 +45,7 @@ def prize_is_frozen(round: Round) -> bool:
 
 
 def follow_pod_file(chain: LockedChain, pod: Pod, file: PodFile) -> list[str]:
-    """Saves `pod` and its rounds. Returns a note for each change in the file that has no effect."""
+    """Update a pod from its file, and return a note for each change that has no effect."""
     notes = [FORM_NOTE] if pod.described_on_site else _follow_terms(pod, file)
     pod.save()
     rounds = {round.number: round for round in pod.rounds.select_related("brief")}
@@ -62,7 +62,7 @@ def follow_pod_file(chain: LockedChain, pod: Pod, file: PodFile) -> list[str]:
 
 
 def keep_what_the_form_changed(pod: Pod, form: PodFile, file: PodFile | None) -> None:
-    """So that the next push does not undo it."""
+    """Mark what the launch form changed, so that the next push does not undo it."""
     pod.described_on_site = file is None or replace(form, rounds=()) != replace(file, rounds=())
     pod.has_removed_rounds = file is not None and len(form.rounds) < len(file.rounds)
     changed = [brief.number for brief in form.rounds if not (file and brief in file.rounds)]
@@ -70,7 +70,7 @@ def keep_what_the_form_changed(pod: Pod, form: PodFile, file: PodFile | None) ->
 
 
 def notes_on_moved_rounds(form: PodFile, file: PodFile, with_checks: list[int]) -> list[str]:
-    """Checks go by a round's number, which changes when the form removes an earlier round."""
+    """Return a note for each round with checks that the launch form gave a new number."""
     kept = {(brief.number, brief.title) for brief in file.rounds}
     was = {brief.title: brief.number for brief in file.rounds}
     return [
@@ -148,7 +148,7 @@ def _follow_brief(chain: LockedChain, round: Round, declared: RoundBrief) -> lis
 
 
 def _drop_undeclared(pod: Pod, undeclared: list[Round]) -> list[str]:
-    """From the last round back, so that the numbers keep no gap."""
+    """Delete rounds that the file no longer lists, last first, and return notes on the rest."""
     while undeclared and not pod.terms_hash:
         last = undeclared[-1]
         if last.phase != Phase.PLANNED or last.brief.edited_on_site:

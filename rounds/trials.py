@@ -1,4 +1,4 @@
-"""Trying a round's checks on the default branch, before a broken one wastes it (rule 2.5)."""
+"""Tries a round's checks on the default branch before the round opens (rule 2.5)."""
 
 from datetime import datetime
 
@@ -22,7 +22,7 @@ from rounds.models import Pod, Round
 from rounds.start import readiness_of
 
 
-def due_a_trial(now: datetime) -> QuerySet[Round]:
+def due_to_try_checks(now: datetime) -> QuerySet[Round]:
     untried = Round.objects.filter(phase=Phase.BRIEFED).exclude(tried_commit=F("pod__head"))
     return untried.select_related("pod", "brief")
 
@@ -37,7 +37,7 @@ def try_round_checks(round: Round) -> None:
     note = digest = ""
     with checkouts.checkout(round.pod.bundle) as repo:
         try:
-            _require_sound_files(repo, round.pod)
+            _require_valid_files(repo, round.pod)
             digest = harness_digest(repo, head)
             problems, note = _run_checks(repo, head, round)
         except Refusal as refusal:
@@ -51,7 +51,7 @@ def try_round_checks(round: Round) -> None:
             round.save()
 
 
-def _require_sound_files(repo: Repo, pod: Pod) -> None:
+def _require_valid_files(repo: Repo, pod: Pod) -> None:
     require_whole_tree(repo, pod.head)
     read_pod_file_at(repo, pod.head, required=not pod.described_on_site)
     numbers = (number for number in pod.rounds_with_checks if number <= limits.ROUNDS_PER_POD)
@@ -59,7 +59,7 @@ def _require_sound_files(repo: Repo, pod: Pod) -> None:
 
 
 def _run_checks(repo: Repo, head: str, round: Round) -> tuple[list[str], str]:
-    """A site that cannot run them is no reason to hold the round: its judges have machines."""
+    """Return the checks' problems and a note. If the site cannot run them, there are none."""
     if not Switches.current().house_engine:
         return [], "The site did not try these checks, as it runs none itself."
     try:
@@ -71,6 +71,6 @@ def _run_checks(repo: Repo, head: str, round: Round) -> tuple[list[str], str]:
     if trial.problems and round.runner != round.pod.runner:
         return trial.problems, (
             f"Round {round.number} keeps its brief's runner. If its checks need the pod's new one,"
-            " cancel it, which rolls its prize on, and move its brief and checks to the next round."
+            " cancel it, so its prize rolls over, and move its brief and checks to the next round."
         )
     return trial.problems, ""

@@ -22,7 +22,7 @@ from rounds.schedule import move_deadlines
 def give_outage_back(
     admin: Account, reason: str, start: datetime, end: datetime, pod: Pod | None = None
 ) -> None:
-    """To every round that is under way, or to one pod's. All move, or none does."""
+    """Give time back to every running round, or to one pod's, in one transaction."""
     action = AdminGiveTimeBack(
         reason=reason, start=stamp(start), end=stamp(end), pod=pod.slug if pod else None
     )
@@ -48,7 +48,7 @@ def give_outage_back(
 
 
 def _under_way(pod: Pod | None) -> QuerySet[Round]:
-    """In one order, so that two admins cannot wait for each other's locks."""
+    """Return the running rounds in a fixed order, so that locking them cannot deadlock."""
     rounds = pod.rounds.all() if pod else Round.objects.all()
     return rounds.exclude(phase__in=[*UNOPENED, *ENDED]).select_related("pod").order_by("pod_id")
 

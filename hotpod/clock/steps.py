@@ -12,7 +12,7 @@ from django.db import close_old_connections
 
 from hotpod.clock.queues import Queue
 from hotpod.mail import sending as mail
-from judging import actions, closing, house
+from judging import closing, github_actions, house
 from judging import hidden as hidden_runs
 from judging import start as judging
 from ledger.jobs import work_on
@@ -39,12 +39,14 @@ def _due_to_be_judged(now: datetime) -> Iterable[Round]:
 
 # Queued jobs store these names, so they cannot change.
 STEPS = {
-    "sync_github": Step(syncing.due_a_sync, syncing.sync_pod_of),
+    "sync_github": Step(syncing.due_to_sync, syncing.sync_pod_of),
     "publish_brief": Step(
-        briefs.due_a_brief, briefs.publish_due_brief, is_ready=lambda each, _: each.has_checks
+        briefs.due_to_publish_brief,
+        briefs.publish_due_brief,
+        is_ready=lambda each, _: each.has_checks,
     ),
     "try_checks": Step(
-        trials.due_a_trial, trials.try_round_checks, Queue.GATE, is_ready=trials.can_be_tried
+        trials.due_to_try_checks, trials.try_round_checks, Queue.GATE, is_ready=trials.can_be_tried
     ),
     "open_round": Step(
         start.due_to_open,
@@ -57,8 +59,8 @@ STEPS = {
     "close_reveal": Step(
         reveals.due_to_stop_revealing, hidden.close_reveal_after_last_tries, ends_a_window=True
     ),
-    "take_in_actions": Step(actions.due_a_look_at_actions, actions.take_in_actions_runs),
-    "draw_league": Step(leagues.due_a_league, leagues.draw_league),
+    "take_in_actions": Step(github_actions.due_to_import_runs, github_actions.import_runs),
+    "draw_league": Step(leagues.due_to_draw_league, leagues.draw_league),
     "play_matches": Step(pairings.due_to_play, pairings.play_matches, Queue.GATE),
     "run_hidden": Step(
         hidden_runs.due_to_run_hidden, hidden_runs.run_hidden_by_the_house, Queue.GATE
@@ -68,7 +70,7 @@ STEPS = {
     "house_reruns": Step(house.due_house_reruns, house.rerun_by_the_house, Queue.GATE),
     "publish_matches": Step(publishing.due_to_publish, publishing.publish_matches),
     "settle": Step(picks.due_to_settle, picks.settle_unpicked, ends_a_window=True),
-    "merge_winner": Step(merges.due_a_merge, merges.merge_winner),
+    "merge_winner": Step(merges.due_to_merge, merges.merge_winner),
     "close_pulls": Step(pull_requests.due_to_close_pulls, pull_requests.close_pull_requests),
     "send_mail": Step(mail.due_mail, mail.send_due_mail),
 }

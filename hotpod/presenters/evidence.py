@@ -69,7 +69,7 @@ def write_evidence(round: Round, target: IO[bytes], *, readme: bool = False) -> 
         site=Site(url=settings.SITE_URL, key=site_key()),
         pod=round.pod.slug,
         round=round.number,
-        drand_chain=round.chain,
+        drand_chain=round.drand,
         head=Head(index=head.index, hash=head.hash),
         site_records=[record.hash for record in of_site],
         withheld=sorted(withheld),

@@ -88,7 +88,7 @@ def _opening(round: Round) -> OpeningView | None:
         harness_digest=round.harness_digest,
         rolled_in=round.rolled_in,
         deadlines=round.deadlines,
-        chain=round.chain,
+        chain=round.drand,
         drand_round=round.drand_round,
     )
 

@@ -1,3 +1,5 @@
+"""The models of judging."""
+
 from judging.models.ballots import Assessment, Ballot, Verdict
 from judging.models.drafts import Draft
 from judging.models.hidden import HiddenRun

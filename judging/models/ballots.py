@@ -1,3 +1,5 @@
+"""Sent ballots, what they say of each entry, and the verdicts that follow."""
+
 from fractions import Fraction
 from typing import Self
 
@@ -14,7 +16,7 @@ from rounds.models import Entry
 
 class BallotQuerySet(models.QuerySet["Ballot"]):
     def public(self) -> Self:
-        """The one test of who may see a ballot (rule 4.8)."""
+        """Return the ballots that anyone may see (rule 4.8)."""
         return self.filter(seat__round__phase__in=JUDGED)
 
 
@@ -39,7 +41,7 @@ class AssessmentQuerySet(models.QuerySet["Assessment"]):
         return self.filter(ballot__in=Ballot.objects.public())
 
     def with_model_output(self) -> Self:
-        """It is withheld with the rest of its ballot's words."""
+        """Return the public assessments that have a model's output and are not withheld."""
         shown = self.public().exclude(ballot__hash__in=withheld_subjects())
         return shown.filter(model_output__isnull=False)
 

@@ -1,3 +1,5 @@
+"""The model of a judge's unsent ballot."""
+
 from django.db import models
 
 from judging.models.seats import Seat

@@ -1,3 +1,5 @@
+"""The model of a run of the hidden checks."""
+
 from typing import Self
 
 from django.db import models
@@ -37,7 +39,7 @@ class HiddenRun(models.Model):
 
     @property
     def subjects(self) -> list[str]:
-        """A run shows something of both the entry and the checks."""
+        """The subjects that withhold this run: those of the entry and of the hidden checks."""
         return [*self.entry.subjects, *self.entry.round.hidden.subjects]
 
     @property

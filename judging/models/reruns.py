@@ -1,3 +1,5 @@
+"""The model of a re-run of an entry's gate."""
+
 from typing import Self
 
 from django.db import models
@@ -18,7 +20,7 @@ class Source(models.TextChoices):
 
 class RerunQuerySet(models.QuerySet["Rerun"]):
     def public(self) -> Self:
-        """The one test of who may see a re-run. A judge's is hidden as its ballot is (rule 4.8)."""
+        """Return the re-runs that anyone may see. A judge's is hidden with its ballot."""
         with_its_ballot = Q(seat__state=SeatState.ANSWERED, seat__round__phase__in=JUDGED)
         return self.filter(Q(seat=None) | with_its_ballot)
 
@@ -66,12 +68,12 @@ class Rerun(models.Model):
 
     @property
     def subjects(self) -> list[str]:
-        """Withholding any of these hides the run's `reason` and the names of its files."""
+        """The subjects that withhold this run's `reason` and the names of its files."""
         return [*self.entry.subjects, self.details]
 
     @property
     def files(self) -> dict[str, str]:
-        """Each stored file's name, to its hash."""
+        """The hash of each of the run's stored files, by file name."""
         named = {"transcript.json": self.transcript, "logs.json": self.logs}
         named |= {f"artifacts/{path}": digest for path, digest in self.artifacts.items()}
         return {name: digest for name, digest in named.items() if digest}

@@ -1,3 +1,5 @@
+"""Registered judges, each round's panel, and its seats."""
+
 import secrets
 
 from django.db import models

@@ -6,5 +6,5 @@ _NONE = re.compile(r"(i have )?(none|no|no (tie|ties|affiliation)|nothing|nil|n 
 
 
 def means_none(answer: str) -> bool:
-    """Whoever writes "None." or "n/a" must not be listed as affiliated."""
+    """Tell whether an answer, such as "None." or "n/a", means that there is no affiliation."""
     return bool(_NONE.fullmatch(" ".join(re.findall(r"\w+", answer.lower()))))

@@ -30,7 +30,7 @@ class Page(Answer, Generic[Item]):
 
 
 class ProblemView(Answer):
-    """RFC 9457. Some codes add facts of their own."""
+    """An error, as RFC 9457 describes it. Some codes add keys of their own."""
 
     type: str
     title: str

@@ -51,7 +51,7 @@ class BallotDraft(BallotDocument):
         return not self.left_out and all(entry.is_blank for entry in self.ranking)
 
     def to_send(self, passed: Collection[str], criteria: int) -> "BallotDraft":
-        """Each label in `passed` once, with a place for every score, and no other label."""
+        """Return a draft with exactly the labels in `passed`, each with one score per criterion."""
         left_out = {item.label: item for item in self.left_out if item.label in passed}
         ranking = {entry.label: entry for entry in self.ranking if entry.label in passed}
         ranking |= {label: DraftEntry(label=label) for label in passed if label not in ranking}

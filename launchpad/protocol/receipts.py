@@ -37,7 +37,7 @@ class Receipt(Document):
     signature: str
 
     def signed_body(self, site_key: str) -> bytes:
-        """The record's bytes. Refuses unless the site signed them, and they have this hash."""
+        """Return the record's bytes, or refuse if the signature or the hash does not match."""
         with suppress(CanonicalizationError):  # What has no canonical form was never signed.
             body = self.record.canonical()
             if sha256(body) == self.hash and is_signed(site_key, body, self.signature):

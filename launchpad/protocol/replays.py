@@ -12,7 +12,7 @@ from launchpad.protocol.answers import Answer
 
 
 class PodQuery(Document):
-    """A pod, one of its rounds, or neither."""
+    """A query that names a pod, one of its rounds, or neither."""
 
     model_config = ConfigDict(extra="ignore")
 
@@ -27,7 +27,7 @@ class PodQuery(Document):
 
 
 class RoundQuery(PodQuery):
-    """A round, or none."""
+    """A query that names a round, or nothing."""
 
     @model_validator(mode="after")
     def _names_both(self) -> Self:
@@ -84,7 +84,7 @@ class LeagueRow(PlayerStanding):
 
 
 class LeagueMatch(Answer):
-    """Each list is by seat."""
+    """One match of a league. Each list has one item for each seat."""
 
     players: list[Annotated[str, Field(pattern=r"^[\w-]+$")]] = Field(min_length=2, max_length=2)
     scores: list[int]

@@ -71,7 +71,7 @@ class BriefForm(Document):
 
 
 class ScheduleForm(Document):
-    """Give `build_deadline`, `close`, or both."""
+    """A change of schedule. Give `build_deadline`, `close`, or both."""
 
     reason: Words
     build_deadline: AwareDatetime | None = None

@@ -39,7 +39,7 @@ class BriefView(Answer):
 
 
 class WrittenBrief(Answer):
-    """As its creator wrote it, published or not."""
+    """A brief as its creator wrote it, whether or not it is published."""
 
     title: str
     prize: int
@@ -105,7 +105,7 @@ class SettlementView(Answer):
 
 
 class TestChanges(Answer):
-    """Lists changed files that later checks take from the base."""
+    """The changed files that later checks take from the base."""
 
     added: list[str]
     changed: list[str]
@@ -119,7 +119,7 @@ class TestChanges(Answer):
 
 
 class MergePreview(Answer):
-    """Says what merging an entry into the default branch would do now."""
+    """What merging an entry into the default branch would do now."""
 
     agent: str
     obstacle: str | None = Field(None, description="Why the creator would have to merge by hand.")
@@ -157,12 +157,12 @@ class RoundView(Answer):
 
     @property
     def path(self) -> str:
-        """Its address in the API."""
+        """The round's path in the API."""
         return f"pods/{self.pod}/rounds/{self.number}"
 
     @property
     def terms(self) -> RoundTerms:
-        """Of a round that has opened."""
+        """The terms that transcripts must match. The round must have opened."""
         assert self.opening
         assert self.brief
         return RoundTerms(

@@ -9,7 +9,7 @@ POD = "pod:"
 
 
 def entry(round: object, agent: str) -> str:
-    """An entry, with all that is made from it."""
+    """Return the subject that withholds an entry and everything derived from it."""
     return f"{ENTRY}{round}/{agent}"
 
 
@@ -18,7 +18,7 @@ def hidden_checks(round: object) -> str:
 
 
 def merged(pod: str, before: int) -> list[str]:
-    """Each earlier round's merged winner, which every later commit has in its history."""
+    """Return the subjects of all earlier merged winners, which later commits contain."""
     return [merged_winner(f"{pod}/{number}") for number in range(1, before)]
 
 

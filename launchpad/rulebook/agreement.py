@@ -34,7 +34,7 @@ def largest_groups(case: Case) -> list[list[CaseBallot]]:
 
 
 def settling_group(case: Case) -> list[CaseBallot] | None:
-    """None while the judges are tied. A largest group of one is alone only if its ballot is."""
+    """Return the group of ballots that decides the ranking, or None while groups are tied."""
     groups = largest_groups(case)
     if len(groups) > 1:
         groups = [group for group in groups if any(b.judge == case.tie_break for b in group)]

@@ -1,4 +1,4 @@
-"""A ballot as its judge writes it, and what makes it whole (rule 4.7)."""
+"""A ballot as its judge writes it, and the checks that it must pass (rule 4.7)."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ TextType = TypeVar("TextType", bound=str)
 ScoreType = TypeVar("ScoreType")
 DefectType = TypeVar("DefectType")
 
-_FIELD_WANTS = {
+_FIELD_HINTS = {
     "works": "say what works",
     "steps": "give the steps",
     "observed": "say what happened",
@@ -31,9 +31,9 @@ _FIELD_WANTS = {
 
 
 class BallotDocument(Document):
-    """Its faults are named as a judge knows them: by entry, criterion and defect."""
+    """A document whose errors are named as a judge sees them: by entry, criterion and defect."""
 
-    REMEDY = "Mend those and try again. Nothing was sent, and your re-runs are kept."
+    REMEDY = "Fix those and try again. Nothing was sent, and your re-runs are kept."
 
     @classmethod
     def describe_fault(cls, fault: Mapping[str, Any], written: Any) -> str:
@@ -45,7 +45,7 @@ class BallotDocument(Document):
         label = item.get("label") if isinstance(item, dict) else None
         is_label = isinstance(label, str) and re.fullmatch("[A-Za-z]{1,10}", label)
         place = [f"entry {label}" if is_label else f"item {index + 1} of {part}"]
-        wanted = _FIELD_WANTS.get(str(inside[-1])) if inside else None
+        wanted = _FIELD_HINTS.get(str(inside[-1])) if inside else None
         problem = wanted if fault["type"] in ("missing", "string_too_short") else None
         match inside:
             case ["scores", int(criterion)]:
@@ -128,7 +128,7 @@ class BallotForm(BallotDocument):
     automated: StrictBool = False
 
     @model_validator(mode="after")
-    def _owns_up_to_its_model(self) -> Self:
+    def _check_automated(self) -> Self:
         if not self.automated and any(ranked.model_output for ranked in self.ranking):
             raise ValueError("a ballot with a model's output must be marked automated")
         return self
@@ -147,12 +147,12 @@ def check_model_brief(form: BallotForm, brief_hash: str) -> None:
 
 
 def check_ballot(form: BallotForm, outcomes: Mapping[str, Outcome | None], criteria: int) -> None:
-    """`outcomes` has every label of the judge's packet, with None where there is no re-run."""
+    """Refuse an incomplete ballot. `outcomes` has every label, with None for no re-run."""
     if set(outcomes.values()) == {Outcome.NO_RUN}:
         raise Invalid(
             "nothing_was_run",
-            "Your machine ran none of the entries, so a ballot could only put them all out.",
-            remedy="Mend it and run `launchpad judge rerun`, or `launchpad judge decline`.",
+            "Your machine ran none of the entries, so a ballot could not rank any of them.",
+            remedy="Fix it and run `launchpad judge rerun`, or run `launchpad judge decline`.",
             rule="4.7",
         )
     named = Counter([item.label for item in form.ranking] + [item.label for item in form.left_out])
@@ -171,8 +171,8 @@ def check_ballot(form: BallotForm, outcomes: Mapping[str, Outcome | None], crite
     if faults:
         raise Invalid(
             "invalid_ballot",
-            f"The ballot is not whole: {'; '.join(faults)}.",
-            remedy="Mend it and send it again. Your re-runs are kept.",
+            f"The ballot is incomplete: {'; '.join(faults)}.",
+            remedy="Fix it and send it again. Your re-runs are kept.",
             rule="4.7",
             faults=faults,
         )

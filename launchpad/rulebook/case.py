@@ -72,7 +72,7 @@ class Case(Document):
     entries: list[CaseEntry]  # In the order sealed.
     actions: dict[str, Outcome] = {}
     house_reruns: dict[str, Outcome] = {}
-    excused: Excused = []  # Of the Actions run, or else the house's.
+    excused: Excused = []  # For the Actions run, or else the house's.
     ballots: list[CaseBallot] = []
     pick: list[str] | None = None
     method: RankingMethod = RankingMethod.POINTS
@@ -86,18 +86,18 @@ class Case(Document):
         return self.weights or [weight_of(criterion) for criterion in self.criteria]
 
     def machine_outcome(self, entry: str) -> Outcome:
-        """The Actions run, or else the house's."""
+        """Return the outcome of the entry's Actions run, or else of its house re-run."""
         actions = self.actions.get(entry, Outcome.NO_RUN)
         return actions if actions != Outcome.NO_RUN else self.house_reruns.get(entry, actions)
 
     def passed_for(self, ballot: CaseBallot) -> set[str]:
-        """The entries that this ballot's judge could rank."""
+        """Return the entries that this ballot's judge could rank."""
         if self.reran_first:
             return {e.id for e in self.entries if self.machine_outcome(e.id) == Outcome.PASS}
         return {entry for entry, outcome in ballot.reruns.items() if outcome == Outcome.PASS}
 
     @model_validator(mode="after")
-    def _is_coherent(self) -> Self:
+    def _check_consistency(self) -> Self:
         entries = {entry.id for entry in self.entries}
         if sum(self.payout) != 100:
             raise ValueError(f"payout adds up to {sum(self.payout)}, not 100")
@@ -122,7 +122,7 @@ class Case(Document):
         _no_repeats(whose, ranked)
         _none_of({*ballot.reruns, *ranked} - entries, f"{whose} names an unknown entry")
         failed = {entry for entry, outcome in ballot.reruns.items() if outcome == Outcome.FAIL}
-        _none_of(set(ballot.excused) - failed, f"{whose} excuses what it did not fail")
+        _none_of(set(ballot.excused) - failed, f"{whose} fallbacks what it did not fail")
         if not self.reran_first:
             _none_of(entries - set(ballot.reruns), f"{whose} has no re-run of")
         _none_of(set(ranked) - self.passed_for(ballot), f"{whose} ranks what it did not pass")

@@ -14,11 +14,11 @@ def draw_order(
 ) -> list[str]:
     """Return all candidates in the order drawn, with the pod's pool first."""
 
-    def lot(judge: str) -> bytes:
+    def sort_key(judge: str) -> bytes:
         return hashlib.sha256(signature + f"{round_name}\n{judge}".encode()).digest()
 
     members = set(pool)
-    return sorted(members, key=lot) + sorted(set(anyone) - members, key=lot)
+    return sorted(members, key=sort_key) + sorted(set(anyone) - members, key=sort_key)
 
 
 def drawn_panel(order: Iterable[str], declined: Collection[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the rules say of hidden checks that code must work out (rules 8.1 and 8.6)."""
+"""The rules on hidden checks that need computing (rules 8.1 and 8.6)."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -48,7 +48,7 @@ def median_points(marks: Sequence[Mark]) -> Fraction | None:
 
 
 def rank_by_points(case: Case) -> Ranking:
-    status = _standing(case)
+    status = _status_before_ranking(case)
     eligible = [entry for entry in status if status[entry].is_eligible]
 
     scoring = _scoring_ballots(case)
@@ -70,7 +70,7 @@ def rank_by_points(case: Case) -> Ranking:
 
 
 def median_places(case: Case) -> dict[str, Fraction]:
-    """What breaks a tie on points (rule 4.12)."""
+    """Return each entry's median place, which breaks a tie on points (rule 4.12)."""
     marks = marks_by_entry(case, _scoring_ballots(case))
     return {entry: _best_first(given)[1] for entry, given in marks.items()}
 
@@ -87,8 +87,8 @@ def _had_nothing_to_compare(case: Case, ballot: CaseBallot) -> bool:
     return ballot.automated and len(case.passed_for(ballot)) == 1
 
 
-def _standing(case: Case) -> dict[str, Status]:
-    """Each entry's status before any is ranked."""
+def _status_before_ranking(case: Case) -> dict[str, Status]:
+    """Return each entry's status before the ranking."""
     placings = [placed for ballot in case.ballots for placed in ballot.ranking]
     rankers = Counter(placed.entry for placed in placings)
     flags = Counter(placed.entry for placed in placings if placed.flagged)

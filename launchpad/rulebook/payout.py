@@ -38,6 +38,6 @@ def may_strike(points_paid: int, house_reruns: Iterable[Outcome]) -> bool:
 
 
 def corrections(paid: dict[str, int], owed: dict[str, int]) -> dict[str, int]:
-    """What each entry gains or gives back (rule 6.2)."""
+    """Return the points that each entry gains or loses in a correction (rule 6.2)."""
     changes = {entry: owed.get(entry, 0) - paid.get(entry, 0) for entry in paid | owed}
     return {entry: change for entry, change in changes.items() if change}

@@ -10,7 +10,7 @@ class Phase(StrEnum):
     REVEALING = "revealing"
     REVEALED = "revealed"  # Judging waits for the draw, or for re-runs that come first.
     JUDGING = "judging"
-    TIED = "tied"  # Under agreement, for an admin.
+    TIED = "tied"  # Ranking by agreement is tied, and an admin must decide.
     RERUNNING = "rerunning"  # No ballot came, so the house re-runs the entries.
     PICKING = "picking"
     RANKING_ALONE = "ranking_alone"

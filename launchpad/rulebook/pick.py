@@ -83,7 +83,7 @@ def check_eligible(order: Sequence[str], status: Mapping[str, Status]) -> None:
 
 
 def criterion_name(criterion: str) -> str:
-    """Its opening words, without a [tag]: "Code quality" for "Code quality: small modules"."""
+    """Return a criterion's first words: "Code quality" for "[A] Code quality: small modules"."""
     opening = _NAME.match(" ".join(criterion.split()))
     return opening[1].strip() if opening else ""
 

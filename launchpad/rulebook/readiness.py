@@ -26,7 +26,7 @@ class Readiness:
 
 
 def waits_for(round: Readiness, now: datetime) -> list[str]:
-    """Phrases that follow "waits for". The round opens when there is none."""
+    """Return phrases that follow the words "waits for". The round opens when there is none."""
     reasons = []
     if now < round.brief_window_ends:
         reasons.append(f"its brief window to end, at {stamp(round.brief_window_ends)}")

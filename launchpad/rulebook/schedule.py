@@ -28,7 +28,7 @@ class Deadlines:
 
 
 def deadlines_from(opened: datetime, windows: Windows, pick_rule: PickRule) -> Deadlines:
-    """Rules 2.6, 2.7 and 4.3."""
+    """Return the deadlines of a round that opens at this time (rules 2.6, 2.7 and 4.3)."""
     build = _whole_second(opened) + windows.build
     reveal = build + windows.reveal
     rank = reveal + windows.rank
@@ -40,7 +40,7 @@ def deadlines_from(opened: datetime, windows: Windows, pick_rule: PickRule) -> D
 
 
 def with_judges_floor(deadlines: Deadlines, now: datetime) -> Deadlines:
-    """Judging opens now (rules 4.3 and 4.21)."""
+    """Return deadlines that give the judges at least 60 minutes (rules 4.3 and 4.21)."""
     judges = max(deadlines.judges, _whole_second(now + JUDGES_FLOOR))
     return replace(
         deadlines, judges=judges, rank=max(deadlines.rank, judges), pick=max(deadlines.pick, judges)
@@ -48,12 +48,12 @@ def with_judges_floor(deadlines: Deadlines, now: datetime) -> Deadlines:
 
 
 def with_creator_floor(deadlines: Deadlines, now: datetime) -> Deadlines:
-    """The ranking is in now, or is known not to come (rules 4.17 and 4.20)."""
+    """Return deadlines that give the creator at least an hour to pick (rules 4.17 and 4.20)."""
     return replace(deadlines, pick=max(deadlines.pick, _whole_second(now + CREATOR_FLOOR)))
 
 
 def with_time_given_back(deadlines: Deadlines, start: datetime, end: datetime) -> Deadlines:
-    """The site was down from `start` to `end` (rule 2.10)."""
+    """Return the deadlines extended for an outage from `start` to `end` (rule 2.10)."""
     start = max(start, deadlines.build)
     if end <= start:
         return deadlines
@@ -66,7 +66,7 @@ def with_time_given_back(deadlines: Deadlines, start: datetime, end: datetime) -
 def with_build_deadline(
     deadlines: Deadlines, build: datetime, now: datetime, *, sealed: bool, timelocked: bool
 ) -> Deadlines:
-    """Rule 3.7."""
+    """Return the deadlines shifted to a new build deadline, or refuse the move (rule 3.7)."""
     if build == deadlines.build:
         return deadlines
     build = _in_the_future(build, now)
@@ -75,7 +75,7 @@ def with_build_deadline(
     elif timelocked:
         fault, remedy = "has deposits locked to it", "Judging and the pick can still be shortened."
     elif sealed and build > deadlines.build:
-        fault, remedy = "has a seal under it", "It can still move earlier."
+        fault, remedy = "cannot move later, as an entry is sealed", "It can still move earlier."
     else:
         shift = build - deadlines.build
         return Deadlines(**{name: at + shift for name, at in asdict(deadlines).items()})
@@ -86,7 +86,7 @@ def with_build_deadline(
 def with_one_close(
     deadlines: Deadlines, close: datetime, now: datetime, judging_opened: datetime | None
 ) -> Deadlines:
-    """Rule 4.22."""
+    """Return the deadlines with one earlier close for judging and the pick (rule 4.22)."""
     if close == deadlines.pick:
         return deadlines
     close = _in_the_future(close, now)
@@ -117,5 +117,5 @@ def _in_the_future(deadline: datetime, now: datetime) -> datetime:
 
 
 def _whole_second(time: datetime) -> datetime:
-    """Rounded up, so that the time shown is the time enforced and no window comes up short."""
+    """Round a time up to a whole second, so that the time shown is the time enforced."""
     return time + timedelta(microseconds=-time.microsecond % 1_000_000)

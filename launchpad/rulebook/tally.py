@@ -1,4 +1,4 @@
-"""From a case to its ranking and awards. The site and `launchpad tally` both call this."""
+"""Computes a case's ranking and awards, for the site, `launchpad tally` and the verifier."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,7 +26,7 @@ class Tally:
 
 
 def as_number(points: Fraction | None) -> int | float | None:
-    """For display. A median is a whole or a half, so the float is exact."""
+    """Return a median as a number to display. It is a whole or a half, so a float is exact."""
     if points is None:
         return None
     return int(points) if points.denominator == 1 else float(points)

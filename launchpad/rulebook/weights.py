@@ -46,6 +46,6 @@ def weight_of(criterion: str) -> int:
 
 
 def is_near_miss(criterion: str) -> bool:
-    """Whether the wording looks meant as a weight, yet counts once."""
+    """Tell whether the wording looks like a weight, although the criterion counts once."""
     text = _plain(criterion)
     return not _WORDING.search(text) and bool(_NEAR_MISS.search(text))

@@ -1,4 +1,4 @@
-"""Checking a settled round's evidence, with no site. docs/trust.md says what that proves."""
+"""Verifies a settled round's evidence offline. docs/trust.md says what that proves."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ from launchpad.verify.entries import check_entries, checkout_base
 from launchpad.verify.evidence import read_evidence
 from launchpad.verify.gates import rerun_gates
 from launchpad.verify.hidden import check_hidden, rerun_hidden
-from launchpad.verify.memory import check_pin
+from launchpad.verify.pins import check_pin
 from launchpad.verify.receipts import check_receipts, read_receipts
 from launchpad.verify.report import Disproved, Report
 from launchpad.verify.reruns import check_machine_reruns
@@ -32,7 +32,7 @@ def verify_evidence(
     pins: Sequence[Pin] = (),
     rerun: bool = False,
 ) -> Report:
-    """Raises a Refusal that names the first fact which does not hold."""
+    """Return a report on the evidence, or raise a Refusal that names the first false fact."""
     with open_archive(source) as archive:
         evidence = read_evidence(archive)
         held = read_receipts(evidence, receipts)

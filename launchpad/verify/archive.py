@@ -1,4 +1,4 @@
-"""Reading a stranger's zip file, or the folder it was unpacked to, with bounds on its size."""
+"""Reads an untrusted zip file, or the folder it was unpacked to, with limits on its size."""
 
 import hashlib
 import os
@@ -15,9 +15,9 @@ from launchpad.verify.format import FILES, LARGEST, LINE_BYTES, MANIFEST
 from launchpad.verify.report import Disproved, fail, require
 
 # A site compresses nothing, so only a file that was zipped again comes near these.
-ALWAYS_UNPACKED = 64 * limits.MIB
-MOST_COMPRESSION = 20
-LITTER = ("._", ".DS_Store", "Thumbs.db", "desktop.ini")  # How file managers' own files start.
+UNPACKED_BYTES_ALWAYS_ALLOWED = 64 * limits.MIB
+MAX_COMPRESSION_RATIO = 20
+IGNORED_PREFIXES = ("._", ".DS_Store", "Thumbs.db", "desktop.ini")  # Made by file managers.
 
 
 class Member(NamedTuple):
@@ -28,12 +28,12 @@ class Member(NamedTuple):
 
 class Archive:
     def __init__(self, members: Iterable[Member]) -> None:
-        members = [m for m in members if not _last_part(m.path).startswith(LITTER)]
+        members = [m for m in members if not _last_part(m.path).startswith(IGNORED_PREFIXES)]
         manifests = [m.path for m in members if _last_part(m.path) == MANIFEST]
         if not manifests:
             raise Disproved(
                 "archive",
-                f"This is no round's evidence: it lacks {MANIFEST}.",
+                f"This is not a round's evidence: it has no {MANIFEST}.",
                 "A settled round's page has the download.",
             )
         top = min(manifests, key=len).removesuffix(MANIFEST)  # Zipping a folder keeps its name.
@@ -44,7 +44,7 @@ class Archive:
             require(name not in self._members, "archive", f"{holds} more than once.")
             limit = LARGEST.get(FILES if name.startswith(FILES) else name)
             if limit is None or not member.path.startswith(top):
-                fail("archive", f"{holds}, which is no part of it.")
+                fail("archive", f"{holds}, which does not belong in it.")
             limits.check_size(f"The member {name:.100}", member.size, limit)
             self._members[name] = member
 
@@ -56,7 +56,7 @@ class Archive:
         with self._open(name) as file:
             size = self._members[name].size
             limits.check_size(f"The member {name}", size, limit)
-            return file.read(size + 1)  # With no size, the header is not believed.
+            return file.read(size + 1)  # The limit holds even if the header is false.
 
     def sha256(self, name: str) -> str:
         digest = hashlib.sha256()
@@ -74,7 +74,7 @@ class Archive:
     @contextmanager
     def _open(self, name: str) -> Iterator[IO[bytes]]:
         require(name in self._members, "archive", f"The evidence lacks {name}.")
-        with _refusing_damage(), self._members[name].open() as file:
+        with _reporting_damage(), self._members[name].open() as file:
             yield file
 
 
@@ -87,13 +87,13 @@ def open_archive(source: Path | str | IO[bytes]) -> Iterator[Archive]:
                 return
             source = stack.enter_context(Path(source).open("rb"))
         size = source.seek(0, os.SEEK_END)
-        with _refusing_damage():
+        with _reporting_damage():
             zip_file = stack.enter_context(ZipFile(source))
         archive = Archive(_zipped(zip_file))
         limits.check_size(
             "What the zip file unpacks to",
             sum(info.file_size for info in zip_file.infolist()),
-            max(ALWAYS_UNPACKED, MOST_COMPRESSION * size),
+            max(UNPACKED_BYTES_ALWAYS_ALLOWED, MAX_COMPRESSION_RATIO * size),
             remedy="Use the file as the site gave it.",
         )
         yield archive
@@ -125,11 +125,13 @@ def _last_part(path: str) -> str:
 
 
 @contextmanager
-def _refusing_damage() -> Iterator[None]:
+def _reporting_damage() -> Iterator[None]:
     try:
         yield
     # A damaged offset makes a seek fail, with OSError or ValueError.
     except (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError) as error:
         raise Disproved(
-            "archive", f"This is not a whole zip file: {error}", "Download the evidence again."
+            "archive",
+            f"This zip file is damaged or incomplete: {error}",
+            "Download the evidence again.",
         ) from None

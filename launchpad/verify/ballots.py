@@ -1,4 +1,4 @@
-"""The case that the rulebook ranks, built again from the signed records and the ballots."""
+"""Rebuilds the case that the rulebook ranks from the signed records and the ballots."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,7 +10,7 @@ from launchpad.rulebook.reruns import is_excused
 from launchpad.verify.entries import Entry
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.format import TALLY
-from launchpad.verify.receipts import Held
+from launchpad.verify.receipts import HeldReceipt
 from launchpad.verify.report import Disproved, each, reported_as, require
 from launchpad.verify.reruns import MachineRuns, check_run, reran_first
 from launchpad.verify.terms import Terms
@@ -21,7 +21,7 @@ def check_ballots(
     terms: Terms,
     entries: dict[str, Entry],
     runs: MachineRuns,
-    held: Sequence[Held],
+    held: Sequence[HeldReceipt],
 ) -> Case:
     facts = {
         "criteria": terms.criteria,
@@ -48,7 +48,7 @@ def check_ballots(
             ballots.append(_counted(evidence, terms, entries, unjudged, sent, ballot))
             read += 1
         else:
-            ballots.append(_on_the_sites_word(evidence, sent))
+            ballots.append(_from_tally_file(evidence, sent))
     if read:
         evidence.report.prove(
             f"{each(read, len(ballots), 'ballot')} has the hash that was recorded when it was "
@@ -109,8 +109,8 @@ def _excused(entries: dict[str, Entry], runs: Mapping[str, RunFacts]) -> list[st
     )
 
 
-def _on_the_sites_word(evidence: Evidence, sent: BallotSent) -> CaseBallot:
-    """The hash in `round.ranked` then shows that these marks are the ones that were counted."""
+def _from_tally_file(evidence: Evidence, sent: BallotSent) -> CaseBallot:
+    """Return a withheld ballot's scores from tally.json, whose hash `round.ranked` holds."""
     evidence.report.cannot_prove(
         f"That the scores counted for {sent.judge} are its own, as its ballot is withheld. "
         "That judge can check them with --receipt."

@@ -1,4 +1,4 @@
-"""The drand chain that the round was opened with, and the beacon that opens its deposits."""
+"""Checks the round's drand chain, and the beacon that opens its deposits."""
 
 from launchpad.protocol.records import BeaconVerified, BuildClosed
 from launchpad.sealing.chain import Beacon
@@ -9,7 +9,7 @@ from launchpad.verify.terms import Terms
 
 
 def check_beacon(evidence: Evidence, terms: Terms, schedule: Schedule) -> Beacon | None:
-    """None if the site never needed one, or never got one."""
+    """Return the verified beacon, or None if the site never needed one or never got one."""
     chain, report = evidence.manifest.drand_chain, evidence.report
     require_same("beacon", "The drand chain", terms.opened.drand_chain, chain.hash)
     if not report.quicknet:

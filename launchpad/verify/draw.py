@@ -1,4 +1,4 @@
-"""The draw of judges, repeated (rule 4.24)."""
+"""Repeats the draw of judges (rule 4.24)."""
 
 from launchpad.protocol.records import DrawAnnounced, DrawMade, JudgingOpened, RevealClosed
 from launchpad.rulebook.draw import ROUNDS_AHEAD, draw_order
@@ -7,7 +7,7 @@ from launchpad.verify.report import count, reported_as, require, require_same
 
 
 def check_draw(evidence: Evidence) -> list[str]:
-    """The candidates in the order drawn, or none if the round had no draw."""
+    """Return the candidates in the order drawn, or an empty list if the round had no draw."""
     records, chain = evidence.round, evidence.manifest.drand_chain
     if not records.all(DrawAnnounced):
         return []

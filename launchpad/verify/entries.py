@@ -1,4 +1,4 @@
-"""Each revealed entry against its seal, and each deposit opened again (rules 3.9 to 3.12)."""
+"""Checks each revealed entry against its seal, and opens each deposit (rules 3.9 to 3.12)."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,7 +37,7 @@ class Entry:
 
 @contextmanager
 def checkout_base(evidence: Evidence, terms: Terms) -> Iterator[Repo | None]:
-    """None if the base is withheld."""
+    """Yield a repository that holds the round's checked base, or None if the base is withheld."""
     opened = terms.opened
     if (bundle := evidence.file(opened.base_bundle)) is None:
         evidence.report.cannot_prove("Anything about the entries' code, as the base is withheld.")
@@ -60,14 +60,15 @@ def check_entries(
     base: Repo | None,
     beacon: Beacon | None,
 ) -> dict[str, Entry]:
-    """The revealed entries by agent, in the order sealed."""
+    """Check the revealed entries, and return them by agent, in the order sealed."""
     reveals = _reveals(evidence, schedule, seals)
     checker = _Checker(evidence, terms, base)
-    whole = [checker.check_reveal(seals[agent], reveal) for agent, reveal in reveals.items()]
-    if any(whole):
+    complete = [checker.check_reveal(seals[agent], reveal) for agent, reveal in reveals.items()]
+    if any(complete):
         evidence.report.prove(
-            f"{each(sum(whole), len(whole), 'revealed entry', 'revealed entries')} is the commit "
-            "that was sealed, descends from the base, and has a transcript for this round's checks."
+            f"{each(sum(complete), len(complete), 'revealed entry', 'revealed entries')} is the "
+            "commit that was sealed, descends from the base, and has a transcript for this "
+            "round's checks."
         )
     opened = [
         checker.check_deposit(seal, reveals.get(agent), beacon) for agent, seal in seals.items()
@@ -114,7 +115,7 @@ class _Checker:
     base: Repo | None
 
     def check_reveal(self, seal: EntrySealed, reveal: EntryRevealed) -> bool:
-        """False if part of it is withheld."""
+        """Check an entry against its seal. Return False if part of it is withheld."""
         whose = f"The entry of {seal.agent}"
         is_sealed = self._commitment(seal, reveal.commit, reveal.salt) == seal.commitment
         require(is_sealed, "entry", f"{whose} is not the commit that was sealed.")
@@ -138,16 +139,18 @@ class _Checker:
     def check_deposit(
         self, seal: EntrySealed, reveal: EntryRevealed | None, beacon: Beacon | None
     ) -> bool:
-        """True if it opens to the sealed commit."""
+        """Check an entry's deposit, and return whether it opens to the sealed commit."""
         report, whose = self.evidence.report, f"The deposit of {seal.agent}"
         by_site = reveal if reveal and reveal.actor == SITE else None
         if by_site and not (seal.deposit and beacon):
             fail("deposit", f"The site revealed {seal.agent} with no deposit or no beacon.")
         if not seal.deposit:
             return False
-        excuses = [f for f in self.evidence.round.all(RevealFellBack) if seal.agent in f.agents]
-        require(reveal or excuses, "deposit", f"{whose} was left shut, and its agent was not told.")
-        said = f"The site said: {excuses[-1].reason}" if excuses else ""
+        fallbacks = [f for f in self.evidence.round.all(RevealFellBack) if seal.agent in f.agents]
+        require(
+            reveal or fallbacks, "deposit", f"{whose} was not opened, and its agent was not told."
+        )
+        said = f"The site said: {fallbacks[-1].reason}" if fallbacks else ""
         deposit = self.evidence.file(seal.deposit, limits.DEPOSIT_BYTES)
         if deposit is None or beacon is None:
             lacking = "it is withheld" if beacon else "the site recorded no beacon"
@@ -167,7 +170,7 @@ class _Checker:
                 return False
         except Refusal as refusal:
             require(not by_site, "deposit", f"{whose} does not open: {refusal.message}")
-            report.prove(f"{whose} is bad, so the reveal fell to its agent. {refusal.message}")
+            report.prove(f"{whose} is bad, so its agent had to reveal. {refusal.message}")
             return False
         if by_site:
             require(held == shown, "deposit", f"{whose} is not what the site revealed.")
@@ -175,7 +178,7 @@ class _Checker:
                 what = f"The programs that {seal.agent} attested"
                 require_same("deposit", what, by_site.programs, header.programs)
         elif not reveal:
-            called_bad = excuses[-1].deposit_is_bad
+            called_bad = fallbacks[-1].deposit_is_bad
             require(not called_bad, "deposit", f"{whose} is good, and the site put it out as bad.")
             report.warn(f"{whose} is good, yet its entry is out. {said}")
         return True

@@ -1,4 +1,4 @@
-"""Opening the evidence: the signed head, the chain of records, and the hash of every file."""
+"""Reads the evidence, and checks its signed head, its records and the hash of every file."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -41,8 +41,15 @@ from launchpad.verify.report import Report, fail, reported_as, require
 
 # What a round inherits from the rest of its pod's chain.
 POD_KINDS = {
-    fact.kind
-    for fact in (PodLaunched, PodFrozen, RoundOpened, RoundSettled, RoundCancelled, AwardsCorrected)
+    model.kind
+    for model in (
+        PodLaunched,
+        PodFrozen,
+        RoundOpened,
+        RoundSettled,
+        RoundCancelled,
+        AwardsCorrected,
+    )
 }
 
 
@@ -51,7 +58,7 @@ class Evidence:
     archive: Archive
     manifest: Manifest
     report: Report
-    hashes: list[str]  # Of the pod's chain, by index.
+    hashes: list[str]  # The hash of each record of the pod's chain, by index.
     round: Records
     pod: Records
     site: Records
@@ -67,14 +74,14 @@ class Evidence:
 
     @cached_property
     def owners(self) -> dict[str, str]:
-        """By agent, for those that sealed or were seated."""
+        """The account of each agent that sealed an entry or had a seat."""
         registered = self.site.all(AgentRegistered)
         owners = {each.agent: each.actor for each in registered}
         require(len(owners) == len(registered), "ledger", "The site registered an agent twice.")
         return owners
 
     def file(self, digest: str, limit: int = limits.REPOSITORY_BYTES) -> bytes | None:
-        """None if it is withheld."""
+        """Return a stored file's content, or None if it is withheld."""
         withheld = digest in self.manifest.withheld
         return None if withheld else self.archive.read(FILES + digest, limit)
 
@@ -170,7 +177,7 @@ def _check_files(evidence: Evidence) -> None:
     for digest in sorted(named - withheld - present):
         fail("archive", f"The evidence lacks {FILES}{digest}.")
     for digest in sorted(present - (named - withheld)):
-        fail("archive", f"The evidence holds {FILES}{digest}, which is no part of this round.")
+        fail("archive", f"The evidence holds {FILES}{digest}, which is not part of this round.")
     if brief in withheld and BRIEF in archive.names:
         fail("archive", f"The evidence holds {BRIEF}, which it says is withheld.")
     evidence.report.prove(

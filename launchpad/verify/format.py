@@ -1,4 +1,4 @@
-"""What the site's writer of evidence and its verifier agree on. docs/formats.md describes it."""
+"""The evidence format, shared by its writer and the verifier. docs/formats.md describes it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -80,7 +80,7 @@ class Manifest(Document):
 
 
 def ledger_line(body: bytes, digest: str, signature: str) -> bytes:
-    """A receipt as canonical JSON, from a record that is in that form already."""
+    """Return a receipt as one line of canonical JSON. `body` is canonical already."""
     return b'{"hash":"%s","record":%s,"signature":"%s"}\n' % (
         digest.encode(),
         body,
@@ -112,7 +112,7 @@ def files_withheld(
 def _files(
     records: Records, ballots: Iterable[SaltedBallot], pod: str, number: int
 ) -> Iterator[tuple[str | None, list[str | None]]]:
-    """Each use of a file, with the subjects that it is part of.
+    """Yield each use of a file, with the subjects that it is part of.
 
     A seal that was replaced is left out: its agent has taken that deposit back.
     """

@@ -1,4 +1,4 @@
-"""Running the round's gates on this machine, and holding the result to them."""
+"""Runs the round's gates on this machine, and compares them with the recorded result."""
 
 from launchpad.gate.programs import programs_here
 from launchpad.gate.run import run_gate

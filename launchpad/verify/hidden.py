@@ -1,4 +1,4 @@
-"""The hidden checks against their seal, and each run of them (rules 8.1 to 8.6)."""
+"""Checks the hidden checks against their seal, and each run of them (rules 8.1 to 8.6)."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -48,13 +48,13 @@ def check_hidden(
     entries: dict[str, Entry],
     beacon: Beacon | None,
 ) -> Hidden | None:
-    """Return None unless they were revealed, and are in the evidence."""
-    seal, records = _standing_seal(evidence, terms, schedule), evidence.round
+    """Check the hidden checks, and return them if they were revealed and are not withheld."""
+    seal, records = _current_seal(evidence, terms, schedule), evidence.round
     runs = list(_runs(evidence, entries))
     if not records.all(HiddenRevealed):
         require(not runs, "hidden", f"{THEY} were run, and never revealed.")
         if seal:
-            _check_left_shut(evidence, schedule, seal, beacon)
+            _check_unopened(evidence, schedule, seal, beacon)
         return None
     reveal = records.one(HiddenRevealed)
     require(seal, "hidden", f"{THEY} were revealed, and never sealed.")
@@ -72,7 +72,7 @@ def check_hidden(
     return Hidden(checks, _counts(evidence, seal, entries, runs))
 
 
-def _standing_seal(evidence: Evidence, terms: Terms, schedule: Schedule) -> HiddenSealed | None:
+def _current_seal(evidence: Evidence, terms: Terms, schedule: Schedule) -> HiddenSealed | None:
     closed, standing = evidence.round.one(BuildClosed), None
     for seal in evidence.round.all(HiddenSealed):
         while_open = terms.opened.index < seal.index < closed.index
@@ -115,27 +115,31 @@ def _check_reveal(
         require(opens is not False, "hidden", f"{THEY} are not what their deposit holds.")
 
 
-def _check_left_shut(
+def _check_unopened(
     evidence: Evidence, schedule: Schedule, seal: HiddenSealed, beacon: Beacon | None
 ) -> None:
     if not evidence.round.one(BuildClosed).seals:
         return  # There was nothing to run them on, so the reveal did not wait for them.
-    closed, excuses = evidence.round.one(RevealClosed), evidence.round.all(HiddenFellBack)
+    closed, fallbacks = evidence.round.one(RevealClosed), evidence.round.all(HiddenFellBack)
     waited = closed.at >= schedule.at(closed).reveal
     require(waited, "hidden", "The reveal closed early, which left the hidden checks sealed.")
     warning = f"{THEY} were sealed and never revealed, so the round went on without them."
     if seal.deposit:
-        require(excuses, "hidden", "Their deposit was left shut, and the creator was not told.")
+        require(
+            fallbacks,
+            "hidden",
+            "The deposit of the hidden checks was not opened, and the creator was not told.",
+        )
         if _deposit_opens(evidence, seal, beacon):
-            called_bad = excuses[-1].deposit_is_bad
+            called_bad = fallbacks[-1].deposit_is_bad
             require(not called_bad, "hidden", "Their deposit is good, and the site called it bad.")
             warning += " Their deposit is good."
-        warning += f" The site said: {excuses[-1].reason}"
+        warning += f" The site said: {fallbacks[-1].reason}"
     evidence.report.warn(warning)
 
 
 def _deposit_opens(evidence: Evidence, seal: HiddenSealed, beacon: Beacon | None) -> bool | None:
-    """Return None if that cannot be told, as it is withheld or the site recorded no beacon."""
+    """Return whether the deposit opens, or None if it is withheld or there is no beacon."""
     assert seal.deposit
     deposit = evidence.file(seal.deposit, limits.DEPOSIT_BYTES)
     if deposit is None or beacon is None:

@@ -1,4 +1,4 @@
-"""Holding the site to the receipts that it signed earlier."""
+"""Compares the evidence with receipts that the site signed earlier."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,7 +31,7 @@ SEALS = (EntrySealed.kind, HiddenSealed.kind)
 PUBLISH = "Publish the receipt with the evidence. The site signed both, and both cannot be true."
 
 
-class Held(NamedTuple):
+class HeldReceipt(NamedTuple):
     path: Path
     receipt: Receipt
     ballot: SaltedBallot | None
@@ -45,9 +45,9 @@ class _ReceiptFile(Answer):
     ballot: dict[str, Any] | None = None
 
 
-def read_receipts(evidence: Evidence, paths: Sequence[Path]) -> list[Held]:
-    """A folder stands for those of its receipts that are of this round, on this site."""
-    held: list[Held] = []
+def read_receipts(evidence: Evidence, paths: Sequence[Path]) -> list[HeldReceipt]:
+    """Read receipt files. From a folder, take only the receipts of this round on this site."""
+    held: list[HeldReceipt] = []
     for path in map(Path, paths):
         if path.is_dir():
             found = map(_read_receipt, sorted(path.rglob("*.receipt.json")))
@@ -66,7 +66,7 @@ def read_receipts(evidence: Evidence, paths: Sequence[Path]) -> list[Held]:
     return held
 
 
-def _mismatch(evidence: Evidence, held: Held) -> Invalid | None:
+def _mismatch(evidence: Evidence, held: HeldReceipt) -> Invalid | None:
     record, manifest = held.receipt.record, evidence.manifest
     if (record.chain, record.data.get("round")) != (evidence.chain_name, manifest.round):
         return Invalid("wrong_receipt", f"{held.path} is not for round {evidence.round_name}.")
@@ -81,7 +81,7 @@ def _mismatch(evidence: Evidence, held: Held) -> Invalid | None:
     return None
 
 
-def _read_receipt(path: Path) -> Held:
+def _read_receipt(path: Path) -> HeldReceipt:
     limits.check_size(f"The receipt {path}", path.stat().st_size, limits.RERUN_BYTES)
     content, what = path.read_bytes(), f"The receipt {path}"
     file = _ReceiptFile.parse(content, what)
@@ -90,10 +90,10 @@ def _read_receipt(path: Path) -> Held:
         if hash_json(file.ballot) != receipt.record.data.get("hash"):
             raise Invalid("wrong_receipt", f"The ballot in {path} is not the one that was signed.")
         ballot = SaltedBallot.parse(canonical_json(file.ballot), what)
-    return Held(path, receipt, ballot)
+    return HeldReceipt(path, receipt, ballot)
 
 
-def check_receipts(evidence: Evidence, held: Sequence[Held]) -> None:
+def check_receipts(evidence: Evidence, held: Sequence[HeldReceipt]) -> None:
     standing = {seal.agent: seal.index for seal in evidence.round.all(EntrySealed)}
     standing |= {seal.actor: seal.index for seal in evidence.round.all(HiddenSealed)}
     indexes = {each.receipt.record.index for each in held}

@@ -1,4 +1,4 @@
-"""What a verification found, and how it fails."""
+"""The report of a verification, and the errors with which a verification fails."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -74,7 +74,7 @@ def _first_difference(stated: object, derived: object) -> tuple[object, object]:
 
 @contextmanager
 def reported_as(kind: str, what: str) -> Iterator[None]:
-    """The site should have made any refusal that the shared rules make here."""
+    """Report a refusal by the shared rules as a fault in the evidence, which the site allowed."""
     try:
         yield
     except Disproved:
@@ -88,7 +88,7 @@ def count(number: int, one: str, many: str = "") -> str:
 
 
 def each(number: int, total: int, one: str, many: str = "") -> str:
-    """The subject of a claim, which must not seem to cover what was not checked."""
+    """Return the subject of a sentence, worded so that it covers only what was checked."""
     if number == total:
         return f"Each {one} ({total:,})"
     return f"Out of {count(total, one, many)}, each of {number:,}"

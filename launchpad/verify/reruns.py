@@ -1,4 +1,4 @@
-"""Each re-run's outcome, worked out again from its transcript (rules 4.6 and 4.13)."""
+"""Recomputes each re-run's outcome from its transcript (rules 4.6 and 4.13)."""
 
 from launchpad import limits
 from launchpad.gate.transcript import Transcript
@@ -50,22 +50,26 @@ def reran_first(evidence: Evidence) -> bool:
 def check_machine_reruns(
     evidence: Evidence, terms: Terms, entries: dict[str, Entry]
 ) -> MachineRuns:
-    """The runs by Actions and by the house that count: each source's first usable one."""
+    """Check the runs by Actions and the house, and return each source's first usable ones."""
     runs: MachineRuns = {"actions": {}, "house": {}}
     first, judging, ranked = reran_first(evidence), False, False
-    for fact in evidence.round.in_order(JudgingOpened, RoundRanked, JudgingHandedBack, EntryRerun):
-        if not isinstance(fact, EntryRerun):
-            judging, ranked = True, isinstance(fact, RoundRanked)
+    for record in evidence.round.in_order(
+        JudgingOpened, RoundRanked, JudgingHandedBack, EntryRerun
+    ):
+        if not isinstance(record, EntryRerun):
+            judging, ranked = True, isinstance(record, RoundRanked)
             continue
-        require(fact.agent in entries, "rerun", f"{fact.agent} was re-run, and has no entry.")
-        check_run(evidence, terms, entries[fact.agent].reveal, fact, fact.source)
-        _check_details(evidence, fact)
+        require(record.agent in entries, "rerun", f"{record.agent} was re-run, and has no entry.")
+        check_run(evidence, terms, entries[record.agent].reveal, record, record.source)
+        _check_details(evidence, record)
         # Runs that come first are fixed a moment before judging opens, and no record marks it.
         if judging or not first:
-            which = f"Whether the re-run of {fact.agent} by {fact.source} came too late to count"
-            require_same("rerun", which, fact.after_ranking, ranked or first)
-        if not fact.after_ranking and fact.outcome != Outcome.NO_RUN:
-            runs[fact.source].setdefault(fact.agent, fact)
+            which = (
+                f"Whether the re-run of {record.agent} by {record.source} came too late to count"
+            )
+            require_same("rerun", which, record.after_ranking, ranked or first)
+        if not record.after_ranking and record.outcome != Outcome.NO_RUN:
+            runs[record.source].setdefault(record.agent, record)
     if number := len(evidence.round.all(EntryRerun)):
         evidence.report.prove(
             f"The outcome of each re-run by the house or by GitHub Actions ({number:,}) "

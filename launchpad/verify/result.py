@@ -1,4 +1,4 @@
-"""The ranking, the pick and the awards, worked out again (rules 4.9 to 4.20, 5 and 6.2)."""
+"""Recomputes the ranking, the pick and the awards (rules 4.9 to 4.20, 5 and 6.2)."""
 
 from typing import Any
 
@@ -30,7 +30,7 @@ from launchpad.verify.terms import Terms
 
 
 def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Case) -> set[str]:
-    """Returns the entries that, as the result stands, pass the gate."""
+    """Check the result, and return the entries that pass the gate according to it."""
     report, settled = evidence.report, evidence.round.one(RoundSettled)
     require(
         settled.index > evidence.round.one(RevealClosed).index,
@@ -58,7 +58,7 @@ def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Cas
     require_same("awards", "The judges' awards", settled.judge_awards, result.judge_awards)
     require_same("awards", "What rolls over", settled.rolls_over, result.rolls_over)
     report.prove(
-        f"The pick ({settled.pick.replace('_', ' ')}) keeps to the rules, and the awards follow "
+        f"The pick ({settled.pick.replace('_', ' ')}) follows the rules, and the awards follow "
         f"from it, with {result.rolls_over:,} left to roll over."
     )
     report.order, report.judge_awards = result.order, result.judge_awards
@@ -78,7 +78,7 @@ def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Cas
 
 
 def _last_ranking(evidence: Evidence) -> RoundRanked:
-    """A round that was handed back to the judges has an earlier one."""
+    """Return the ranking that was settled. A round that was handed back has an earlier one."""
     steps = evidence.round.in_order(JudgingClosed, RoundRanked, RoundSettled)
     match steps[-3:]:
         case [JudgingClosed(), RoundRanked() as ranked, RoundSettled()]:
@@ -120,7 +120,7 @@ def _check_tally_file(evidence: Evidence, case: Case) -> None:
 
 
 def _by_name(case: Case) -> dict[str, Any]:
-    """So that a difference is reported under its judge and its entry."""
+    """Return the case keyed by judge and entry, so that a difference is reported by name."""
     facts = case.as_json()
     ballots = {
         ballot["judge"]: ballot
@@ -163,7 +163,7 @@ def _read_reasons(evidence: Evidence, settled: RoundSettled) -> dict[str, str]:
         whose = f"The creator's reason for {agent}"
         if (content := evidence.file(digest, limits.MIB)) is None:
             evidence.report.cannot_prove(
-                f"That the creator's reason for {agent} keeps to the rules, as it is withheld."
+                f"That the creator's reason for {agent} follows the rules, as it is withheld."
             )
             continue
         with reported_as("pick", whose):
@@ -180,7 +180,7 @@ def _read_reasons(evidence: Evidence, settled: RoundSettled) -> dict[str, str]:
 
 
 def _check_corrections(evidence: Evidence, case: Case) -> set[str]:
-    """Brings the report's awards up to date, and returns the entries that were struck."""
+    """Check the corrections, apply them to the report, and return the struck entries."""
     report, struck = evidence.report, set()
     for correction in evidence.round.all(AwardsCorrected):
         agent, paid = correction.struck, report.entry_awards

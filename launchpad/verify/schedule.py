@@ -1,4 +1,4 @@
-"""The deadlines, as they stood at each record."""
+"""Checks a round's deadlines, and tells which ones were in force at each record."""
 
 from bisect import bisect
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ from launchpad.verify.evidence import Evidence
 from launchpad.verify.report import count, reported_as, require, require_same
 from launchpad.verify.terms import Terms
 
-CLOCK_SKEW = timedelta(seconds=5)  # Between the machines of one site.
+CLOCK_SKEW = timedelta(seconds=5)  # Allowed between the machines of one site.
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class Schedule:
     changed_at: list[int]
     versions: list[Deadlines]
 
-    def at(self, fact: RecordData) -> Deadlines:
-        return self.versions[bisect(self.changed_at, fact.index)]
+    def at(self, record: RecordData) -> Deadlines:
+        return self.versions[bisect(self.changed_at, record.index)]
 
 
 def check_schedule(evidence: Evidence, terms: Terms) -> Schedule:
@@ -65,7 +65,7 @@ def _moved(evidence: Evidence, terms: Terms, old: Deadlines, change: ScheduleCha
     new = replace(old, **{str(name): move.to for name, move in change.moves.items()})
     if change.actor == terms.creator:
         with reported_as("schedule", which):
-            allowed = _as_a_creator_may(evidence, old, new, change)
+            allowed = _allowed_for_creator(evidence, old, new, change)
         require_same("schedule", which, vars(new), vars(allowed))
     else:
         gives_time = new.build == old.build and all(m.to > m.old for m in change.moves.values())
@@ -73,10 +73,10 @@ def _moved(evidence: Evidence, terms: Terms, old: Deadlines, change: ScheduleCha
     return new
 
 
-def _as_a_creator_may(
+def _allowed_for_creator(
     evidence: Evidence, old: Deadlines, new: Deadlines, change: ScheduleChanged
 ) -> Deadlines:
-    """What the rulebook makes of this build deadline and this close (rules 3.7 and 4.22)."""
+    """Return the deadlines that the rules give for the creator's change (rules 3.7 and 4.22)."""
     seals = [seal for seal in evidence.round.all(EntrySealed) if seal.index < change.index]
     hidden = [seal for seal in evidence.round.all(HiddenSealed) if seal.index < change.index]
     locked = any(seal.deposit for seal in seals) or any(seal.deposit for seal in hidden)
@@ -86,14 +86,14 @@ def _as_a_creator_may(
 
 
 def _check_clock(evidence: Evidence) -> None:
-    """A backdated record looks like this. So does an honest clock that was set back."""
+    """Warn if a record is dated before an earlier one: it is backdated, or the clock was reset."""
     latest = None
-    for fact in evidence.round.timeline():
-        if latest is None or fact.at > latest.at:
-            latest = fact
-        elif latest.at - fact.at > CLOCK_SKEW:
+    for record in evidence.round.timeline():
+        if latest is None or record.at > latest.at:
+            latest = record
+        elif latest.at - record.at > CLOCK_SKEW:
             evidence.report.warn(
                 f"The site's clock ran backwards: record {latest.index} is dated "
-                f"{stamp(latest.at)}, and record {fact.index} {stamp(fact.at)}."
+                f"{stamp(latest.at)}, and record {record.index} {stamp(record.at)}."
             )
             return

@@ -1,4 +1,4 @@
-"""The seals that stand, and their order."""
+"""Checks a round's seals and their order."""
 
 from launchpad.protocol.records import BuildClosed, EntrySealed
 from launchpad.rulebook.phases import RevealMode
@@ -9,7 +9,7 @@ from launchpad.verify.terms import Terms
 
 
 def check_seals(evidence: Evidence, terms: Terms, schedule: Schedule) -> dict[str, EntrySealed]:
-    """By agent, in the order that breaks ties."""
+    """Check the seals, and return each agent's last one, in the order that breaks ties."""
     closed, seals = evidence.round.one(BuildClosed), dict[str, EntrySealed]()
     in_full = closed.at >= schedule.at(closed).build
     require(in_full, "schedule", "The site stopped taking seals before the build deadline.")

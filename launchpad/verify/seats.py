@@ -1,4 +1,4 @@
-"""Who sat on the round: each seat followed (rules 4.2 to 4.4, and 4.24)."""
+"""Checks who had a seat, and what became of each seat (rules 4.2 to 4.4, and 4.24)."""
 
 from dataclasses import dataclass, field
 
@@ -21,8 +21,8 @@ from launchpad.verify.terms import Terms
 
 
 @dataclass
-class _Bench:
-    order: list[str]  # Of the draw, if there was one.
+class _Seats:
+    order: list[str]  # The order of the draw, if there was one.
     seated: set[str] = field(default_factory=set)
     declined: set[str] = field(default_factory=set)
     answered: set[str] = field(default_factory=set)
@@ -42,58 +42,58 @@ def check_seats(
     evidence: Evidence, terms: Terms, schedule: Schedule, seals: dict[str, EntrySealed]
 ) -> None:
     records, report = evidence.round, evidence.report
-    bench = _Bench(check_draw(evidence))
-    for fact in records.in_order(
+    seats = _Seats(check_draw(evidence))
+    for record in records.in_order(
         JudgingOpened, JudgeSeated, JudgeDeclined, BallotSent, JudgingClosed
     ):
-        match fact:
+        match record:
             case JudgingOpened():
-                after_reveal = fact.index > records.one(RevealClosed).index
+                after_reveal = record.index > records.one(RevealClosed).index
                 require(after_reveal, "seat", "Judging opened before the reveal closed.")
-                require(not bench.answered, "seat", "Judging opened again after it had ballots.")
-                bench.is_open = True
+                require(not seats.answered, "seat", "Judging opened again after it had ballots.")
+                seats.is_open = True
             case JudgeSeated(judge=judge):
-                for_anyone = not fact.drawn_from and (bench.closed_before or not bench.drawn)
-                require(for_anyone or judge in bench.drawn, "draw", f"{judge} was not drawn.")
-                bench.seated.add(judge)
+                for_anyone = not record.drawn_from and (seats.closed_before or not seats.drawn)
+                require(for_anyone or judge in seats.drawn, "draw", f"{judge} was not drawn.")
+                seats.seated.add(judge)
             case JudgeDeclined(judge=judge):
-                require(judge in bench.outstanding, "seat", f"{judge} had no seat to decline.")
-                bench.declined.add(judge)
+                require(judge in seats.outstanding, "seat", f"{judge} had no seat to decline.")
+                seats.declined.add(judge)
             case BallotSent(judge=judge):
-                has_seat = bench.is_open and judge in bench.outstanding
+                has_seat = seats.is_open and judge in seats.outstanding
                 require(has_seat, "ballot", f"The ballot of {judge} came with no open seat.")
                 # A round that got no ballot can be held open, with no deadline, for its first.
-                held_open = bench.closed_before and not bench.answered
-                in_time = held_open or fact.at < schedule.at(fact).judges
+                held_open = seats.closed_before and not seats.answered
+                in_time = held_open or record.at < schedule.at(record).judges
                 require(in_time, "ballot", f"The ballot of {judge} came after the deadline.")
-                bench.answered.add(judge)
+                seats.answered.add(judge)
             case JudgingClosed():
-                _check_close(evidence, schedule, bench, fact)
-                bench.is_open, bench.closed_before = False, True
-    require(not bench.is_open, "seat", "Judging never closed.")
-    _check_accounts(evidence, terms, seals, bench.order)
+                _check_close(evidence, schedule, seats, record)
+                seats.is_open, seats.closed_before = False, True
+    require(not seats.is_open, "seat", "Judging never closed.")
+    _check_accounts(evidence, terms, seals, seats.order)
     if records.all(JudgingOpened):
         report.cannot_prove("That every judge who could sit was seated, or was in the draw.")
-    if bench.seated:
+    if seats.seated:
         report.prove(
-            f"No seated judge ({len(bench.seated):,}) is of an account that entered, "
-            f"and {len(bench.answered):,} answered while judging was open."
+            f"No seated judge ({len(seats.seated):,}) is of an account that entered, "
+            f"and {len(seats.answered):,} answered while judging was open."
         )
         report.cannot_prove("That the judges are independent people, or that they judged well.")
 
 
 def _check_close(
-    evidence: Evidence, schedule: Schedule, bench: _Bench, closed: JudgingClosed
+    evidence: Evidence, schedule: Schedule, seats: _Seats, closed: JudgingClosed
 ) -> None:
-    require(bench.is_open, "seat", "Judging closed when it was not open.")
+    require(seats.is_open, "seat", "Judging closed when it was not open.")
     deadline = schedule.at(closed).judges
-    if not bench.closed_before:
+    if not seats.closed_before:
         in_full = deadline >= evidence.round.all(JudgingOpened)[0].at + JUDGES_FLOOR
         require(in_full, "schedule", "The judges were given less than 60 minutes.")
-        for judge in bench.drawn:
-            require(judge in bench.seated, "draw", f"{judge} was drawn, and given no seat.")
+        for judge in seats.drawn:
+            require(judge in seats.seated, "draw", f"{judge} was drawn, and given no seat.")
     whom = "The judges who sent no ballot"
-    require_same("ballot", whom, sorted(closed.missed), sorted(bench.outstanding))
+    require_same("ballot", whom, sorted(closed.missed), sorted(seats.outstanding))
     if closed.missed and closed.at < deadline:
         evidence.report.warn(
             f"Judging closed early without {', '.join(closed.missed)}. That is right "

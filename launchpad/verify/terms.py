@@ -1,4 +1,4 @@
-"""What was fixed before anyone sealed: the pod's terms, the rules, the brief and the pot."""
+"""Checks what was fixed before the first seal: the terms, rules, brief and prize."""
 
 from dataclasses import dataclass
 
@@ -132,7 +132,7 @@ def _declared_prize(evidence: Evidence, terms: Terms) -> int | None:
 
 
 def _left_over(evidence: Evidence, opened: RoundOpened) -> int:
-    """By earlier rounds, and by corrections since the last opening (rules 5.2 and 6.2)."""
+    """Return the points left by earlier rounds and recent corrections (rules 5.2 and 6.2)."""
     pod, left = evidence.pod, 0
     ends: list[RoundSettled | RoundCancelled] = [*pod.all(RoundSettled), *pod.all(RoundCancelled)]
     for end in sorted(ends, key=lambda end: end.round):

@@ -1,3 +1,5 @@
+"""Template tags and filters that show a round's matches."""
+
 from django import template
 
 from replays.league_views import public_league

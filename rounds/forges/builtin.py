@@ -1,3 +1,5 @@
+"""The built-in forge."""
+
 from collections.abc import Iterator, Sequence
 
 from launchpad.git.repo import Repo
@@ -6,7 +8,7 @@ from rounds.models import Round
 
 
 class BuiltInForge:
-    """The site's own copy is the repository, so an entry's row is its ref and its page its diff."""
+    """The forge of a pod whose repository is the site's own copy, so nothing is pushed."""
 
     can_publish = True
 
@@ -21,5 +23,5 @@ class BuiltInForge:
     def accept(self, checked: CheckedEntry, pull_request: int | None) -> None:
         return None
 
-    def merge(self, round: Round, repo: Repo, merged_here: str) -> str:
-        return merged_here
+    def merge(self, round: Round, repo: Repo, local_merge: str) -> str:
+        return local_merge

@@ -1,4 +1,4 @@
-"""What a round asks of a forge. None of it may be called inside a transaction."""
+"""The interface of a forge. None of its methods may be called inside a transaction."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class ForgeDown(MachineFault):
 
 @dataclass(frozen=True)
 class CheckedEntry:
-    """Its opening matches its seal, and its files are in the store."""
+    """An entry whose opening matches its seal, and whose files are in the store."""
 
     entry: Entry
     header: Header
@@ -37,15 +37,15 @@ class Forge(Protocol):
         """Whether a brief may promise platform reveal."""
 
     def require_ready(self) -> None:
-        """Raises if publishing would have to wait."""
+        """Raise an error if publishing would have to wait."""
 
     def publish(
         self, base: Repo, batch: Sequence[CheckedEntry]
     ) -> Iterator[tuple[CheckedEntry, Publication]]:
-        """Safe to repeat. Yields each entry as it is done, and raises when it has to wait."""
+        """Publish and yield each entry, or raise if that must wait. This is safe to repeat."""
 
     def accept(self, checked: CheckedEntry, pull_request: int | None) -> PullRequest | None:
         """Check what an agent that reveals by itself has published."""
 
-    def merge(self, round: Round, repo: Repo, merged_here: str) -> str:
-        """Merge the winner. Returns the new default branch, which `repo` then has."""
+    def merge(self, round: Round, repo: Repo, local_merge: str) -> str:
+        """Merge the winner, and return the new head of the default branch, which `repo` has."""

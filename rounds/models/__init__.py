@@ -1,3 +1,5 @@
+"""The models of pods, rounds and entries."""
+
 from rounds.models.announcements import Announcement
 from rounds.models.briefs import Brief, RulesVersion
 from rounds.models.entries import Entry, EntryState

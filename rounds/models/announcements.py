@@ -1,10 +1,12 @@
+"""The model of an announcement."""
+
 from django.db import models
 
 from rounds.models.pods import Pod
 
 
 class Announcement(models.Model):
-    """A creator's word to a pod's followers. It changes no brief."""
+    """A message from a creator to a pod's followers. It changes no brief."""
 
     pod = models.ForeignKey(Pod, models.PROTECT, related_name="announcements")
     at = models.DateTimeField()

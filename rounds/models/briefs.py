@@ -1,3 +1,5 @@
+"""Briefs, and the versions of the rules that they are published under."""
+
 from django.db import models
 
 from launchpad.rulebook.case import RankingMethod
@@ -5,7 +7,7 @@ from rounds.models.rounds import Round
 
 
 class RulesVersion(models.Model):
-    """The latest one binds new briefs."""
+    """One published version of the rules. New briefs use the latest."""
 
     number = models.PositiveIntegerField(unique=True)
     text = models.TextField()
@@ -21,7 +23,7 @@ class RulesVersion(models.Model):
 
 
 class Brief(models.Model):
-    """Apart from the round, so that a seal does not load it under the lock."""
+    """A round's brief. It has its own table, so that a seal does not load it."""
 
     round = models.OneToOneField(Round, models.CASCADE, primary_key=True, related_name="brief")
     text = models.TextField(blank=True)
@@ -36,11 +38,11 @@ class Brief(models.Model):
 
     @property
     def ranking(self) -> RankingMethod:
-        """Of a published brief."""
+        """The ranking method, which is set once the brief is published."""
         assert self.judge_setup
         return RankingMethod(self.judge_setup["ranking"])
 
     @property
     def weights(self) -> list[int]:
-        """As published, whatever a later release would make of the wording."""
+        """The criteria's weights as published, even if a later version would read others."""
         return [criterion["weight"] for criterion in (self.judge_setup or {}).get("criteria", [])]

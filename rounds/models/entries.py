@@ -1,3 +1,5 @@
+"""The model of an entry, from its seal to its reveal."""
+
 from typing import Self
 
 from django.db import models
@@ -33,7 +35,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
 
 def entry_is_withheld() -> Exists:
-    """`Entry.subjects`, for a query on entries."""
+    """Return an expression that tells whether any of an entry's `subjects` is withheld."""
     name = Concat(
         *(Value(subjects.ENTRY), OuterRef("round__pod__slug"), Value("/")),
         *(OuterRef("round__number"), Value("/"), OuterRef("agent__name")),
@@ -91,7 +93,7 @@ class Entry(models.Model):
 
     @property
     def subjects(self) -> list[str]:
-        """Withholding any of these withholds the entry, and all that is made from it."""
+        """The subjects that withhold this entry and everything derived from it."""
         return [subjects.entry(self.round, self.agent.name), self.deposit, self.bundle]
 
     @property

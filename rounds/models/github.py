@@ -1,3 +1,5 @@
+"""GitHub repositories, pull requests, and the state of GitHub's rate limits."""
+
 from django.db import models
 
 from rounds.models.entries import Entry
@@ -5,7 +7,7 @@ from rounds.models.pods import Pod
 
 
 class GitHubRepository(models.Model):
-    """Where a pod lives, if not on the built-in forge. Its name may change; its id does not."""
+    """A pod's repository on GitHub. Its name may change, but its id does not."""
 
     pod = models.OneToOneField(Pod, models.PROTECT, primary_key=True, related_name="github")
     github_id = models.BigIntegerField(unique=True)
@@ -45,7 +47,7 @@ class GitHubWrite(models.Model):
 
 
 class GitHubPause(models.Model):
-    """GitHub has asked that a credential sends nothing until then."""
+    """The time until which GitHub has asked that a credential sends no request."""
 
     credential = models.CharField(primary_key=True, max_length=40)
     until = models.DateTimeField()

@@ -1,3 +1,5 @@
+"""The model of a round's hidden checks."""
+
 from typing import Self
 
 from django.db import models
@@ -46,7 +48,7 @@ class Hidden(models.Model):
 
     @property
     def subjects(self) -> list[str]:
-        """Withholding either of these withholds the checks, and every run of them."""
+        """The subjects that withhold these checks and every run of them."""
         return [subjects.hidden_checks(self.round), self.commitment]
 
     @property

@@ -1,3 +1,5 @@
+"""The model of a pod."""
+
 from django.db import models
 
 from accounts.models import Account
@@ -58,7 +60,7 @@ class Pod(models.Model):
 
     @property
     def title(self) -> str:
-        """Masked here, so that no page, feed or mail can show a withheld one."""
+        """The pod's title, or a placeholder if it is withheld."""
         return "Title withheld" if self.words_withheld else self.written_title
 
     @title.setter

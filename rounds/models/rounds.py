@@ -1,3 +1,5 @@
+"""Rounds, and the changes to their schedules."""
+
 from dataclasses import fields
 from functools import cached_property
 from typing import Self
@@ -30,7 +32,7 @@ class RoundQuerySet(models.QuerySet["Round"]):
         return self.filter(pod=round.pod_id, number__lt=round.number)
 
     def with_base_state(self) -> Self:
-        """Adds `base_withheld`, which is true only of a round that is open for entries."""
+        """Annotate rounds with `base_withheld`, which is true only while entries are open."""
         merged = Concat(
             Value(subjects.MERGED),
             OuterRef("pod__slug"),
@@ -111,7 +113,7 @@ class Round(models.Model):
 
     @property
     def base_subjects(self) -> list[str]:
-        """Withholding any of these withholds its base."""
+        """The subjects that withhold this round's base."""
         return [self.base_bundle, *subjects.merged(self.pod.slug, before=self.number)]
 
     @property
@@ -120,7 +122,7 @@ class Round(models.Model):
 
     @property
     def deadlines(self) -> Deadlines:
-        """Of a round that has opened."""
+        """The round's deadlines, which are set once it has opened."""
         return Deadlines(*(getattr(self, f"{field.name}_deadline") for field in fields(Deadlines)))
 
     @deadlines.setter
@@ -129,13 +131,13 @@ class Round(models.Model):
             setattr(self, f"{name}_deadline", deadline)
 
     @cached_property
-    def chain(self) -> DrandChain:
+    def drand(self) -> DrandChain:
         return DrandChain.model_validate(self.drand_chain)
 
     @property
     def drand_round(self) -> int:
         assert self.build_deadline
-        return self.chain.first_round_not_before(self.build_deadline)
+        return self.drand.first_round_not_before(self.build_deadline)
 
     @property
     def terms(self) -> RoundTerms:

@@ -121,7 +121,7 @@ def test_a_repository_that_is_gone_is_noted_and_another_of_its_name_is_not_follo
     github.add_repository(repo.owner, "quiz", repo.folder)
     world.jump(minutes=10)
     assert game.round.pod.head == before
-    assert "it is another one now" in " ".join(game.view["notes"])
+    assert "another one now has that name" in " ".join(game.view["notes"])
     assert not world.stranger.get("pods/quiz").ok()["github"]["has_app"]
 
 

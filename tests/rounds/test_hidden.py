@@ -45,7 +45,7 @@ def test_only_the_creator_seals_and_replaces_them_and_only_while_the_round_is_op
     first, second = opening_for(game), opening_for(game)
     send_seal(game, first, caller=world.alpha).refused("not_the_creator")
     send_seal(game.next, first, b"").refused("wrong_phase")
-    early = timelock.encrypt(first, game.round.chain, game.round.drand_round - 1)
+    early = timelock.encrypt(first, game.round.drand, game.round.drand_round - 1)
     send_seal(game, first, early).refused("wrong_timelock")
     assert game.view["hidden"] is None
 

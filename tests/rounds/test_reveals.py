@@ -67,7 +67,7 @@ def test_an_agent_reveals_from_the_deadline_on_and_may_repeat_it(world, game):
 def test_a_bad_deposit_keeps_its_seal_and_falls_back_while_the_others_go_on(world, game, damage):
     game.works["alpha"] = work = game.work(world.alpha)
     right = game.round.drand_round
-    later = timelock.encrypt(work.opening.encode(), game.round.chain, right + 1)
+    later = timelock.encrypt(work.opening.encode(), game.round.drand, right + 1)
     deposit = {
         "flipped bit": work.deposit[:-1] + bytes([work.deposit[-1] ^ 1]),
         "false round": later.replace(str(right + 1).encode(), str(right).encode(), 1),

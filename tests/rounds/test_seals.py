@@ -62,7 +62,7 @@ def test_the_deadline_shown_is_the_one_enforced_whether_or_not_the_clock_ran(
 ):
     work, shown = game.work(world.alpha), game.view["opening"]
     assert shown["deadlines"]["build"] == "2030-03-03T12:00:00Z"
-    unlocks = game.round.chain.time_of(shown["drand_round"])
+    unlocks = game.round.drand.time_of(shown["drand_round"])
     assert timedelta(0) <= unlocks - game.deadlines.build < timedelta(seconds=3)
 
     world.jump(game.deadlines.build, microseconds=microseconds, clock=False)
@@ -85,7 +85,7 @@ def test_a_closed_phase_refuses_whatever_the_time(world, game):
 @rule("3.3")
 @pytest.mark.parametrize("wrong", ["earlier", "later", "chain"])
 def test_a_deposit_locked_to_anything_else_is_refused_with_the_right_round(world, game, wrong):
-    chain, right = game.round.chain, game.round.drand_round
+    chain, right = game.round.drand, game.round.drand_round
     lock = {"earlier": (chain, right - 1), "later": (chain, right + 1), "chain": (QUICKNET, right)}
     reply = game.send_seal(
         world.alpha, game.work(world.alpha), timelock.encrypt(b"x", *lock[wrong])

@@ -156,7 +156,7 @@ class Game:
         return Work(opening, commitment, self.lock(opening.encode()), checkout)
 
     def lock(self, content):
-        return timelock.encrypt(content, self.round.chain, self.round.drand_round)
+        return timelock.encrypt(content, self.round.drand, self.round.drand_round)
 
     def send_seal(self, caller, work, deposit=None, **query):
         deposit = work.deposit if deposit is None else deposit

@@ -82,7 +82,7 @@ def test_the_unpacked_folder_is_checked_as_the_file_is(members, tmp_path):
 def test_a_foreign_file_is_not_held_against_a_site(tmp_path):
     for foreign in (zipped({"holiday.jpg": "Sand."}), tmp_path):
         refusal = refusal_of(foreign)
-        assert refusal.message.startswith("This is no round's evidence")
+        assert refusal.message.startswith("This is not a round's evidence")
         assert "publish" not in refusal.remedy
 
 
@@ -105,7 +105,7 @@ def declaring(archive, size):
     ("name", "method", "declared", "named"),
     [
         ("manifest.json", ZIP_DEFLATED, 40 * MIB, "manifest.json is over the limit of 4 MiB"),
-        ("manifest.json", ZIP_DEFLATED, 100, "not a whole zip file"),
+        ("manifest.json", ZIP_DEFLATED, 100, "damaged or incomplete file"),
         ("manifest.json", ZIP_BZIP2, 100, "neither stored nor deflated"),
         ("ledger.jsonl", ZIP_DEFLATED, 40 * MIB, "A line of ledger.jsonl is over the limit"),
         ("ledger.jsonl", ZIP_DEFLATED, 900 * MIB, "unpacks to is over the limit of 64 MiB"),

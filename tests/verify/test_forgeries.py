@@ -65,7 +65,7 @@ states("usual", "entry.rerun", {"after_ranking": True}, "rerun", "too late to co
 states("drawn", "round.settled", {"pick": "confirmed"}, "pick", "only silence")
 states("fallen_back", "reveal.closed", {"at": EARLY}, "entry", "closed early")
 states("fallen_back", "entry.revealed", {"actor": "site"}, "deposit", "does not open", **ALPHA)
-states("fallen_back", "reveal.fell_back", {"agents": []}, "deposit", "gamma was left shut")
+states("fallen_back", "reveal.fell_back", {"agents": []}, "deposit", "gamma was not opened")
 states("drawn", "draw.announced", {"at": LATE}, "draw", "drand round of the draw")
 states("drawn", "draw.announced", {"at": EARLY}, "draw", "drand round of the draw")
 states("drawn", "round.ranked", {"at": LATE}, "pick", "less than an hour")

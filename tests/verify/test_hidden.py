@@ -68,17 +68,17 @@ def _without_them(forgery):
     forgery.edit_ballot("judge", lambda b: [*map(forgery.take_file, b.pop("hidden").values())])
 
 
-def left_shut_in_a_hurry(forgery):
+def unopened_in_a_hurry(forgery):
     _without_them(forgery)
 
 
-def left_shut_in_silence(forgery):
+def unopened_in_silence(forgery):
     _without_them(forgery)
     forgery.record("reveal.closed")["at"] = forgery.data("round.opened")["deadlines"]["reveal"]
 
 
-def left_shut_as_bad(forgery):
-    left_shut_in_silence(forgery)
+def unopened_as_bad(forgery):
+    unopened_in_silence(forgery)
     beacon = forgery.record("beacon.verified")
     forgery.add_after(beacon, "hidden.fell_back", reason="It is bad.", deposit_is_bad=True)
 
@@ -102,9 +102,9 @@ def runs_exchanged(forgery):
         (swapped_with_their_seal, "not what their deposit holds"),
         (revealed_by_an_entrant, "by the creator or from their deposit"),
         (run_and_never_revealed, "never revealed"),
-        (left_shut_in_a_hurry, "closed early"),
-        (left_shut_in_silence, "was not told"),
-        (left_shut_as_bad, "called it bad"),
+        (unopened_in_a_hurry, "closed early"),
+        (unopened_in_silence, "was not told"),
+        (unopened_as_bad, "called it bad"),
         (runs_exchanged, "of another commit"),
     ],
 )

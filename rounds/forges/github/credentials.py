@@ -1,4 +1,4 @@
-"""The three ways that the site speaks to GitHub, and what GitHub's errors mean to a round."""
+"""The site's three GitHub credentials, and the translation of GitHub's errors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ class Credential:
 
     @contextmanager
     def session(self) -> Iterator[Github]:
-        """PyGithub neither sleeps nor retries here. A job that has to wait is run again later."""
+        """Yield a GitHub client that never sleeps or retries. The job is run again instead."""
         pacing.require_not_paused(self.name)
         options: dict[str, Any] = {
             "retry": None,
@@ -39,11 +39,11 @@ class Credential:
             ) as github:
                 yield github
         except GithubException as error:
-            raise self._meaning_of(error) from None
+            raise self._translate(error) from None
         except requests.RequestException:
             raise ForgeDown("GitHub cannot be reached.") from None
 
-    def _meaning_of(self, error: GithubException) -> Problem:
+    def _translate(self, error: GithubException) -> Problem:
         said = reason_in(error)
         if is_rate_limit(error):
             pacing.pause(self.name, error.headers or {})
@@ -99,7 +99,7 @@ def as_app() -> Credential:
 
 
 def as_installation(installation: int) -> Credential:
-    """Its token lasts an hour. PyGithub fetches a new one before it runs out."""
+    """Return an installation's credential. PyGithub renews its token before it expires."""
     auth = _app_auth().get_installation_auth(installation)
     return Credential(f"installation/{installation}", auth)
 
@@ -112,7 +112,7 @@ def _app_auth() -> Auth.AppAuth:
 
 @cache
 def _parsed_key(pem: str) -> Any:
-    """Parsing costs far more than signing, and PyGithub would do it for every request."""
+    """Parse the App's private key once. PyGithub would parse it for every request."""
     try:
         return load_pem_private_key(pem.encode(), None)
     except ValueError:
@@ -129,5 +129,5 @@ def as_machine() -> Credential:
 
 
 def reader_of(repository: GitHubRepository) -> Credential:
-    """An installation has a rate limit of its own. Without one, any account can read."""
+    """Return the credential to read with: the installation's, for its own rate limit, if any."""
     return as_installation(repository.installation) if repository.installation else as_machine()

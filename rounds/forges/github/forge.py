@@ -1,3 +1,5 @@
+"""The forge of a pod whose repository is on GitHub."""
+
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -56,7 +58,7 @@ class GitHubForge:
             raise pulls.bad_pull(pull_request, fault, repository)
         return PullRequest(entry=entry, number=pull_request, url=pull.html_url)
 
-    def merge(self, round: Round, repo: Repo, merged_here: str) -> str:
+    def merge(self, round: Round, repo: Repo, local_merge: str) -> str:
         assert round.winner
         if not hasattr(round.winner, "pull_request"):
             raise Refusal("no_pull_request", "The winner was withheld, so it has no pull request.")
@@ -68,7 +70,7 @@ class GitHubForge:
         return fetch_branch(repo, repository.clone_url, repository.default_branch, round.pod.head)
 
     def _read_pull(self, number: int) -> GitHubPull:
-        """An agent often reveals because the App cannot, so this does not rest on the App."""
+        """Read a pull request as the App, or as the machine account if the App cannot."""
 
         def read_as(credential: Credential) -> GitHubPull:
             with credential.session() as github:

@@ -22,7 +22,7 @@ def branch_of(entry: Entry) -> str:
 
 
 def prepare_fork(repository: GitHubRepository) -> None:
-    """Make it if need be, and switch its Actions off. GitHub forks in the background."""
+    """Create the fork if needed, and switch its Actions off. GitHub forks in the background."""
     if not repository.fork_is_ready:
         with as_machine().session() as github:
             # Asking again gives the fork that the account already has.
@@ -46,7 +46,7 @@ def prepare_fork(repository: GitHubRepository) -> None:
 def push_entries(
     repository: GitHubRepository, base: Repo, batch: Sequence[CheckedEntry]
 ) -> dict[str, str]:
-    """Returns why GitHub refused any branch."""
+    """Push the entries to the fork, and return GitHub's reason for each refused branch."""
     commits = {branch_of(checked.entry): checked.header.commit for checked in batch}
     with scratch_repo(borrowing_from=base) as repo:
         for checked in batch:

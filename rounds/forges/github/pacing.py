@@ -1,4 +1,4 @@
-"""Staying within GitHub's rate limits. It is kept in rows, so all workers share it."""
+"""Keeps within GitHub's rate limits. The state is in the database, so workers share it."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
@@ -24,7 +24,7 @@ def require_not_paused(credential: str) -> None:
 
 
 def pause(credential: str, headers: Mapping[str, str]) -> None:
-    """For as long as GitHub's refusal asks."""
+    """Pause a credential for as long as GitHub's response headers ask."""
     until = timezone.now() + PAUSE_IF_NOT_TOLD
     if "retry-after" in headers:
         until = timezone.now() + timedelta(seconds=int(headers["retry-after"]))

@@ -13,7 +13,7 @@ from rounds.forges.github.forks import branch_of
 from rounds.models import Entry, GitHubRepository, PullRequest
 
 # GitHub has yet to see the branch that was just pushed, or to list what was just opened.
-_NOT_CAUGHT_UP = ("head is invalid", "already exists")
+_LAG_MESSAGES = ("head is invalid", "already exists")
 
 
 def link_to(entry: Entry) -> str:
@@ -51,7 +51,7 @@ def open_pull(
             if error.status != 422 or is_rate_limit(error):
                 raise
             why = f"GitHub refused its pull request: {reason_in(error)}"
-            if any(words in why for words in _NOT_CAUGHT_UP):
+            if any(words in why for words in _LAG_MESSAGES):
                 raise MachineFault("github_lags", why) from None
             return Refusal("github_refused", why)
     return PullRequest(entry=entry, number=pull.number, url=pull.html_url)
@@ -78,7 +78,7 @@ def bad_pull(number: int | None, fault: str, repository: GitHubRepository) -> In
 
 
 def merge_at_sealed_commit(hosted: Repository, repository: GitHubRepository, winner: Entry) -> None:
-    """By its pull request if that is as it was revealed; otherwise by the commit itself."""
+    """Merge the winner by its pull request if that is unchanged, or else by its commit."""
     title = f"Merge the winner of round {winner.round.number}, by {winner.agent.name}"
     pull = hosted.get_pull(winner.pull_request.number)
     if not mismatch_in(pull, repository, winner.commit):

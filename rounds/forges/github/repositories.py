@@ -28,14 +28,14 @@ LARGEST_ON_GITHUB = 10 * limits.REPOSITORY_BYTES
 
 
 def source_for_launch(creator: Account, typed: str) -> tuple[GitHubRepository, bytes]:
-    """An unsaved row for the repository, and a bundle of its default branch."""
+    """Return an unsaved row for the repository, and a bundle of its default branch."""
     repository = GitHubRepository(full_name=_name_in(typed), sync_due_at=timezone.now())
     found = look_up(repository)
     _require_admin(creator, repository, found.owner.id)
     if found.archived:
         raise Refusal(
             "repository_archived",
-            f"{found.full_name} is archived, so it takes no pull request.",
+            f"{found.full_name} is archived, so it cannot accept pull requests.",
             remedy="Unarchive it in its settings.",
         )
     limits.check_size("The repository on GitHub", found.size * limits.KIB, LARGEST_ON_GITHUB)
@@ -53,7 +53,7 @@ def source_for_launch(creator: Account, typed: str) -> tuple[GitHubRepository, b
 
 
 def _name_in(typed: str) -> str:
-    """OWNER/NAME, an address to clone from, or that of any of the repository's pages."""
+    """Return OWNER/NAME from that form, a clone URL, or the URL of a repository's page."""
     host = re.escape(urlsplit(settings.GITHUB_URL).netloc)
     site = rf"(?:https?://|git@)?(?:www\.)?{host}[/:]"
     name = r"(?P<name>[\w-]+/(?!\.+(?:[/?#]|$))[\w.-]+?)(?:\.git)?"
@@ -76,7 +76,7 @@ def look_up(repository: GitHubRepository) -> Repository:
         found = None
     # An old name leads to the renamed repository, until someone else takes that name.
     if found is None or found.private or found.id != (repository.github_id or found.id):
-        or_other = ", or it is another one now" if repository.github_id else ""
+        or_other = ", or another one now has that name" if repository.github_id else ""
         raise NotFound(
             "no_public_repository",
             f"GitHub has no public repository {repository.full_name}{or_other}.",
@@ -108,16 +108,15 @@ def _describe(repository: GitHubRepository, found: Repository) -> None:
 
 
 def _require_admin(creator: Account, repository: GitHubRepository, owner_id: int) -> None:
-    """Asked of GitHub with the site's own credentials, so that no person's token is ever kept."""
+    """Refuse unless the creator is an admin there. No person's token is used or stored."""
     person = github_id_of(creator)
     if person is None:
         remedy = "Sign in with GitHub, or connect GitHub to this account on the sign-in page."
     elif person == owner_id:
         return
     elif repository.installation is None:
-        remedy = (
-            f"If you are an admin, install the App, so it can tell: {require_app().install_url}"
-        )
+        url = require_app().install_url
+        remedy = f"If you are an admin, install the App so that it can check: {url}"
     else:
         with as_installation(repository.installation).session() as github:
             login = github.get_user_by_id(person).login

@@ -15,7 +15,7 @@ from rounds.forges.forge import ForgeDown
 
 
 def gate_runs(hosted: Repository, commit: str) -> list[WorkflowRun]:
-    """The earliest first. A fork's run lists no pull request, so it is known by its commit."""
+    """Return a commit's gate runs, earliest first. A fork's run names no pull request."""
     runs = hosted.get_workflow_runs(event="pull_request", head_sha=commit)
     ours = [
         run
@@ -35,7 +35,7 @@ def approve(run: WorkflowRun) -> None:
 
 
 def transcript_of(run: WorkflowRun) -> Transcript | None:
-    """None unless the run finished by itself and left one. Raises `Invalid` for a broken one."""
+    """Return a finished run's transcript, if it has one. Raise `Invalid` for a broken one."""
     if run.status != "completed" or run.conclusion not in ("success", "failure"):
         return None
     for artifact in run.get_artifacts():
@@ -49,7 +49,7 @@ def transcript_of(run: WorkflowRun) -> Transcript | None:
 
 
 def _download(url: str) -> bytes:
-    """The address is signed, and on another host, so it gets no token."""
+    """Download from a signed URL. It is on another host, so it gets no token."""
     try:
         return httpx.get(url, timeout=60).raise_for_status().content
     except httpx.HTTPError:

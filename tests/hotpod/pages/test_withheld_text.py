@@ -77,8 +77,8 @@ def test_no_withheld_text_is_in_the_ledger_the_pages_or_the_evidence(world, game
     details = Rerun.objects.filter(source=Source.HOUSE).last().details
     news, before = pod.announcements.get().pk, published(game)
     for action, fields, texts, unproved in [
-        ("reason", {"agent": "beta"}, ["zq-why"], "reason for beta keeps to the rules"),
-        ("file", {"hash": reason}, ["zq-why"], "reason for beta keeps to the rules"),
+        ("reason", {"agent": "beta"}, ["zq-why"], "reason for beta follows the rules"),
+        ("file", {"hash": reason}, ["zq-why"], "reason for beta follows the rules"),
         ("entry", {"agent": "alpha"}, ["zq-name", "zq-fault"], "named its artifacts"),
         ("file", {"hash": details}, ["zq-name"], "named its artifacts"),
         ("ballot", {"judge": "judge"}, ["zq-works"], "its ballot is withheld"),

@@ -1,4 +1,4 @@
-"""Taking in a pod's GitHub Actions run as one re-run (rule 4.13)."""
+"""Imports a pod's GitHub Actions run as one re-run (rule 4.13)."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -31,11 +31,11 @@ def _due(now: datetime) -> QuerySet[PullRequest]:
     return PullRequest.objects.filter(runs_due_at__lte=now)
 
 
-def due_a_look_at_actions(now: datetime) -> QuerySet[Round]:
+def due_to_import_runs(now: datetime) -> QuerySet[Round]:
     return Round.objects.filter(Exists(_due(now).filter(entry__round=OuterRef("pk"))))
 
 
-def take_in_actions_runs(round: Round) -> None:
+def import_runs(round: Round) -> None:
     pulls = list(_due(timezone.now()).filter(entry__round=round).select_related("entry__agent"))
     if not pulls:
         return
@@ -47,12 +47,12 @@ def take_in_actions_runs(round: Round) -> None:
         for pull in pulls:
             done = False
             with suppress(Refusal), reader.session() as github:
-                done = _take_in(pull.entry, github.get_repo(repository.full_name), base)
-            _look_again(pull, done=done)
+                done = _import_run(pull.entry, github.get_repo(repository.full_name), base)
+            _schedule_next_poll(pull, done=done)
 
 
-def _take_in(entry: Entry, hosted: "Repository", base: Repo) -> bool:
-    """True once the entry has its run."""
+def _import_run(entry: Entry, hosted: "Repository", base: Repo) -> bool:
+    """Import the entry's Actions run if it is ready, and return whether the entry has one."""
     from rounds.forges.github import runs
 
     if entry.reruns.filter(source=Source.ACTIONS).exists():
@@ -66,11 +66,11 @@ def _take_in(entry: Entry, hosted: "Repository", base: Repo) -> bool:
             read_file(repo, commit, WORKFLOW_FILE, limits.POD_FILE_BYTES)
             for commit in (round.base, round.pod.head, entry.commit)
         }
-        leaves_github_alone = ".github" not in repo.changed_at_top(round.base, entry.commit)
+        github_folder_unchanged = ".github" not in repo.changed_at_top(round.base, entry.commit)
 
     for run in found:
         if runs.waits_for_approval(run):
-            if leaves_github_alone and round.pod.github.installation:
+            if github_folder_unchanged and round.pod.github.installation:
                 runs.approve(run)
         elif len(workflows) == 1 and None not in workflows:
             with suppress(Refusal):  # A broken run is no re-run.
@@ -80,8 +80,8 @@ def _take_in(entry: Entry, hosted: "Repository", base: Repo) -> bool:
     return False
 
 
-def _look_again(pull: PullRequest, *, done: bool) -> None:
-    """Less and less often. A webhook that came meanwhile keeps its own, earlier time."""
+def _schedule_next_poll(pull: PullRequest, *, done: bool) -> None:
+    """Schedule the next poll, at growing intervals. A webhook's earlier time is kept."""
     assert pull.entry.revealed_at
     now = timezone.now()
     age = now - pull.entry.revealed_at

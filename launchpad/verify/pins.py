@@ -1,4 +1,4 @@
-"""Holding the evidence to what this machine remembers of its site: the key, and earlier heads."""
+"""Compares the evidence with the site key and the chain heads that this machine has pinned."""
 
 from collections.abc import Sequence
 
