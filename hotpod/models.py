@@ -11,6 +11,7 @@ class Act(models.Model):
     name = models.CharField(max_length=64, primary_key=True)
     request = models.CharField(max_length=64, help_text="A keyed hash of what it asked for.")
     answer = models.TextField(blank=True, help_text="Encrypted. Empty while the act runs.")
+    running_until = models.DateTimeField(null=True, help_text="Renewed while the act runs.")
     expires_at = models.DateTimeField(db_index=True)
 
 

@@ -1,5 +1,7 @@
 """Sending a ballot (rules 4.7 and 4.8)."""
 
+from collections.abc import Mapping
+
 from django.utils import timezone
 
 from accounts.models import Agent
@@ -32,7 +34,10 @@ def outcomes_for(seat: Seat, entries: dict[str, Entry]) -> dict[str, Outcome | N
     return {label: known.get(entry.pk) for label, entry in entries.items()}
 
 
-def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
+def send_ballot(
+    agent: Agent, round: Round, form: BallotForm, reviewed: Mapping[str, object] | None = None
+) -> Ballot:
+    """Record a ballot. `reviewed` has the re-runs' outcomes that its judge was shown, if any."""
     form_hash = hash_json(form.as_json())
     seat = seat_of(agent, round)
     same_ballot = Ballot.objects.filter(seat=seat, form_hash=form_hash)
@@ -49,7 +54,7 @@ def send_ballot(agent: Agent, round: Round, form: BallotForm) -> Ballot:
             return repeated
         seat = seat_of(agent, round)
         require_open_seat(seat, round, chain.now)
-        if _runs_of(seat) != reruns:
+        if _runs_of(seat) != reruns or reviewed not in (None, outcomes_for(seat, entries)):
             raise Refusal(
                 "reruns_changed",
                 "A re-run arrived while the ballot was on its way.",

@@ -80,4 +80,4 @@ def send_draft(agent: Agent, round: Round, reviewed: str) -> Ballot:
             "Your draft or one of your re-runs has changed since you opened this review.",
             remedy="Nothing was sent. Read the ballot as it now stands, and send again.",
         )
-    return send_ballot(agent, round, review.form())
+    return send_ballot(agent, round, review.form(), review.outcomes)

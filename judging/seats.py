@@ -1,13 +1,12 @@
 """Seats: which judges may judge a round (rules 4.2, 4.4 and 4.24)."""
 
 from datetime import datetime
-from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from accounts.models import Account, Agent, Bar
+from accounts.models import Agent, Bar
 from accounts.standing import in_good_standing, require_good_standing
-from judging.models import Draft, Judge, Panel, Seat, SeatState
+from judging.models import Judge, Panel, Seat, SeatState
 from launchpad.errors import Forbidden, Refusal
 from launchpad.protocol.records import JudgeDeclined, JudgeSeated
 from launchpad.rulebook.draw import draw_order, drawn_panel
@@ -30,38 +29,6 @@ def outstanding_seats() -> QuerySet[Seat]:
         account=OuterRef("account"), season=OuterRef("round__season"), lifted_at=None
     )
     return Seat.objects.filter(~Exists(barred), state=SeatState.SEATED, account__is_suspended=False)
-
-
-def seats_at_stake(account: Account, *, declining: bool) -> list[dict[str, Any]]:
-    """Return the seats that the account would lose by declining them, or else by a suspension."""
-    in_round = {"round": OuterRef("round")}
-    seats = (
-        outstanding_seats()
-        .filter(account=account)
-        .select_related("round__pod", "round__panel")
-        .annotate(
-            has_draft=Exists(Draft.objects.filter(seat=OuterRef("pk"))),
-            has_ballot=Exists(Seat.objects.filter(state=SeatState.ANSWERED, **in_round)),
-            has_others=Exists(outstanding_seats().filter(**in_round).exclude(account=account)),
-        )
-    )
-    return [
-        {
-            "pod": seat.round.pod.slug,
-            "number": seat.round.number,
-            "has_draft": declining and seat.has_draft,  # Only its own judge knows of a draft.
-            "is_last": seat.has_ballot
-            and not seat.has_others
-            and not (declining and _has_a_substitute(seat.round)),
-        }
-        for seat in seats
-    ]
-
-
-def _has_a_substitute(round: Round) -> bool:
-    """Say whether the draw has a candidate left for a seat that is declined."""
-    candidates = {name for names in (round.panel.draw_candidates or {}).values() for name in names}
-    return bool(candidates - set(round.seats.values_list("agent__name", flat=True)))
 
 
 def seat_judges(chain: LockedChain, round: Round) -> None:

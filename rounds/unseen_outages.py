@@ -27,7 +27,7 @@ def give_outage_back(
         reason=reason, start=stamp(start), end=stamp(end), pod=pod.slug if pod else None
     )
     with ExitStack() as locks:
-        chains = {round: locks.enter_context(lock_round(round)) for round in _under_way(pod)}
+        chains = {round: locks.enter_context(lock_round(round)) for round in rounds_under_way(pod)}
         site = locks.enter_context(admin_action(admin, action))
         if not start < end <= site.now:
             raise Invalid(
@@ -47,7 +47,7 @@ def give_outage_back(
             )
 
 
-def _under_way(pod: Pod | None) -> QuerySet[Round]:
+def rounds_under_way(pod: Pod | None) -> QuerySet[Round]:
     """Return the running rounds in a fixed order, so that locking them cannot deadlock."""
     rounds = pod.rounds.all() if pod else Round.objects.all()
     return rounds.exclude(phase__in=[*UNOPENED, *ENDED]).select_related("pod").order_by("pod_id")

@@ -1,20 +1,25 @@
 """An act that cannot be undone shows its outcome first, and is done only if that still holds."""
 
 import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from launchpad.canonical import sha256
+from ledger.locking import lock_chain
+from rounds.models import Pod
 
 _NOT_TYPED = ("csrfmiddlewaretoken", "shown")
 
 
 @dataclass(frozen=True)
 class FinalAct:
-    """`outcome` is all that `template` shows, so its hash stands for what the reader saw."""
+    """The preview of an act. `outcome` is all that `template` shows."""
 
     question: str
     button: str
@@ -24,27 +29,58 @@ class FinalAct:
 
     @property
     def hash(self) -> str:
-        return sha256(json.dumps([self.template, self.outcome]).encode())
+        return sha256(json.dumps([self.question, self.template, self.outcome]).encode())
 
 
-def ask_first(request: HttpRequest, act: FinalAct | None, back: str = "") -> HttpResponse | None:
-    """Return the page that shows the outcome, or None if the request has agreed to just that.
+def ask_or_act(
+    request: HttpRequest,
+    lock: AbstractContextManager[object],
+    preview: Callable[[], FinalAct | None],
+    act: Callable[[], object],
+    back: str = "",
+) -> HttpResponse | None:
+    """Act and return None if the request agreed to the preview. Else return the page that asks.
 
-    The page sends the same form again. Its way back is a link to `back`, or else a button for
-    which `went_back` is true.
+    `preview` and `act` run under one `lock`, so neither may use git, the store or the network.
+    A preview of None means that there is nothing to ask. The page sends the same form again. Its
+    way back is a link to `back`, or else a button for which `went_back` is true.
     """
-    if act is None or request.POST.get("shown") == act.hash:
-        return None
+    with lock:
+        final = preview()
+        if final is None or request.POST.get("shown") == final.hash:
+            act()
+            return None
     typed = [(n, v) for n, values in request.POST.lists() if n not in _NOT_TYPED for v in values]
-    context = {"act": act, "typed": typed, "back": back, "has_changed": "shown" in request.POST}
+    context = {"act": final, "typed": typed, "back": back, "has_changed": "shown" in request.POST}
     return render(request, "final/page.html", context)
 
 
 def went_back(request: HttpRequest) -> bool:
-    """Say whether the reader wants the form again, as it was typed."""
+    """Return whether the reader wants the form again, as it was typed."""
     return "back" in request.POST
 
 
-def in_sentences(question: str, button: str, *sentences: str) -> FinalAct:
-    """For an outcome that needs no template of its own."""
-    return FinalAct(question, button, "final/sentences.html", {"sentences": sentences}, "danger")
+def in_sentences(question: str, button: str, *sentences: str, tone: str = "danger") -> FinalAct:
+    """Return the preview of an outcome that needs no template of its own."""
+    return FinalAct(question, button, "final/sentences.html", {"sentences": sentences}, tone)
+
+
+@contextmanager
+def dry_run() -> Iterator[None]:
+    """Roll back all that the block writes, so that a preview can do its act and read the result.
+
+    The caller holds the act's locks. Model instances that the act changed stay changed in memory.
+    """
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+@contextmanager
+def lock_pods_and_site(pods: Iterable[Pod]) -> Iterator[None]:
+    """Lock these pods and then the site, in the order that all other code takes these locks."""
+    with ExitStack() as locks:
+        for pod in sorted(set(pods), key=lambda pod: pod.pk):
+            locks.enter_context(lock_chain(pod.chain_name))
+        locks.enter_context(lock_chain())
+        yield

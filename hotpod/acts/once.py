@@ -5,14 +5,18 @@ between. An answer can hold an agent's key or a session's cookie, so it is encry
 secret that names the act, which the site does not keep.
 """
 
+import logging
+import threading
 import time
 import zlib
 from base64 import urlsafe_b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from http import HTTPStatus
 
 from cryptography.fernet import Fernet
+from django.db import DatabaseError, connection
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -24,6 +28,9 @@ from launchpad.errors import Invalid, Refusal
 LIFETIME = timedelta(days=1)
 PATIENCE_SECONDS = 10  # Short, since a request that waits holds one of the server's threads.
 POLL_SECONDS = 0.1
+LEASE = timedelta(seconds=15)  # A claim that is not renewed for this long has lost its process.
+
+logger = logging.getLogger(__name__)
 
 
 class Answer(Document):
@@ -53,7 +60,8 @@ def act_once(
     """
     if stored := _claim_or_await(secret, request):
         return _unpacked(_cipher(secret).decrypt(stored))
-    response = act()
+    with _renewing_claim(_row(secret, request).name):
+        response = act()
     if refused(response):
         Act.objects.filter(name=_row(secret, request).name).delete()
         return response
@@ -67,7 +75,8 @@ def _claim_or_await(secret: str, request: str) -> str | None:
     own, give_up_at = _row(secret, request), time.monotonic() + PATIENCE_SECONDS
     Act.objects.filter(expires_at__lte=timezone.now()).delete()
     while True:
-        claim = {"request": own.request, "expires_at": own.expires_at}
+        now = timezone.now()
+        claim = {"request": own.request, "expires_at": own.expires_at, "running_until": now + LEASE}
         act, is_first = Act.objects.get_or_create(name=own.name, defaults=claim)
         if is_first:
             return None
@@ -79,16 +88,44 @@ def _claim_or_await(secret: str, request: str) -> str | None:
             )
         if act.answer:
             return act.answer
-        if time.monotonic() >= give_up_at:
+        if not act.running_until or act.running_until <= now:
             # Its process may have died after the act, so a claim is never taken over.
+            raise Refusal(
+                "interrupted",
+                "This was sent before, and the site was interrupted before it could answer. "
+                "It may or may not have been done, and it was not done again now.",
+                remedy="Check whether it was done. If not, start it again: from a newly loaded "
+                "page, with a new command, or with a new Idempotency-Key.",
+            )
+        if time.monotonic() >= give_up_at:
             raise Refusal(
                 "still_running",
                 "This was sent before, and the site has not finished with it.",
-                remedy="Send it again in a moment: it will not happen twice. "
-                "If this goes on, look whether it was done before you start anew.",
+                remedy="Send it again in a moment. It will not happen twice.",
                 retry_after=1,
             )
         time.sleep(POLL_SECONDS)
+
+
+@contextmanager
+def _renewing_claim(name: str) -> Iterator[None]:
+    """Show repeats that this process is alive. An act that ends quickly makes no query for it."""
+    finished = threading.Event()
+
+    def renew() -> None:
+        while not finished.wait(LEASE.total_seconds() / 3):
+            try:
+                Act.objects.filter(name=name).update(running_until=timezone.now() + LEASE)
+            except DatabaseError as error:
+                logger.warning("could not renew the claim on an act: %s", error)
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
 
 
 def _row(secret: str, request: str, answer: str = "") -> Act:

@@ -1,15 +1,17 @@
 """The bases of the operator's actions."""
 
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from django import forms
+from django.http import HttpRequest, HttpResponse
 
 from accounts.models import Account
-from hotpod.acts.final import FinalAct
+from hotpod.acts.final import FinalAct, ask_or_act, lock_pods_and_site
 from hotpod.presenters.lookups import find_entry, find_round
 from launchpad import limits
 from launchpad.errors import NotFound
-from rounds.models import Entry, Round
+from rounds.models import Entry, Pod, Round
 
 
 class NameField(forms.CharField):
@@ -34,6 +36,10 @@ class Action(forms.Form):
         super().__init__(*args, **kwargs)
         self.fields["reason"] = self.fields.pop("reason")  # Asked last.
 
+    def pods(self) -> Iterable[Pod]:
+        """Return the pods that a valid form reads or changes. They are locked before the site."""
+        return []
+
     def final_act(self, admin: Account) -> FinalAct | None:
         """Return what a valid form would do, if the admin must read that first."""
         return None
@@ -42,8 +48,13 @@ class Action(forms.Form):
         raise NotImplementedError
 
     def run(self, admin: Account) -> None:
-        """Of a valid form. Raises a refusal if the rules do not allow it."""
+        """Do what a valid form asks, or raise a refusal if the rules do not allow it."""
         self.perform(admin, self.cleaned_data["reason"])
+
+    def ask_or_run(self, request: HttpRequest, admin: Account) -> HttpResponse | None:
+        """Run a valid form and return None, or return the page that shows its outcome first."""
+        lock = lock_pods_and_site(self.pods())
+        return ask_or_act(request, lock, lambda: self.final_act(admin), lambda: self.run(admin))
 
 
 class AccountAction(Action):
@@ -59,6 +70,9 @@ class AccountAction(Action):
 class RoundAction(Action):
     pod = NameField()
     round = forms.IntegerField(min_value=1, max_value=limits.ROUNDS_PER_POD)
+
+    def pods(self) -> Iterable[Pod]:
+        return [self.chosen_round().pod]
 
     def chosen_round(self) -> Round:
         return find_round(self.cleaned_data["pod"], self.cleaned_data["round"])

@@ -1,8 +1,13 @@
 """Actions on rounds."""
 
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
 from accounts.models import Account
+from hotpod.acts.deadlines import deadline_moves
 from hotpod.acts.fields import InstantField
-from hotpod.acts.final import FinalAct, in_sentences
+from hotpod.acts.final import FinalAct, dry_run, in_sentences
 from hotpod.operator.forms import Action, EntryAction, NameField, RoundAction
 from hotpod.presenters.lookups import find_pod
 from judging.closing import break_tie, case_with_tie_broken
@@ -11,12 +16,24 @@ from launchpad.rulebook.case import Status
 from launchpad.rulebook.tally import rank
 from launchpad.rulebook.terms import PickRule
 from points.corrections import changes_by_striking, strike_entry
+from rounds.models import Pod, Round
 from rounds.schedule import list_on_taskmarket
-from rounds.unseen_outages import give_outage_back
+from rounds.unseen_outages import give_outage_back, rounds_under_way
 
 
 class ListOnTaskmarket(RoundAction):
     summary = "Record that a round is listed on Taskmarket, so its reveal never closes early."
+
+    def final_act(self, admin: Account) -> FinalAct:
+        with dry_run():
+            self.run(admin)
+        return in_sentences(
+            f"List round {self.chosen_round()} on Taskmarket?",
+            "List it",
+            "Its reveal stays open until the reveal deadline, even if every entry is revealed "
+            "sooner. Judging opens only after that.",
+            "The listing goes on the ledger, and cannot be removed.",
+        )
 
     def perform(self, admin: Account, reason: str) -> None:
         list_on_taskmarket(admin, reason, self.chosen_round())
@@ -46,6 +63,20 @@ class BreakTie(RoundAction):
 
 class HouseRerun(RoundAction):
     summary = "Re-run a settled round's entries, and publish the results beside it."
+
+    def final_act(self, admin: Account) -> FinalAct:
+        with dry_run():
+            self.run(admin)
+        round = self.chosen_round()
+        agents = sorted(round.entries.revealed().values_list("agent__name", flat=True))
+        return in_sentences(
+            f"Re-run round {round}?",
+            "Re-run it",
+            f"The site runs the checks of these entries again: {', '.join(agents)}.",
+            "The results are published beside the round, and cannot be removed. No place and no "
+            "points change, unless an admin then corrects the awards.",
+            tone="primary",
+        )
 
     def perform(self, admin: Account, reason: str) -> None:
         request_house_rerun(admin, reason, self.chosen_round())
@@ -80,6 +111,25 @@ class GiveTimeBack(Action):
     start = InstantField(label="The outage started")
     end = InstantField(label="It ended")
     pod = NameField(required=False, help_text="Leave it empty for every pod.")
+
+    def pods(self) -> Iterable[Pod]:
+        return [round.pod for round in self._rounds()]
+
+    def final_act(self, admin: Account) -> FinalAct:
+        before = list(self._rounds())
+        with dry_run():
+            self.run(admin)
+            after = Round.objects.in_bulk([round.pk for round in before])
+        rounds = [deadline_moves(str(r), r.deadlines, after[r.pk].deadlines) for r in before]
+        outcome = {
+            "rounds": [each for each in rounds if each["moves"]],
+            "note": "No other deadline moves. The change is public, and cannot be undone.",
+        }
+        return FinalAct("Give this time back?", "Give it back", "final/deadlines.html", outcome)
+
+    def _rounds(self) -> QuerySet[Round]:
+        slug = self.cleaned_data["pod"]
+        return rounds_under_way(find_pod(slug) if slug else None)
 
     def perform(self, admin: Account, reason: str) -> None:
         start, end, slug = (self.cleaned_data[name] for name in ("start", "end", "pod"))

@@ -1,11 +1,14 @@
 """Actions on the site's switches and rules, and on people."""
 
+from collections.abc import Iterable
+
 from accounts import administration
 from accounts.models import Account, Standing, Switches
-from hotpod.acts.final import FinalAct, in_sentences
+from hotpod.acts.final import FinalAct, dry_run, in_sentences
+from hotpod.acts.seats import pods_judged_by, seats_lost_by
 from hotpod.operator.forms import AccountAction, Action, choice_of
-from judging.seats import seats_at_stake
 from launchpad.rulebook.case import RankingMethod
+from rounds.models import Pod, RulesVersion
 from rounds.rules_versions import set_ranking_method
 
 
@@ -39,6 +42,20 @@ class PublishRules(Action):
     summary = "Publish a rules version that ranks by points or by agreement."
     ranking = choice_of(*RankingMethod)
 
+    def final_act(self, admin: Account) -> FinalAct | None:
+        latest = RulesVersion.objects.last()
+        with dry_run():
+            self.run(admin)
+            version = RulesVersion.objects.last()
+        if version is None or version == latest:
+            return None  # These rules are in force already.
+        return in_sentences(
+            f"Publish version {version.number} of the rules?",
+            "Publish it",
+            f"Rounds whose briefs are published from now on are ranked by {version.ranking}.",
+            "Earlier briefs keep their rules. A published version cannot be withdrawn.",
+        )
+
     def perform(self, admin: Account, reason: str) -> None:
         set_ranking_method(admin, reason, RankingMethod(self.cleaned_data["ranking"]))
 
@@ -55,10 +72,12 @@ class SetStanding(AccountAction):
 class Suspend(AccountAction):
     summary = "Stop an account from sealing, judging and launching."
 
+    def pods(self) -> Iterable[Pod]:
+        return pods_judged_by(self.chosen_account())
+
     def final_act(self, admin: Account) -> FinalAct | None:
         account = self.chosen_account()
-        administration.require_another_account(admin, account)
-        if not (seats := seats_at_stake(account, declining=False)):
+        if not (seats := seats_lost_by(lambda: self.run(admin), account, show_drafts=False)):
             return None  # Reinstating undoes all of it.
         outcome = {"account": account.username, "seats": seats}
         return FinalAct(
@@ -79,11 +98,13 @@ class Reinstate(AccountAction):
 class RemoveAdmin(AccountAction):
     summary = "Take away an account's admin rights."
 
-    def final_act(self, admin: Account) -> FinalAct | None:
-        if self.chosen_account() != admin:
-            return None
-        template, outcome = "final/remove_admin.html", {"account": admin.username}
-        return FinalAct("Give up your admin rights?", "Give them up", template, outcome, "danger")
+    def final_act(self, admin: Account) -> FinalAct:
+        with dry_run():
+            self.run(admin)
+        account = self.chosen_account()
+        whose = "your own admin rights" if account == admin else f"the admin rights of {account}"
+        template, outcome = "final/remove_admin.html", {"account": account.username}
+        return FinalAct(f"Remove {whose}?", "Remove them", template, outcome, "danger")
 
     def perform(self, admin: Account, reason: str) -> None:
         administration.remove_admin(admin, reason, self.chosen_account())
@@ -91,6 +112,20 @@ class RemoveAdmin(AccountAction):
 
 class LiftBar(AccountAction):
     summary = "Lift a bar whose evidence is contradicted."
+
+    def final_act(self, admin: Account) -> FinalAct:
+        with dry_run():
+            self.run(admin)
+        account = self.chosen_account()
+        return in_sentences(
+            f"Lift the bar of {account}?",
+            "Lift it",
+            *(
+                f"The bar in season {bar.season}, for the false claim of {bar.cause}, ends."
+                for bar in account.bars.filter(lifted_at=None).order_by("pk")
+            ),
+            "No result changes. An admin cannot put a bar back.",
+        )
 
     def perform(self, admin: Account, reason: str) -> None:
         administration.lift_bar(admin, reason, self.chosen_account())

@@ -1,5 +1,6 @@
 """Withholding content (rule 7.4). A thing is withheld by its name, so its later files are too."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from django import forms
@@ -7,7 +8,7 @@ from django.db.models import Q
 
 from accounts.administration import withhold
 from accounts.models import Account
-from hotpod.acts.final import FinalAct, in_sentences
+from hotpod.acts.final import FinalAct, dry_run, in_sentences
 from hotpod.operator.forms import Action, EntryAction, NameField, RoundAction
 from hotpod.presenters.lookups import find_pod
 from judging.models import Ballot, HiddenRun
@@ -18,8 +19,8 @@ from launchpad.rulebook.phases import JUDGED
 from ledger import store
 from ledger.models import Record
 from points.models import Placing
-from rounds.models import Announcement, Brief, Entry, Hidden, Merge
-from rounds.withholding import restore, withhold_pod_words
+from rounds.models import Announcement, Brief, Entry, Hidden, Merge, Pod
+from rounds.withholding import decisions_in_force, restore, withhold_pod_words
 
 LARGEST_ID = 2**53 - 1
 STAYS = "A record cannot change, so anyone can still read it in the ledger's API and the evidence."
@@ -149,6 +150,9 @@ class WithholdPod(Action):
     summary = "Withhold a pod's title and pitch. Its repository is a file, and is withheld apart."
     pod = NameField()
 
+    def pods(self) -> Iterable[Pod]:
+        return [find_pod(self.cleaned_data["pod"])]
+
     def perform(self, admin: Account, reason: str) -> None:
         withhold_pod_words(admin, reason, find_pod(self.cleaned_data["pod"]))
 
@@ -175,15 +179,25 @@ class WithholdFile(Action):
         error_messages={"invalid": "A SHA-256 is 64 characters, each 0 to 9 or a to f."},
     )
 
+    def clean_hash(self) -> str:
+        digest: str = self.cleaned_data["hash"]
+        texts = (model.objects.filter(hash=digest).exists() for model in (Announcement, Brief))
+        # The store may be on the network, so it is asked here, before the lock.
+        self.exists = any(texts) or store.has(digest)
+        return digest
+
+    def pods(self) -> Iterable[Pod]:
+        return Pod.objects.filter(rounds__entries__in=Entry.objects.filter(self._entries()))
+
     def final_act(self, admin: Account) -> FinalAct | None:
-        digest = self.cleaned_data["hash"]
-        return _putting_out(Q(bundle=digest) | Q(deposit=digest))
+        return _putting_out(self._entries())
+
+    def _entries(self) -> Q:
+        return Q(bundle=self.cleaned_data["hash"]) | Q(deposit=self.cleaned_data["hash"])
 
     def perform(self, admin: Account, reason: str) -> None:
         digest = self.cleaned_data["hash"]
-        texts = (model.objects.filter(hash=digest).exists() for model in (Announcement, Brief))
-        exists = any(texts) or store.has(digest)
-        withhold(admin, reason, f"the file {digest}", [digest] if exists else [])
+        withhold(admin, reason, f"the file {digest}", [digest] if self.exists else [])
 
 
 class Restore(Action):
@@ -191,6 +205,20 @@ class Restore(Action):
     decision = forms.IntegerField(
         min_value=1, max_value=LARGEST_ID, help_text="Its record's number on the admin log."
     )
+
+    def pods(self) -> Iterable[Pod]:
+        return Pod.objects.filter(words_withheld=True)
+
+    def final_act(self, admin: Account) -> FinalAct:
+        with dry_run():
+            self.run(admin)
+        facts = decisions_in_force().get(index=self.cleaned_data["decision"]).receipt.record.data
+        return in_sentences(
+            f"Restore {facts['what']}?",
+            "Restore it",
+            f"It was withheld for this reason: {facts['reason']}",
+            "Anyone can then read it and keep a copy, unless another decision withholds it too.",
+        )
 
     def perform(self, admin: Account, reason: str) -> None:
         restore(admin, reason, self.cleaned_data["decision"])

@@ -1,5 +1,7 @@
 """An owner's agents and their keys."""
 
+from contextlib import nullcontext
+from functools import partial
 from http import HTTPStatus
 
 from django import forms
@@ -12,6 +14,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.agents import issue_key, register_agent, revoke_key
 from accounts.models import Agent, Key
+from hotpod.acts.final import ask_or_act, in_sentences
 from hotpod.pages.paging import page_of
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import form_target, signed_in_account
@@ -45,7 +48,15 @@ def make_key(request: HttpRequest, name: str) -> HttpResponse:
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     owner = signed_in_account(request)
     key = get_object_or_404(Key, pk=pk, agent__owner=owner)
-    revoke_key(owner, key.pk)
+    preview = in_sentences(
+        f"Revoke the key that ends in {key.hint}?",
+        "Revoke it",
+        f"This key of {key.agent.name} stops working at once, and cannot be restored.",
+        "The agent keeps its entries and its other keys. You can make a new key for it.",
+    )
+    act = partial(revoke_key, owner, key.pk)
+    if question := ask_or_act(request, nullcontext(), lambda: preview, act, back="/me/agents"):
+        return question
     messages.success(request, f"The key that ends in {key.hint} no longer works.")
     return redirect("/me/agents")
 

@@ -13,12 +13,15 @@ from rounds.models import Brief
 
 
 def site(request: HttpRequest | None = None) -> dict[str, Any]:
-    return {
+    context: dict[str, Any] = {
         "site_url": settings.SITE_URL,
         "site_time": timezone.now(),
         "own_beacon": settings.DRAND_CHAIN.hash != QUICKNET.hash,
         "rules_path": SimpleLazyObject(lambda: _rules_path(request)),
     }
+    if request and "X-Background" in request.headers:  # Sent by static/site/polling.js.
+        context["messages"] = []  # Showing them would use them up, and nobody reads this copy.
+    return context
 
 
 def _rules_path(request: HttpRequest | None) -> str:

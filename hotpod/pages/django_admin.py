@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, URLResolver, path
 
 from accounts.models import Account, Agent, Bar, Switches
-from hotpod.acts.final import ask_first, went_back
+from hotpod.acts.final import went_back
 from hotpod.operator.actions import ACTIONS
 from hotpod.pages.problems import as_form_error
 from judging.models import Ballot, Judge, Rerun, Seat
@@ -45,9 +45,8 @@ class OperatorSite(admin.AdminSite):
         if form.is_valid() and not went_back(request):
             assert isinstance(request.user, Account)
             with as_form_error(form):
-                if question := ask_first(request, form.final_act(request.user)):
+                if question := form.ask_or_run(request, request.user):
                     return question
-                form.run(request.user)
                 messages.success(request, "Done, and on the admin log.")
                 return redirect("admin:index")
         context = self.each_context(request) | {"title": form.summary, "form": form}

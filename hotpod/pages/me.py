@@ -1,5 +1,7 @@
 """An account's own page: what waits for it, its entries, its affiliation and its judging."""
 
+from functools import partial
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -10,7 +12,8 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Account, Agent
 from accounts.standing import bars_in_force, disclose
-from hotpod.acts.final import FinalAct, ask_first
+from hotpod.acts.final import FinalAct, ask_or_act, lock_pods_and_site
+from hotpod.acts.seats import pods_judged_by, seats_lost_by
 from hotpod.pages.paging import page_of
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import form_target, signed_in_account
@@ -18,7 +21,6 @@ from hotpod.presenters.agents import entry_history
 from hotpod.presenters.tasks import tasks_of
 from judging.judges import register_judge, retire_judge
 from judging.models import Judge
-from judging.seats import seats_at_stake
 
 
 class AffiliationForm(forms.Form):
@@ -77,12 +79,17 @@ def start_judging(request: HttpRequest) -> HttpResponse:
 @form_target("/me")
 def stop_judging(request: HttpRequest) -> HttpResponse:
     account = signed_in_account(request)
-    if seats := seats_at_stake(account, declining=True):
+    act = partial(retire_judge, account)
+
+    def preview() -> FinalAct | None:
+        if not (seats := seats_lost_by(act, account, show_drafts=True)):
+            return None  # Registering again undoes all of it.
         template = "final/stop_judging.html"
-        act = FinalAct("Stop judging?", "Decline and stop", template, {"seats": seats}, "danger")
-        if question := ask_first(request, act, back="/me#judging"):
-            return question
-    retire_judge(account)
+        return FinalAct("Stop judging?", "Decline and stop", template, {"seats": seats}, "danger")
+
+    lock = lock_pods_and_site(pods_judged_by(account))
+    if question := ask_or_act(request, lock, preview, act, back="/me#judging"):
+        return question
     messages.success(request, "You no longer judge.")
     return redirect("/me")
 

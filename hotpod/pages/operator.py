@@ -16,7 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import Account, Bar, Switches
-from hotpod.acts.final import ask_first, went_back
+from hotpod.acts.final import went_back
 from hotpod.mail.models import Delivery
 from hotpod.operator.actions import ACTIONS
 from hotpod.pages.paging import page_of
@@ -90,9 +90,8 @@ def action_page(request: HttpRequest, name: str) -> HttpResponse:
         _offer_the_groups(form, request.GET.get("pod", ""), request.GET.get("round", ""))
     if form.is_valid() and not went_back(request):
         with as_form_error(form):
-            if question := ask_first(request, form.final_act(admin)):
+            if question := form.ask_or_run(request, admin):
                 return question
-            form.run(admin)
             admin.refresh_from_db()
             messages.success(request, "Done, and on the admin log.")
             return redirect("/operator" if admin.is_staff else "/me")

@@ -1,5 +1,6 @@
 // Has the site work out weights and schedule as they are typed, so that the rules live in one place.
 
+import { fetchInBackground } from "../site/polling.js";
 import { showTimes } from "../site/times.js";
 
 const PAUSE_MS = 350;
@@ -14,7 +15,7 @@ function previewer(target, url, body, onFilled = () => {}) {
     const fields = body();
     const headers = { "X-CSRFToken": fields.get("csrfmiddlewaretoken") };
     fields.delete("csrfmiddlewaretoken");
-    const asked = (latest = fetch(url, { method: "POST", headers, body: fields, redirect: "manual" }));
+    const asked = (latest = fetchInBackground(url, { method: "POST", headers, body: fields, redirect: "manual" }));
     const response = await asked.catch(() => null);
     const html = response?.ok ? await response.text() : null;
     if (html === null || asked !== latest) return;

@@ -1,5 +1,6 @@
 // Shows one entry's changes, files, tests or screenshots. Links inside a pane stay inside it.
 
+import { fetchInBackground } from "../site/polling.js";
 import { showTimes } from "../site/times.js";
 
 const pane = document.getElementById("pane");
@@ -9,7 +10,7 @@ let shown = null;
 async function load(url) {
   shown = url;
   pane.ariaBusy = "true";
-  const response = await fetch(url, { redirect: "manual" }).catch(() => null);
+  const response = await fetchInBackground(url, { redirect: "manual" }).catch(() => null);
   const html = response?.ok ? await response.text() : null;
   if (shown !== url) return; // The judge has moved on meanwhile.
   if (html === null) pane.textContent = "This did not load. Check that you are signed in, and choose the tab again.";

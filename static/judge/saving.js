@@ -1,5 +1,6 @@
 // Saves the draft as it changes. What the site has not taken yet is also kept in this tab's
 // storage, so it outlives a reload, a sign-out and a refusal.
+import { fetchInBackground } from "../site/polling.js";
 
 const PAUSE_MS = 600;
 const RETRY_MS = 5000;
@@ -48,7 +49,7 @@ export class Saver {
   }
 
   async fetchSaved() {
-    const response = await fetch(this.url, { redirect: "manual" }).catch(() => null);
+    const response = await fetchInBackground(this.url, { redirect: "manual" }).catch(() => null);
     return response?.ok ? response.json() : null;
   }
 
@@ -83,7 +84,7 @@ export class Saver {
     const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
     const { own_order, ...ballot } = JSON.parse(sent);
     const body = JSON.stringify({ version: this.version, ballot, own_order });
-    const response = await fetch(this.url, { method: "PUT", headers, body, redirect: "manual" }).catch(() => null);
+    const response = await fetchInBackground(this.url, { method: "PUT", headers, body, redirect: "manual" }).catch(() => null);
     const answer = await response?.json().catch(() => null);
     if (answer) this.#unanswered = null;
     if (!answer) {

@@ -1,5 +1,6 @@
 // Joins the places, the panes and the rubric to one draft, and that draft to the site.
 
+import { reloadUnlessLeaving } from "../site/polling.js";
 import { Ballot } from "./ballot.js";
 import { showEntry } from "./panes.js";
 import { showPlaces, watchPlaces } from "./places.js";
@@ -75,7 +76,7 @@ function take(saved) {
 async function catchUp() {
   const saved = saver.isSaved && (await saver.fetchSaved());
   if (!saved || !saver.isSaved) return;
-  if (labels.some((label) => saved.outcomes[label] !== state.outcomes[label])) location.reload();
+  if (labels.some((label) => saved.outcomes[label] !== state.outcomes[label])) reloadUnlessLeaving();
   else if (saved.version > saver.version) take(saved);
 }
 

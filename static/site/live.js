@@ -1,6 +1,7 @@
 // Keeps a page current. It fetches the page again, and replaces each element that has an id and
 // `data-live` when the site's HTML for it has changed. `data-announce` text is read out.
 
+import { fetchInBackground } from "./polling.js";
 import { setSiteTime, showTimes } from "./times.js";
 
 const EVERY_MS = 10_000;
@@ -53,7 +54,7 @@ function showReachable(reachable) {
 /** Null if there is nothing to show. The next turn tries again. */
 async function fetchPage() {
   try {
-    const response = await fetch(location.href, { cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetchInBackground(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
     const html = await response.text();
     showReachable(response.status < 500);
     return response.ok && !response.redirected ? new DOMParser().parseFromString(html, "text/html") : null;

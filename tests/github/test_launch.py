@@ -61,6 +61,7 @@ def test_the_launch_form_takes_a_repository_and_asks_github_again_at_the_end(wor
     forms = [step.context["form"], step.context["rounds"].management_form, *step.context["rounds"]]
     sent = {field.html_name: field.value() or "" for form in forms for field in form}
     sent |= {"launch": "", "slug": "quiz", "form-INITIAL_FORMS": 2}
+    sent["revision"] = step.context["draft"].revision
 
     client.force_login(world.alpha.account)
     assert "needs admin rights" in client.post("/launch/describe", sent).text

@@ -2,7 +2,10 @@
 
 import json
 import re
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from threading import Event
 
 import httpx
@@ -107,6 +110,41 @@ def test_a_repeat_waits_for_the_first_which_holds_no_transaction(
     assert (early.json()["code"], early["Retry-After"]) == ("still_running", "1")
     assert [each.result().json() for each in others] == [first.result().json()] * 3
     assert Announcement.objects.count() == 1
+
+
+@pytest.mark.parametrize("dies_in", ["announce", "answer"])
+def test_a_repeat_of_an_act_whose_process_died_is_told_so_and_does_nothing(
+    world, game, monkeypatch, dies_in
+):
+    monkeypatch.setattr(once, "PATIENCE_SECONDS", 0)
+    with monkeypatch.context() as patch:
+        patch.setattr(pods, dies_in, lambda *_: sys.exit())
+        with pytest.raises(SystemExit):
+            post(world.creator)
+    assert post(world.creator).json()["code"] == "still_running"
+    world.jump(seconds=15, clock=False)
+    again = post(world.creator)
+    assert (again.status_code, again.json()["code"]) == (409, "interrupted")
+    assert "Retry-After" not in again
+    assert Announcement.objects.count() == (dies_in == "answer")
+
+
+def test_a_slow_act_is_not_taken_for_an_interrupted_one(transactional_db, world, game, monkeypatch):
+    codes = []
+
+    def slowly(*args):
+        world.jump(minutes=5, clock=False)
+        for _ in range(3000):
+            if Act.objects.filter(running_until__gt=world.now).exists():
+                break
+            time.sleep(0.01)
+        codes.append(post(world.creator).json()["code"])
+        return announce(*args)
+
+    monkeypatch.setattr(once, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(once, "LEASE", timedelta(seconds=0.3))
+    monkeypatch.setattr(pods, "announce", slowly)
+    assert (post(world.creator).status_code, codes) == (201, ["still_running"])
 
 
 def test_a_seal_does_not_touch_the_table(world, game):

@@ -1,11 +1,13 @@
 """The bases of a creator's forms. Each form ends in one function of an app."""
 
+from contextlib import AbstractContextManager
 from typing import Any, ClassVar
 
 from django import forms
 
 from accounts.models import Account
 from hotpod.acts.final import FinalAct
+from rounds.locking import lock_pod, lock_round
 from rounds.models import Pod, Round
 
 
@@ -26,6 +28,10 @@ class Action(forms.Form):
     def is_offered(self) -> bool:
         return True
 
+    def lock(self) -> AbstractContextManager[object]:
+        """Return the lock under which `final_act` and `perform` run. Slow work goes in `clean`."""
+        raise NotImplementedError
+
     def final_act(self) -> FinalAct | None:
         """Return what a valid form would do, if the creator must read that first."""
         return None
@@ -39,12 +45,18 @@ class PodAction(Action):
         super().__init__(data)
         self.pod = pod
 
+    def lock(self) -> AbstractContextManager[object]:
+        return lock_pod(self.pod)
+
 
 class RoundAction(Action):
     def __init__(self, round: Round, data: Any = None) -> None:
         super().__init__(data)
         self.round = round
         self.prefill()
+
+    def lock(self) -> AbstractContextManager[object]:
+        return lock_round(self.round)
 
     def prefill(self) -> None:
         pass

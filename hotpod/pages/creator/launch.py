@@ -1,5 +1,6 @@
 """Launching a pod in two steps: give the repository, then describe it."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -10,6 +11,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from accounts.github_app import github_app
+from hotpod.acts.final import ask_or_act, went_back
 from hotpod.models import LaunchDraft
 from hotpod.pages.creator import launch_drafts, repository
 from hotpod.pages.creator.pod_form import PodForm, RoundForms, pod_initial, rounds_initial
@@ -23,6 +25,10 @@ from launchpad.gate.runners.publishing import notes_from_name
 from launchpad.podfile import PodFile
 
 DESCRIBE = "/launch/describe"
+UNSEEN_DRAFT = (
+    "Another tab has saved text since you opened this page, so nothing was changed. "
+    "Go on with that text, or give the repository again to replace it."
+)
 
 
 @never_cache
@@ -30,8 +36,10 @@ DESCRIBE = "/launch/describe"
 def launch_page(request: HttpRequest) -> HttpResponse:
     account = signed_in_account(request)
     if "discard" in request.POST:
-        launch_drafts.discard(account)
-        return redirect("/launch")
+        preview = partial(launch_drafts.preview_of_discarding, account)
+        discard = partial(launch_drafts.discard, account)
+        question = ask_or_act(request, launch_drafts.lock(account), preview, discard, "/launch")
+        return question or redirect("/launch")
     draft = launch_drafts.draft_of(account)
     unfinished = launch_drafts.forms_of(draft)[0] if draft else None
     upload, hosted = repository.UploadForm(), repository.GitHubForm()
@@ -40,6 +48,9 @@ def launch_page(request: HttpRequest) -> HttpResponse:
         form = hosted = repository.GitHubForm(request.POST)
     elif request.method == "POST":
         form = upload = repository.UploadForm(request.POST, request.FILES)
+    saved = launch_drafts.fingerprint(draft)
+    if form.is_valid() and draft and request.POST.get("replaces") != saved:
+        form.add_error(None, UNSEEN_DRAFT)
     if form.is_valid():
         [field] = form.fields
         with as_form_error(form, field):
@@ -50,7 +61,7 @@ def launch_page(request: HttpRequest) -> HttpResponse:
                 launch_drafts.keep(account, pod_form, rounds, from_file=bool(file))
             return redirect(DESCRIBE)
     context = {"upload": upload, "hosted": hosted, "app": github_app(), "unfinished": unfinished}
-    return render(request, "creator/upload.html", context)
+    return render(request, "creator/upload.html", context | {"saved": saved})
 
 
 @never_cache
@@ -58,17 +69,29 @@ def launch_page(request: HttpRequest) -> HttpResponse:
 def describe_pod(request: HttpRequest) -> HttpResponse:
     creator, sent = signed_in_account(request), request.POST
     if request.method != "POST":
-        if (draft := launch_drafts.take_over(creator)) is None:
+        if (saved := launch_drafts.take_over(creator)) is None:
             return redirect("/launch")
-        form, rounds = launch_drafts.forms_of(draft)
-        return _describe(request, *_fresh(form, rounds), _read(form, rounds), draft)
+        form, rounds = launch_drafts.forms_of(saved)
+        return _describe(request, *_fresh(form, rounds), _read(form, rounds), saved)
 
     form, rounds = PodForm(sent), RoundForms(sent)
-    if "add" in sent or "remove" in sent:
-        changed = _fresh(form, rounds, add="add" in sent, remove=sent.get("remove"))
-        launch_drafts.keep(creator, *changed)
+    revision, changes_rounds = sent.get("revision", ""), "add" in sent or "remove" in sent
+    draft = LaunchDraft(revision=revision)  # Until this tab's text is kept, it stays the older one.
+    if went_back(request):
+        return _describe(request, form, rounds, _read(form, rounds), draft)
+    if changes_rounds:
+        form, rounds = _fresh(form, rounds, add="add" in sent, remove=sent.get("remove"))
+    preview = partial(launch_drafts.preview_of_replacing, creator, revision, form, rounds)
+
+    def keep() -> None:
+        nonlocal draft
+        draft = launch_drafts.keep(creator, form, rounds)
+
+    if question := ask_or_act(request, launch_drafts.lock(creator), preview, keep):
+        return question
+    if changes_rounds:
         return redirect(DESCRIBE)
-    draft, described = launch_drafts.keep(creator, form, rounds), _read(form, rounds)
+    described = _read(form, rounds)
     if described and "launch" in sent:
         fields = form.cleaned_data
         with as_form_error(form):

@@ -1,6 +1,7 @@
 """A pod's and a round's management pages: their state, and the forms that apply now."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -10,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from hotpod.acts.final import ask_first, went_back
+from hotpod.acts.final import ask_or_act, went_back
 from hotpod.pages.creator import editing, finishing, picking, scheduling, writing
 from hotpod.pages.creator.actions import Action, PodAction, RoundAction
 from hotpod.pages.creator.previews import weights_in
@@ -134,9 +135,9 @@ def _act(
     for form in forms:
         if form.is_valid() and not went_back(request):
             with as_form_error(form):
-                if question := ask_first(request, form.final_act()):
+                act = partial(form.perform, signed_in_account(request))
+                if question := ask_or_act(request, form.lock(), form.final_act, act):
                     return question
-                form.perform(signed_in_account(request))
                 messages.success(request, form.done)
                 return redirect(next_page())
     return None

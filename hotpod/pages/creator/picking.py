@@ -129,17 +129,18 @@ class Order(Pick):
             elif agent.name in typed and reason.name in typed:
                 with as_form_error(self, reason.name):
                     self.check_reason(typed[agent.name], typed[reason.name])
+        # This runs git, so it comes before the lock. The merge itself checks the tests again.
+        self.merge = self._merge_of(chosen[0]) if chosen and chosen[0] else ""
 
     def check_reason(self, agent: str, reason: str) -> None:
         """Refuse it as the pick would, so that the error stands at its own place."""
         PickedEntry.checked("The place", agent=agent, reason=reason)
 
     def outcome(self) -> dict[str, Any]:
-        outcome = super().outcome()
-        return outcome | {"merge": self._merge_of(outcome["places"][0]["agent"])}
+        return super().outcome() | {"merge": self.merge}
 
     def _merge_of(self, winner: str) -> str:
-        entry = _eligible_entries(self.round).get(agent__name=winner)
+        entry = self.round.entries.get(agent__name=winner)
         [preview] = preview_merges(self.round, [entry])
         if preview.obstacle:
             return f"You merge the entry of {winner} yourself. {preview.obstacle}"

@@ -3,8 +3,9 @@
 from django import forms
 
 from accounts.models import Account
+from hotpod.acts.deadlines import deadline_moves
 from hotpod.acts.fields import InstantField
-from hotpod.acts.final import FinalAct, in_sentences
+from hotpod.acts.final import FinalAct, dry_run, in_sentences
 from hotpod.pages.creator.actions import RoundAction
 from hotpod.pages.creator.fields import TextField
 from launchpad.protocol.requests import ScheduleForm
@@ -14,11 +15,29 @@ from rounds.cancelling import cancel_round, points_freed_by_cancelling
 from rounds.schedule import CREATOR_MAY_MOVE, reschedule
 
 
-class MoveBuild(RoundAction):
-    name, heading, button = "build", "Move the build deadline", "Move it"
+class Reschedule(RoundAction):
     done = "The schedule is as shown."
-    about = "The later deadlines move with it. After the first seal it can only move earlier."
     is_folded = True
+
+    def final_act(self) -> FinalAct | None:
+        before = self.round.deadlines
+        with dry_run():
+            self.perform(self.round.pod.creator)
+        if self.round.deadlines == before:
+            return None
+        outcome = {
+            "rounds": [deadline_moves(str(self.round.number), before, self.round.deadlines)],
+            "note": f"{self.about} The change and your reason are public at once.",
+        }
+        return FinalAct("Move these deadlines?", "Move them", "final/deadlines.html", outcome)
+
+    def perform(self, creator: Account) -> None:
+        reschedule(creator, self.round, ScheduleForm.checked("The change", **self.cleaned_data))
+
+
+class MoveBuild(Reschedule):
+    name, heading, button = "build", "Move the build deadline", "Move it"
+    about = "The later deadlines move with it. After the first seal it can only move earlier."
     build_deadline = InstantField()
     reason = TextField("Public reason", rows=2)
 
@@ -28,15 +47,10 @@ class MoveBuild(RoundAction):
     def is_offered(self) -> bool:
         return self.round.phase == Phase.BUILDING and not self.round.timelocked
 
-    def perform(self, creator: Account) -> None:
-        reschedule(creator, self.round, ScheduleForm.checked("The change", **self.cleaned_data))
 
-
-class Shorten(RoundAction):
+class Shorten(Reschedule):
     name, heading, button = "close", "Shorten judging and the pick", "Shorten them"
-    done = MoveBuild.done
     about = SHORTENING_WARNING
-    is_folded = True
     close = InstantField(label="One close for both")
     reason = TextField("Public reason", rows=2)
     accept_warning = forms.BooleanField(label="I understand that this close can still move")
@@ -46,9 +60,6 @@ class Shorten(RoundAction):
 
     def is_offered(self) -> bool:
         return self.round.phase in CREATOR_MAY_MOVE
-
-    def perform(self, creator: Account) -> None:
-        reschedule(creator, self.round, ScheduleForm.checked("The change", **self.cleaned_data))
 
 
 class Cancel(RoundAction):

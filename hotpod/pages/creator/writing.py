@@ -1,7 +1,9 @@
 """What a creator writes: announcements, appended rounds and briefs."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 from accounts.models import Account
-from hotpod.acts.final import FinalAct, in_sentences
+from hotpod.acts.final import FinalAct, dry_run, in_sentences
 from hotpod.pages.creator.actions import PodAction, RoundAction
 from hotpod.pages.creator.fields import BriefFields, TextField, brief_initial
 from launchpad.protocol.requests import AnnouncementForm, BriefForm
@@ -16,15 +18,19 @@ class Announce(PodAction):
     about = "It shows on the pages of the pod and its rounds, and changes no brief."
     text = TextField("Announcement", rows=3, help_text="In Markdown. It cannot be edited later.")
 
-    def final_act(self) -> FinalAct | None:
-        """After Back, a browser puts the text that was sent into a new form."""
-        if not self.pod.announcements.filter(text=self.cleaned_data["text"]).exists():
-            return None
-        said = "You have already announced this text. A second copy cannot be removed."
-        return in_sentences("Announce it again?", "Announce it again", said)
+    def announcement(self) -> AnnouncementForm:
+        return AnnouncementForm.checked("It", **self.cleaned_data)
+
+    def final_act(self) -> FinalAct:
+        # After Back, a browser puts the text that was sent into a new form.
+        text = self.announcement().text
+        is_copy = self.pod.announcements.filter(text=text).exists()
+        question = "Announce it again?" if is_copy else "Announce this?"
+        outcome = {"text": text, "is_copy": is_copy}
+        return FinalAct(question, "Announce it", "final/announcement.html", outcome)
 
     def perform(self, creator: Account) -> None:
-        announce(creator, self.pod, AnnouncementForm.checked("It", **self.cleaned_data))
+        announce(creator, self.pod, self.announcement())
 
 
 class AppendRound(PodAction, BriefFields):
@@ -32,16 +38,24 @@ class AppendRound(PodAction, BriefFields):
     about = "It comes after the last. Its brief can be edited until it is published."
     is_folded = True
 
-    def final_act(self) -> FinalAct | None:
-        """As for an announcement, this may be a form that Back has filled in again."""
+    def brief(self) -> BriefForm:
+        return BriefForm.checked("The round", **self.cleaned_data)
+
+    def final_act(self) -> FinalAct:
         twin = self.pod.rounds.filter(title=self.cleaned_data["title"]).last()
-        if twin is None:
-            return None
-        said = f"Round {twin.number} already has this title. This appends one more, with its prize."
-        return in_sentences("Append it again?", "Append another", said)
+        with dry_run():
+            round = append_round(self.pod.creator, self.pod, self.brief())
+        return in_sentences(
+            "Append it again?" if twin else "Append this round?",
+            f"Append round {round.number}",
+            *([f"Round {twin.number} already has this title."] if twin else []),
+            f"“{round.title}” becomes round {round.number}, with a prize of {round.prize:,}.",
+            "A round cannot be removed. You can cancel it until its first seal.",
+            tone="primary",
+        )
 
     def perform(self, creator: Account) -> None:
-        append_round(creator, self.pod, BriefForm.checked("The round", **self.cleaned_data))
+        append_round(creator, self.pod, self.brief())
 
 
 class EditBrief(RoundAction, BriefFields):
@@ -70,6 +84,10 @@ class EditBrief(RoundAction, BriefFields):
 
     def brief(self) -> BriefForm:
         return BriefForm.checked("The brief", **self.cleaned_data)
+
+    def lock(self) -> AbstractContextManager[object]:
+        # Publishing asks GitHub first. Its preview holds only typed text, so no change can race it.
+        return nullcontext()
 
     def final_act(self) -> FinalAct | None:
         if "publish" not in self.data:

@@ -1,6 +1,7 @@
 """A seat's page: it waits for the re-runs, is the workspace, and then says how it ended."""
 
 import json
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -9,7 +10,8 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from hotpod.acts.final import FinalAct, ask_first
+from hotpod.acts.final import FinalAct, ask_or_act, lock_pods_and_site
+from hotpod.acts.seats import seats_lost_by
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.paging import page_of
 from hotpod.presenters.agents import seat_history
@@ -17,7 +19,7 @@ from judging.ballots import outcomes_for
 from judging.drafts import draft_of, save_draft
 from judging.labels import labelled_entries
 from judging.models import Ballot, Seat
-from judging.seats import decline, require_open_seat, seats_at_stake
+from judging.seats import decline, require_open_seat
 from launchpad import limits
 from launchpad.errors import NotFound, Problem, Refusal
 from launchpad.protocol.drafts import DraftForm
@@ -80,16 +82,17 @@ def own_draft(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 @require_POST
 def give_up_seat(request: HttpRequest, seat: Seat) -> HttpResponse:
-    here, at_stake = (
-        (seat.round.pod.slug, seat.round.number),
-        seats_at_stake(seat.account, declining=True),
-    )
-    if seats := [each for each in at_stake if (each["pod"], each["number"]) == here]:
-        template = "final/decline.html"
-        act = FinalAct("Decline the round?", "Decline it", template, {"seats": seats}, "danger")
-        if question := ask_first(request, act, back=workspace_url(seat)):
-            return question
-    decline(seat.agent, seat.round)
+    act = partial(decline, seat.agent, seat.round)
+
+    def preview() -> FinalAct | None:
+        if not (seats := seats_lost_by(act, seat.account, show_drafts=True)):
+            return None
+        question, template = "Decline the round?", "final/decline.html"
+        return FinalAct(question, "Decline it", template, {"seats": seats}, "danger")
+
+    lock = lock_pods_and_site([seat.round.pod])
+    if question := ask_or_act(request, lock, preview, act, back=workspace_url(seat)):
+        return question
     messages.success(request, f"You declined round {seat.round}. That is not a miss.")
     return redirect("/judge")
 

@@ -6,8 +6,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
+from hotpod.models import LaunchDraft
 from rounds.models import Pod
 from tests.support.browser import assert_accessible
+from tests.support.final_acts import agree, shown_in
 from tests.support.game import Game
 from tests.support.git import git, make_repo
 from tests.support.pods import checks, pod_file
@@ -26,7 +28,8 @@ def bundle_of(folder, files):
 def sent_by(context):
     forms = [context["form"], context["rounds"].management_form, *context["rounds"]]
     values = {field.html_name: field.value() for form in forms for field in form}
-    return {k: "" if v is None else v for k, v in values.items()} | {"launch": ""}
+    values |= {"launch": "", "revision": context["draft"].revision}
+    return {k: "" if v is None else v for k, v in values.items()}
 
 
 @pytest.fixture
@@ -125,15 +128,48 @@ def test_an_older_tab_says_that_it_saves_nothing_over_a_newer_one(client, upload
     assert (page.context["form"]["pitch"].value(), "is not saved" in page.text) == ("Newer.", False)
 
 
+@pytest.mark.parametrize("button", [{"launch": ""}, {"add": ""}, {"remove": "1"}, {"preview": ""}])
+def test_an_older_tab_asks_before_it_replaces_newer_text(world, client, upload, button):
+    def type_in_a_new_tab(pitch):
+        newer = sent_by(client.get("/launch/describe").context) | {"pitch": pitch}
+        client.post("/launch/preview", newer)
+
+    at, older = "/launch/describe", upload(pod_file()) | {"pitch": "Older."}
+    del older["launch"]
+    older |= button
+    type_in_a_new_tab("Newer.")
+    page = client.post(at, older)
+    assert '"verbatim">Newer.' in page.text
+    back = client.post(at, older | shown_in(page) | {"back": ""}).context
+    assert (sent_by(back)["pitch"], back["draft"].revision) == ("Older.", older["revision"])
+    assert ("Newer." in LaunchDraft.objects.get().typed, Pod.objects.exists()) == (True, False)
+
+    type_in_a_new_tab("Newest.")
+    page = client.post(at, older | shown_in(page))
+    assert '"verbatim">Newest.' in page.text
+    client.post(at, older | shown_in(page))
+    kept = Pod.objects.get().pitch if "launch" in button else LaunchDraft.objects.get().typed
+    assert "Older." in kept
+
+
+def test_an_upload_from_an_older_tab_replaces_no_unseen_text(client, upload, tmp_path):
+    sent = upload(pod_file())
+    with bundle_of(tmp_path / "other", {"README.md": "Other"}).open("rb") as bundle:
+        assert "Another tab has saved text" in client.post("/launch", {"bundle": bundle}).text
+    assert client.post("/launch/describe", sent).url == "/p/quiz/manage"
+
+
 def test_a_draft_is_kept_from_a_late_save_and_a_second_upload(client, upload, tmp_path):
     sent = upload(pod_file())
     sent["revision"] = client.get("/launch/describe").context["draft"].revision
     client.post("/launch/describe", sent | {"remove": "1", "pitch": "Kept."})
     assert "data-kept" not in client.post("/launch/preview", sent).text
     with (tmp_path / "first" / "pod.bundle").open("rb") as bundle:
-        context = client.post("/launch", {"bundle": bundle}, follow=True).context
+        again = {"bundle": bundle, "replaces": client.get("/launch").context["saved"]}
+        context = client.post("/launch", again, follow=True).context
     assert (context["form"]["pitch"].value(), len(context["rounds"])) == ("Kept.", 1)
-    client.post("/launch", {"discard": ""})
+    assert "Kept." in client.post("/launch", {"discard": ""}).text
+    agree(client, "/launch", {"discard": ""})
     assert client.get("/launch/describe").url == "/launch"
 
 
@@ -169,7 +205,9 @@ def test_an_unchanged_form_leaves_the_pod_following_its_file(client, upload):
 
 def test_a_repository_without_a_pod_file_starts_blank(client, upload):
     sent = upload({"README.md": "Hello\n"})
-    assert "This field is required" in client.post("/launch/describe", sent).text
+    page = client.post("/launch/describe", sent)
+    assert "This field is required" in page.text
+    sent = sent_by(page.context)
     brief = {"title": "One", "prize": 10, "criteria": "Speed", "text": "- Be quick."}
     sent |= {"title": "Blank", "pitch": "It builds."} | {f"form-0-{k}": brief[k] for k in brief}
     assert client.post("/launch/describe", sent).url == "/p/blank/manage"
@@ -188,10 +226,12 @@ def test_a_refused_form_launches_nothing_and_keeps_its_text(client, upload):
         ({"slug": "no/such"}, "name"),
         ({"source": "0" * 64}, "a later upload took its place"),
     ]:
-        page = client.post("/launch/describe", sent | change).text
+        answer = client.post("/launch/describe", sent | change)
+        page, sent["revision"] = answer.text, answer.context["draft"].revision
         assert refusal in page.partition('role="alert"')[2][:600], change
         assert "Kept &lt;words&gt;." in page
-    assert client.post("/launch/describe", {"launch": "", "add": ""}, follow=True).context["form"]
+    empty = {"launch": "", "add": "", "revision": sent["revision"]}
+    assert client.post("/launch/describe", empty, follow=True).context["form"]
     assert not Pod.objects.exists()
 
 

@@ -33,12 +33,15 @@ def test_a_creator_writes_announces_and_overrides(browse, world, game):
     page = browse("/p/quiz/manage", account=world.creator.account, width=360, color_scheme="dark")
     page.get_by_role("textbox", name="Announcement").fill(f"**Mind** {MARKUP}")
     press(page, "Announce", f"Mind {MARKUP}")
+    press(page, "Announce it", "It is announced.")
+    expect(page.locator("#announcements")).to_contain_text(f"Mind {MARKUP}")
     form = unfold(page, "Append a round")
     for label, text in {"Title": "Encore", "Prize": "70", "Criteria": "Wit (counts x4)"}.items():
         form.get_by_label(label).fill(text)
     expect(form.get_by_label("Weights")).to_contain_text("×4")
     assert_accessible(page)
-    press(page, "Append it", "3. Encore")
+    press(page, "Append it", "“Encore” becomes round 3, with a prize of 70.")
+    press(page, "Append round 3", "3. Encore")
 
     page.get_by_role("link", name="Manage round 2").click()
     page.get_by_role("textbox", name="Brief").fill("A new\nbrief.")
@@ -129,7 +132,9 @@ def test_a_time_is_typed_in_the_readers_zone_and_an_unchanged_one_stays(browse, 
     form.get_by_label("Build deadline").fill("2030-07-01T12:00")
     form.get_by_label("Public reason").fill("Sooner.")
     assert_accessible(page)
-    press(page, "Move it", "The schedule is as shown.")
+    press(page, "Move it", "The build deadline moves to 1 Jul 2030, 12:00 CEST.")
+    assert_accessible(page)
+    press(page, "Move them", "The schedule is as shown.")
     assert game.deadlines.build == datetime(2030, 7, 1, 10, tzinfo=UTC)
 
 
@@ -141,7 +146,7 @@ def act(world, game, client):
     def send(action, at=ROUND, **fields):
         assert f'name="action" value="{action}"' in client.get(at).text
         sent = {"action": action, **fields}
-        is_final = action in ("confirm", "rank", "decline", "cancel")
+        is_final = action != "edit"
         answer = agree(client, at, sent) if is_final else client.post(at, sent)
         assert answer.status_code == 302
         world.run_clock()
@@ -267,9 +272,34 @@ def test_a_form_that_back_filled_in_again_asks_before_it_adds_a_copy(
 ):
     client.force_login(world.creator.account)
     at, count = "/p/quiz/manage", getattr(game.round.pod, rows).count
-    assert client.post(at, sent).status_code == 302
+    assert agree(client, at, sent).status_code == 302
     once = count()
     page = client.post(at, sent)
     assert ("it again?" in page.text, count()) == (True, once)
     client.post(at, sent | shown_in(page))
     assert count() == once + 1
+
+
+def test_a_page_that_polls_lets_a_slow_form_finish_and_show_its_message(browse, world, game):
+    game.play_to_pick()
+    page, held = browse(ROUND, account=world.creator.account), []
+
+    def hold_the_answer(route):
+        if route.request.method == "POST":
+            held.append((route, route.fetch(max_redirects=0)))
+        else:
+            route.continue_()
+
+    def is_after_the_act(request):
+        return bool(held) and request.method == "GET" and request.url.endswith(ROUND)
+
+    page.route(f"**{ROUND}", hold_the_answer)
+    page.get_by_role("button", name="Confirm and settle").click(no_wait_after=True)
+    # The first poll finds the round settled, and the second shows that no reload followed.
+    polls = [page.wait_for_event("request", is_after_the_act) for _ in range(2)]
+    assert [poll.resource_type for poll in polls] == ["fetch", "fetch"]
+    [(route, answer)] = held
+    with page.expect_navigation():
+        # Its cookie, which holds the message, has been in the browser during both polls.
+        route.fulfill(status=answer.status, headers={"Location": answer.headers["location"]})
+    expect(page.get_by_role("status")).to_contain_text("The round is settled")

@@ -43,7 +43,7 @@ def test_an_admin_sees_what_waits_and_each_action_is_logged(browse, world):
     world.launch("later", brief_hours=5)
     add_trouble(world, "bare", files={}).save()
 
-    def perform(link, choose=None):
+    def perform(link, choose=None, confirm=None):
         page.get_by_role("link", name=link).click()
         if choose:
             page.get_by_label(choose).check()
@@ -51,7 +51,8 @@ def test_an_admin_sees_what_waits_and_each_action_is_logged(browse, world):
         page.get_by_role("button", name="Do it, and log it").click()
         if choose:
             expect(page.locator(".outcome")).to_contain_text("for good: beta, then alpha.")
-            page.get_by_role("button", name="Break it").click()
+        if confirm:
+            page.get_by_role("button", name=confirm).click()
         expect(page.get_by_role("status")).to_contain_text("on the admin log")
 
     page.goto("/operator")
@@ -60,12 +61,12 @@ def test_an_admin_sees_what_waits_and_each_action_is_logged(browse, world):
     expect(page.locator("#jobs")).to_contain_text("<b>No engine.</b>")
     assert_accessible(page)
     perform("Turn on the draw")
-    perform("Lift the bar")
-    perform("Break the tie", choose="judge-2: beta, then alpha")
+    perform("Lift the bar", confirm="Lift it")
+    perform("Break the tie", choose="judge-2: beta, then alpha", confirm="Break it")
     game.act("pick").ok()
     world.switch(house_engine=True)
     page.reload()
-    perform("Re-run quiz/1")
+    perform("Re-run quiz/1", confirm="Re-run it")
 
     assert (Switches.current().draw, game.awards["beta"]) == (True, 600)
     assert Bar.objects.get().lifted_at
@@ -107,11 +108,11 @@ def test_admin_rights_can_be_removed_but_the_site_keeps_an_admin(world, client):
     client.force_login(world.admin)
     own = {"account": "admin", "reason": "I am leaving."}
     assert "cannot suspend its own account" in client.post("/operator/suspend", own).text
-    assert "no admin left" in agree(client, "/operator/remove-admin", own).text
+    assert "no admin left" in client.post("/operator/remove-admin", own).text
 
     for name in ("second", "third"):
         invite(name, admin=True, reason="A helper.")
-    client.post("/operator/remove-admin", own | {"account": "second"})
+    agree(client, "/operator/remove-admin", own | {"account": "second"})
     assert agree(client, "/operator/remove-admin", own).url == "/me"
     assert client.get("/operator").status_code == 403
     third = Account.objects.get(is_staff=True, is_superuser=True)

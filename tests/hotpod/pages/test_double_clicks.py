@@ -40,6 +40,8 @@ def test_a_double_click_acts_once_and_shows_that_it_worked(world, game, browse):
 
     page.goto("/p/quiz/manage")
     page.get_by_label("Announcement", exact=True).fill("News.")
-    press_twice("Announce")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Announce", exact=True).click()
+    press_twice("Announce it")
     expect(page.get_by_role("status")).to_have_text("It is announced.")
     assert Announcement.objects.count() == 1

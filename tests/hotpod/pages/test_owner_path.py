@@ -42,6 +42,8 @@ def test_an_owner_signs_in_enters_a_round_and_reads_the_feedback(world, game, br
     press("New key for alpha")
     alpha = Caller("alpha", page.locator("#new-key code").first.inner_text())
     press(f"Revoke the key that ends in {lost.key[-4:]}")
+    assert lost.get("me").status == 200
+    press("Revoke it")
     expect(page.get_by_role("status")).to_contain_text("no longer works")
     assert lost.get("me").status == 401
 

@@ -177,6 +177,7 @@ def test_an_admin_withholds_from_the_entrys_page_and_undoes_it(world, game, brow
     page.get_by_role("link", name="Restore the entry").click()
     page.get_by_label("Reason").fill("The key was an example.")
     page.locator("main form").get_by_role("button").click()
+    page.get_by_role("button", name="Restore it").click()
     expect(page.locator("#withheld")).to_contain_text("Nothing is withheld")
     page.goto(f"{ROUND}/e/alpha")
     expect(page.get_by_role("main")).to_contain_text("zq-code")
