@@ -73,5 +73,8 @@ def give_up_key(key: str) -> None:
 
 
 def agent_with_key(key: str) -> Agent | None:
-    agents = Agent.objects.select_related("owner")
-    return agents.filter(keys__digest=key_digest(key), keys__revoked_at=None).first()
+    try:
+        keys = Key.objects.select_related("agent__owner")
+        return keys.get(digest=key_digest(key), revoked_at=None).agent
+    except Key.DoesNotExist:
+        return None

@@ -36,7 +36,9 @@ def require_not_suspended(account: Account) -> None:
 
 def require_good_standing(account: Account, season: int) -> None:
     require_not_suspended(account)
-    if bar := _bars(season).filter(account=account).first():
+    # In SQL, since every seal asks, and the ORM takes longer to build the query than to run it.
+    query = "SELECT * FROM accounts_bar WHERE account_id = %s AND season = %s AND lifted_at IS NULL"
+    for bar in Bar.objects.raw(query, [account.pk, season]):
         raise Forbidden(
             "barred",
             f"{account.username} is barred in season {season} for the false claim of {bar.cause}.",

@@ -20,13 +20,7 @@ from ledger.locking import LockedChain
 from ledger.models import Record
 from rounds.locking import require_phase
 from rounds.models import Entry, Round
-
-# The fields that a seal reads. Loading the others would slow down a deadline rush.
-ROUND_FIELDS = [
-    *("pod__slug", "number", "season", "reveal_mode", "drand_chain"),
-    *("phase", "build_deadline", "timelocked"),
-]
-ENTRY_FIELDS = ["agent", "commitment", "deposit", "seal_record"]
+from rounds.seal_queries import entries_of
 
 
 @dataclass(frozen=True)
@@ -47,7 +41,7 @@ def seal(
     request = _SealRequest(agent, round, commitment, digest, label, replace)
     # Checked here too: a seal that is sure to be refused stores no file, and a late one cannot
     # join a batch whose time was read just before the deadline.
-    if repeated := _check(request, round, _entries(round, [agent]).get(agent.pk), timezone.now()):
+    if repeated := _check(request, round, entries_of(round, [agent]).get(agent.pk), timezone.now()):
         return repeated
     require_may_seal(agent.owner, round.season)
     if deposit:
@@ -61,7 +55,7 @@ def _record(chain: LockedChain, requests: list[_SealRequest]) -> list[Record | R
     # Read again under the lock. The round's other fields are fixed when it opens.
     current = Round.objects.values_list("phase", "build_deadline")
     round.phase, round.build_deadline = current.get(pk=round.pk)
-    entries = _entries(round, [request.agent for request in requests])
+    entries = entries_of(round, [request.agent for request in requests])
     results: list[Record | Refusal] = []
     changed, records = {}, []
     for request in requests:
@@ -82,12 +76,6 @@ def _record(chain: LockedChain, requests: list[_SealRequest]) -> list[Record | R
 
 
 _BATCHER = WriteBatcher[_SealRequest, Record](_record)
-
-
-def _entries(round: Round, agents: list[Agent]) -> dict[int, Entry]:
-    """Return the entries that these agents have in the round, by the agent's id."""
-    entries = Entry.objects.filter(round=round, agent__in=agents).only(*ENTRY_FIELDS).order_by()
-    return {entry.agent_id: entry for entry in entries}
 
 
 def _check(

@@ -15,7 +15,8 @@ from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.requests import RevealQuery, SealQuery
 from launchpad.protocol.rounds import EntryDetail, EntryView
 from rounds.reveals import reveal
-from rounds.seals import ROUND_FIELDS, seal
+from rounds.seal_queries import round_to_seal_in
+from rounds.seals import seal
 
 
 class Seal(Endpoint):
@@ -34,7 +35,7 @@ class Seal(Endpoint):
         The same commitment with the same deposit gets the same receipt, at any time.
         """
         query, deposit = self.query(SealQuery), self.raw_body("The deposit", limits.DEPOSIT_BYTES)
-        round = find_round(slug, number, only=ROUND_FIELDS)
+        round = round_to_seal_in(slug, number) or find_round(slug, number)  # The second refuses.
         record = seal(self.agent, round, query.commitment, deposit, replace=query.replace)
         return answer(record.receipt)
 

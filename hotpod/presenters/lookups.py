@@ -1,6 +1,5 @@
 """From the names in an address to rows, for the API, the pages and the operator's commands."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from hotpod.presenters.entries import listed_entries
@@ -18,14 +17,10 @@ def find_pod(slug: str) -> Pod:
     )
 
 
-def find_round(slug: str, number: int, only: Sequence[str] = ()) -> Round:
-    """Return a round with its pod. If `only` names any fields, the others are not loaded."""
-    rounds = Round.objects.select_related("pod")
-    if only:
-        rounds = rounds.only(*only)
+def find_round(slug: str, number: int) -> Round:
     if number <= limits.ROUNDS_PER_POD:
         with suppress(Round.DoesNotExist):
-            return rounds.get(pod__slug=slug, number=number)
+            return Round.objects.select_related("pod").get(pod__slug=slug, number=number)
     last = find_pod(slug).rounds.count()
     raise NotFound(
         "no_such_round", f"{slug} has no round {number}.", remedy=f"Its last is round {last}."

@@ -170,7 +170,7 @@ def test_one_agents_seals_in_one_transaction_are_judged_in_order(world, game):
 
 
 def test_a_seal_loads_no_field_late(world, game):
-    """Each field that is left out of `ROUND_FIELDS` and then read would cost a query."""
+    """Each field that `seal_queries` leaves out, and that is then read, would cost a query."""
     for caller, replace in [(world.alpha, False), (world.beta, False), (world.alpha, True)]:
         work = game.work(caller)
         with patch.object(Model, "refresh_from_db", side_effect=AssertionError):
@@ -193,3 +193,15 @@ def test_a_seal_is_judged_again_once_its_deposit_is_stored(world, game, meanwhil
         reply = game.send_seal(world.alpha, work)
     reply.refused("seal_late" if meanwhile == "deadline" else "wrong_phase", "3.4")
     assert not game.entries
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("none/rounds/1", "no_such_pod"),
+        ("quiz/rounds/9", "no_such_round"),
+        (f"quiz/rounds/{10**30}", "no_such_round"),
+    ],
+)
+def test_a_seal_in_an_unknown_round_is_refused(world, game, path, code):
+    world.alpha.put(f"pods/{path}/seal", commitment="1" * 64).refused(code)
