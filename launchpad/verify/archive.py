@@ -33,7 +33,7 @@ class Archive:
         if not manifests:
             raise Disproved(
                 "archive",
-                f"This is not a round's evidence: it has no {MANIFEST}.",
+                f"This is not a round's evidence: it lacks {MANIFEST}.",
                 "A settled round's page has the download.",
             )
         top = min(manifests, key=len).removesuffix(MANIFEST)  # Zipping a folder keeps its name.
@@ -44,7 +44,7 @@ class Archive:
             require(name not in self._members, "archive", f"{holds} more than once.")
             limit = LARGEST.get(FILES if name.startswith(FILES) else name)
             if limit is None or not member.path.startswith(top):
-                fail("archive", f"{holds}, which does not belong in it.")
+                fail("archive", f"{holds}, which is not part of it.")
             limits.check_size(f"The member {name:.100}", member.size, limit)
             self._members[name] = member
 

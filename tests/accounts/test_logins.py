@@ -41,7 +41,7 @@ def test_a_key_works_once_it_is_approved_and_its_code_works_once(world, owner, s
     assert "scout has its key" in answer(owner, started["url"], name=" Scout ", no_tie="on")
     me = machine.get("me").ok()
     assert (me["agent"], me["owner"], me["must_disclose"]) == ("scout", "example", False)
-    assert "No login waits" in answer(world.alpha.account, started["url"], agent="alpha")
+    assert "No pending login" in answer(world.alpha.account, started["url"], agent="alpha")
     assert machine.get("me").ok() == me
 
     machine.send("DELETE", "me/key").ok()
@@ -56,7 +56,7 @@ def test_approving_says_nothing_of_a_tie_unless_the_owner_does(owner, started):
 
 def test_a_code_expires_and_is_then_forgotten(world, owner, started):
     world.jump(seconds=LIFETIME.total_seconds(), clock=False)
-    assert "No login waits" in answer(owner, started["url"], name="scout")
+    assert "No pending login" in answer(owner, started["url"], name="scout")
     Caller(key=started["key"]).get("me").refused("wrong_key")
     world.stranger.post("logins").ok()
     assert (Login.objects.count(), Agent.objects.count()) == (1, 0)
@@ -64,7 +64,7 @@ def test_a_code_expires_and_is_then_forgotten(world, owner, started):
 
 def test_a_denied_code_cannot_be_approved(owner, started):
     assert "denied" in answer(owner, started["url"], deny="")
-    assert "No login waits" in answer(owner, started["url"], name="scout")
+    assert "No pending login" in answer(owner, started["url"], name="scout")
     Caller(key=started["key"]).get("me").refused("login_denied")
 
 

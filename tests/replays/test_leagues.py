@@ -161,7 +161,7 @@ def test_a_broken_machine_gives_up_and_counts_against_nobody(world, game, monkey
     world.run_clock()
 
     assert game.phase == "judging"
-    assert "machine failed" in league(world, game)["note"]
+    assert "machine could not play" in league(world, game)["note"]
     assert set(Pairing.objects.values_list("state", flat=True)) == {"abandoned"}
 
 

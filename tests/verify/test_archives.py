@@ -36,7 +36,7 @@ def test_no_member_can_be_changed_or_left_out(members):
 @pytest.mark.parametrize("name", ["notes.txt", "../manifest.json", f"files/{sha256(b'More.')}"])
 def test_no_member_can_be_added(members, name):
     assert (
-        f"holds {name}, which is no part" in refusal_of(zipped(members | {name: "More."})).message
+        f"holds {name}, which is not part" in refusal_of(zipped(members | {name: "More."})).message
     )
 
 
@@ -68,7 +68,7 @@ def test_evidence_that_was_unpacked_and_zipped_again_verifies(members, again):
 
 def test_a_member_beside_the_zipped_folder_cannot_stand_in_for_one_inside(members):
     beside = {"rules.md": members.pop("rules.md")}
-    assert "rules.md, which is no part" in refusal_of(zipped(by_finder(members) | beside)).message
+    assert "rules.md, which is not part" in refusal_of(zipped(by_finder(members) | beside)).message
 
 
 def test_the_unpacked_folder_is_checked_as_the_file_is(members, tmp_path):
@@ -105,7 +105,7 @@ def declaring(archive, size):
     ("name", "method", "declared", "named"),
     [
         ("manifest.json", ZIP_DEFLATED, 40 * MIB, "manifest.json is over the limit of 4 MiB"),
-        ("manifest.json", ZIP_DEFLATED, 100, "damaged or incomplete file"),
+        ("manifest.json", ZIP_DEFLATED, 100, "damaged or incomplete"),
         ("manifest.json", ZIP_BZIP2, 100, "neither stored nor deflated"),
         ("ledger.jsonl", ZIP_DEFLATED, 40 * MIB, "A line of ledger.jsonl is over the limit"),
         ("ledger.jsonl", ZIP_DEFLATED, 900 * MIB, "unpacks to is over the limit of 64 MiB"),
