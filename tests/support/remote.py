@@ -76,6 +76,7 @@ class RemoteGame(Game):
         view = RoundView.model_validate(self.view)
         return SimpleNamespace(
             **dict(view.opening or {}),
+            drand=view.opening and view.opening.chain,
             phase=view.phase,
             runner=view.brief and view.brief.runner,
             pod=SimpleNamespace(rounds_with_checks=[1, 2]),
