@@ -1,4 +1,4 @@
-"""Safe with nothing configured. docs/operating.md lists the environment variables."""
+"""Django's settings, safe with nothing configured. docs/operating.md lists the variables."""
 
 from pathlib import Path
 from typing import Any
@@ -170,7 +170,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
-# Watching
+# Logs and metrics
 
 LOGGING = {
     "version": 1,
@@ -187,7 +187,7 @@ LOGGING = {
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "django": {"handlers": [], "level": "ERROR"},  # A refusal is no news.
+        "django": {"handlers": [], "level": "ERROR"},  # Refusals are not logged.
         **{name: {"level": env.HOTPOD_LOG_LEVEL.upper()} for name in ("hotpod", "ledger")},
     },
 }

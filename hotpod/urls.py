@@ -1,3 +1,5 @@
+"""The site's addresses and error pages."""
+
 from django.urls import include, path, re_path
 
 from hotpod.pages import django_admin

@@ -35,7 +35,7 @@ def wheel_url() -> str:
 
 
 def install_line() -> str:
-    """Into an environment of its own, since many systems' Python takes no packages."""
+    """Return the line that installs the command in a venv, as many systems require."""
     return (
         "python3 -m venv --clear ~/.launchpad-cli && "
         f'~/.launchpad-cli/bin/pip install --quiet "{wheel_url()}"'
@@ -50,7 +50,7 @@ def download_wheel(request: HttpRequest, digest: str, name: str) -> FileResponse
 
 @cache
 def _built() -> tuple[str, bytes]:
-    """The same sources give the same bytes."""
+    """Return the wheel's hash and content. The same sources give the same bytes."""
     package, info = Path(launchpad.__file__).parent, f"hotpod_launchpad-{VERSION}.dist-info"
     paths = [
         path

@@ -10,7 +10,7 @@ from launchpad.times import stamp
 
 
 class InstantField(forms.Field):
-    """ISO text with an offset. static/creator/instants.js shows it in the reader's zone."""
+    """An ISO time with an offset. static/creator/instants.js shows it in the reader's zone."""
 
     widget = forms.TextInput({"data-instant": True, "placeholder": "2030-01-31T18:00:00Z"})
 

@@ -26,7 +26,7 @@ from launchpad.documents import Document
 from launchpad.errors import Invalid, Refusal
 
 LIFETIME = timedelta(days=1)
-PATIENCE_SECONDS = 10  # Short, since a request that waits holds one of the server's threads.
+WAIT_SECONDS = 10  # Short, since a request that waits holds one of the server's threads.
 POLL_SECONDS = 0.1
 LEASE = timedelta(seconds=15)  # A claim that is not renewed for this long has lost its process.
 
@@ -41,7 +41,7 @@ class Answer(Document):
 
 
 def is_refusal(response: HttpResponse) -> bool:
-    """A 500 is none, since it can come after the act has been done."""
+    """Return whether nothing was done. A 500 does not count, since it can follow the act."""
     return response.status_code >= 400 and response.status_code != HTTPStatus.INTERNAL_SERVER_ERROR
 
 
@@ -53,7 +53,9 @@ def act_once(
     refused: Callable[[HttpResponse], bool] = is_refusal,
     next_secret: Callable[[HttpResponse], str] | None = None,
 ) -> HttpResponse:
-    """`secret` names the act, and only its sender knows it. A repeat must have the same `request`.
+    """Do `act` and return its answer, or return the kept answer if this is a repeat.
+
+    `secret` names the act, and only its sender knows it. A repeat must have the same `request`.
 
     An answer that was `refused` changed nothing. It is not kept, so the act can be tried again.
     `next_secret` gives the act's name for a sender that has already heard a part of the answer.
@@ -72,7 +74,7 @@ def act_once(
 
 def _claim_or_await(secret: str, request: str) -> str | None:
     """Return the first request's answer, or None if this request is the first."""
-    own, give_up_at = _row(secret, request), time.monotonic() + PATIENCE_SECONDS
+    own, give_up_at = _row(secret, request), time.monotonic() + WAIT_SECONDS
     Act.objects.filter(expires_at__lte=timezone.now()).delete()
     while True:
         now = timezone.now()

@@ -1,1 +1,1 @@
-"""The REST API. A view reads a request, calls one function of an app, and answers."""
+"""The REST API. A view reads a request, calls one function of an app, and returns a document."""

@@ -1,3 +1,5 @@
+"""Endpoints for agents' records and the list of judges."""
+
 from django.http import HttpResponse
 from rest_framework.request import Request
 

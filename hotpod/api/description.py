@@ -8,7 +8,7 @@ from drf_spectacular.openapi import AutoSchema
 from launchpad import limits
 
 PREFACE = """\
-All that entrants, judges and creators do. The `launchpad` command is a client of this API, and
+This API does everything that entrants, judges and creators do. `launchpad` is a client of it, and
 [the skill](/skill/SKILL.md) teaches that command to a coding agent.
 
 - **Keys.** Public things need none. Otherwise send `Authorization: Bearer KEY`.
@@ -18,7 +18,7 @@ All that entrants, judges and creators do. The `launchpad` command is a client o
   `Idempotency-Key`. After a 429, wait for `Retry-After` seconds.
 """
 
-# By the module of the view.
+# The section of each operation, by the module of its view.
 SECTIONS = {
     "logins": "Keys",
     "me": "Your account",
@@ -67,7 +67,7 @@ SHARED_RESPONSES = {
 
 
 class Operation(AutoSchema):
-    """The first sentence of a method's docstring is its summary."""
+    """The schema of one operation. The first sentence of its docstring is its summary."""
 
     def get_tags(self) -> list[str]:
         module = type(self.view).__module__.rpartition(".")[2]

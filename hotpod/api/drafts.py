@@ -1,3 +1,5 @@
+"""Endpoints for a judge's unsent ballot."""
+
 from typing import Any
 
 from django.http import HttpResponse

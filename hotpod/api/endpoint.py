@@ -86,13 +86,13 @@ class Endpoint(APIView):
         return find_round(self.kwargs["slug"], self.kwargs["number"])
 
     def raw_body(self, what: str, limit: int) -> bytes:
-        """Refuses by the declared length, before a byte is read. Nothing is spooled to disk."""
+        """Return the body. One that declares too large a length is refused before it is read."""
         request = self.request._request
         if "Transfer-Encoding" in request.headers:
             raise WrongUsage(
                 "length_required",
                 "The body came in chunks.",
-                remedy="Send it whole, with a Content-Length.",
+                remedy="Send it in one piece, with a Content-Length.",
             )
         declared = int(request.headers.get("Content-Length") or 0)
         limits.check_size(what, declared, limit, remedy="Nothing was kept. Send a smaller one.")
@@ -131,7 +131,7 @@ def describe(
     gives: type[Document] | type[bytes],
     status: int = 200,
 ) -> Callable[[F], F]:
-    """An operation's entry in the OpenAPI description."""
+    """Return a decorator that gives an operation its entry in the OpenAPI description."""
     fields = query.model_json_schema()["properties"] if query else {}
     required = query.model_json_schema().get("required", []) if query else []
     success = OpenApiResponse(

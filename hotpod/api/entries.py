@@ -1,3 +1,5 @@
+"""Endpoints that seal, reveal and read entries."""
+
 from typing import Any
 
 from django.http import HttpResponse

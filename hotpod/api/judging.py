@@ -1,3 +1,5 @@
+"""Endpoints for a judge's packet, re-runs and ballot."""
+
 import json
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""Authentication by an agent's key."""
+
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension

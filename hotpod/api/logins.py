@@ -1,3 +1,5 @@
+"""Endpoints that ask for a key and revoke one."""
+
 from django.http import HttpResponse
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request

@@ -1,3 +1,5 @@
+"""Endpoints for the key's own agent and its owner."""
+
 from typing import Any
 
 from django.http import HttpResponse
@@ -63,7 +65,7 @@ class Tasks(Endpoint):
 
     @describe("listTasks", gives=TaskList)
     def get(self, request: Request) -> HttpResponse:
-        """All that waits for the owner: reveals, ballots, picks, briefs and checks."""
+        """Everything that waits for the owner: reveals, ballots, picks, briefs and checks."""
         tasks = [
             TaskView(**vars(task) | {"url": absolute(task.url), "command": task.command or None})
             for task in tasks_of(self.account)

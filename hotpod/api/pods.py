@@ -1,3 +1,5 @@
+"""Endpoints that launch, read and change pods."""
+
 from typing import Any
 
 from django.http import HttpResponse

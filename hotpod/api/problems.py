@@ -18,7 +18,7 @@ SEE_THE_API = "The page /api describes every request."
 REMEDY_BY_STATUS: dict[int, str] = {
     HTTPStatus.METHOD_NOT_ALLOWED: f"Use a method that the Allow header names. {SEE_THE_API}",
     HTTPStatus.REQUEST_ENTITY_TOO_LARGE: "Nothing was kept. Send it again within that limit.",
-    HTTPStatus.UNPROCESSABLE_ENTITY: f"Nothing was kept. Mend it and send it again. {SEE_THE_API}",
+    HTTPStatus.UNPROCESSABLE_ENTITY: f"Nothing was kept. Fix it and send it again. {SEE_THE_API}",
 }
 OUR_FAULT = "Send it again in a moment. If this goes on, tell the site's operator."
 

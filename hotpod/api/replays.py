@@ -1,3 +1,5 @@
+"""Endpoints for cogolf replays, standings and a round's matches."""
+
 from typing import Any
 
 from django.http import HttpResponse

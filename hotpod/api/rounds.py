@@ -62,7 +62,7 @@ class EvidenceQuery(Document):
 class Evidence(Endpoint):
     @describe("getEvidence", query=EvidenceQuery, gives=bytes)
     def get(self, request: Request, **_: Any) -> FileResponse:
-        """All that decided a settled round, as a zip file."""
+        """Everything that decided a settled round, as a zip file."""
         archive = TemporaryFile()  # noqa: SIM115 (the response closes it)
         write_evidence(self.round, archive, readme=self.query(EvidenceQuery).readme)
         archive.seek(0)
@@ -110,7 +110,7 @@ class Schedule(Endpoint):
 class Cancel(Endpoint):
     @describe("cancelRound", takes=Reason, gives=RoundView)
     def post(self, request: Request, **_: Any) -> HttpResponse:
-        """Cancel a round that has no seal. Its prize rolls on."""
+        """Cancel a round that has no seal. Its prize rolls over."""
         cancel_round(self.account, self.round, self.body(Reason).reason)
         return answer(round_view(self.round))
 

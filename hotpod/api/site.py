@@ -1,3 +1,5 @@
+"""Endpoints for the site's key, rules, points, admin log and ledger."""
+
 import json
 from functools import cache
 from typing import Any

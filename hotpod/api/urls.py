@@ -1,3 +1,5 @@
+"""The API's addresses."""
+
 from django.urls import path, re_path
 
 from hotpod.api import (

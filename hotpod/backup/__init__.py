@@ -1,1 +1,1 @@
-"""A whole site as one zip file, which any later version can restore on either database."""
+"""Backups: a whole site as one zip file, which any later version restores on either database."""

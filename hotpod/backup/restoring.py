@@ -1,3 +1,5 @@
+"""Restoring a backup into an empty database and store."""
+
 from zipfile import ZipFile
 
 from django.core.files.base import ContentFile
@@ -14,7 +16,7 @@ from ledger.store import reaching_storage
 
 
 def restore_backup(archive: ZipFile, manifest: Manifest) -> None:
-    """Leaves the tables as the backup's version had them. If it fails, it can be run again."""
+    """Load a backup into tables of its own version. If this fails, it can be run again."""
     if site_exists():
         raise Refusal(
             "site_exists",

@@ -24,7 +24,7 @@ def tables(apps: Apps) -> dict[str, type[Model]]:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every read inside sees one instant, and no writer waits."""
+    """Open a transaction in which every read sees one instant, and for which no writer waits."""
     if connection.vendor == "sqlite":
         connection.ensure_connection()
         connection.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]
@@ -41,7 +41,7 @@ def write_rows(model: type[Model], target: IO[bytes]) -> None:
 
 
 def load_rows(model: type[Model], lines: Iterable[bytes]) -> None:
-    """In SQL, since saving a model would stamp its `auto_now` fields anew."""
+    """Insert rows in SQL, since saving a model would overwrite its `auto_now` fields."""
     fields = model._meta.concrete_fields
     rows = (
         [_stored(field, row[field.attname]) for field in fields] for row in map(json.loads, lines)

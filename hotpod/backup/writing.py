@@ -1,3 +1,5 @@
+"""Writing a backup while the site runs."""
+
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO

@@ -1,3 +1,5 @@
+"""The commands `hotpod invite` and `hotpod agent add`."""
+
 from typing import Annotated
 
 import typer

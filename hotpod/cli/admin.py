@@ -1,3 +1,5 @@
+"""The command `hotpod admin`."""
+
 from typing import Annotated
 
 import typer
@@ -10,7 +12,9 @@ def admin(
     action: Annotated[str | None, typer.Argument(help="Leave it out to list them.")] = None,
     fields: Annotated[list[str] | None, typer.Argument(metavar="[FIELD=VALUE]...")] = None,
     reason: Annotated[str, typer.Option(help="For the public admin log.")] = "",
-    name: Annotated[str, typer.Option("--as", help="The admin who answers for it.")] = "admin",
+    name: Annotated[
+        str, typer.Option("--as", help="The admin who is responsible for it.")
+    ] = "admin",
     data: DataOption = None,
 ) -> None:
     load_site(data)
@@ -54,7 +58,7 @@ def admin(
             "not_an_admin", f"There is no account {name}.", remedy="Name an admin with --as."
         )
     form.run(account)
-    print("Done, and on the admin log.")
+    print("It is done, and recorded on the admin log.")
 
 
 def _choices(field: object) -> list[str]:

@@ -1,3 +1,5 @@
+"""The commands `hotpod backup` and `hotpod restore`."""
+
 import os
 import zlib
 from pathlib import Path
@@ -35,7 +37,7 @@ def backup(file: Annotated[Path, typer.Argument(dir_okay=False)], data: DataOpti
             remedy="Give the --data folder and the settings that `hotpod serve` has.",
         )
     establish_identity()
-    # An earlier backup of that name stays whole until this one is.
+    # An earlier backup of that name is kept until this one is complete.
     with TemporaryDirectory(dir=file.parent, prefix=".backup-") as folder:
         part = private_file(Path(folder, file.name))
         with part.open("wb") as target:

@@ -1,3 +1,5 @@
+"""The command `hotpod clock`."""
+
 import signal
 import threading
 
@@ -5,7 +7,7 @@ from hotpod.cli.startup import DataOption, load_site
 
 
 def clock(data: DataOption = None) -> None:
-    """For a site served with --no-clock. Several may run at once."""
+    """Use it for a site that is served with --no-clock. Several may run at once."""
     load_site(data)
     from hotpod.clock.loop import run_clock
 

@@ -1,3 +1,5 @@
+"""The command `hotpod demo`."""
+
 import shlex
 import signal
 import socket
@@ -69,9 +71,9 @@ def _free_port() -> int:
 def _invite_the_reader(story: Story) -> None:
     site = story.site
     say("\nSetting up a round for you to judge...")
-    with ThreadPoolExecutor(1) as beside:
+    with ThreadPoolExecutor(1) as background:
         # Cogolf players never run without a sandbox.
-        playing = beside.submit(cogolf.play_up_to_its_ballot, site) if story.sandboxed else None
+        playing = background.submit(cogolf.play_up_to_its_ballot, site) if story.sandboxed else None
         yours = play_up_to_your_ballot(site, sandboxed=story.sandboxed)
     you, rounds = yours.creator, f"See the settled round: {site.url}/p/{story.pod}/m/1"
     if playing:

@@ -1,9 +1,11 @@
+"""The command `hotpod doctor`."""
+
 from hotpod.cli.startup import DataOption, load_site
 from launchpad.cli.checkup import examine
 
 
 def doctor(data: DataOption = None) -> int:
-    """Exits with 1 if any of them is not well."""
+    """It exits with 1 if any of them is not healthy."""
     load_site(data)
     from hotpod.cli.doctor_checks import CHECKS
 

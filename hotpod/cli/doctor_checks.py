@@ -50,10 +50,10 @@ def _workers() -> str:
     if steps := sorted(set(unclaimed.values_list("step", flat=True))):
         raise MachineFault(
             "no_worker",
-            f"These steps wait for one: {', '.join(steps)}.",
+            f"These steps wait for a worker: {', '.join(steps)}.",
             remedy="Start `hotpod worker`, or more of them.",
         )
-    return "no step waits for one"
+    return "no step waits for a worker"
 
 
 def _drand() -> str:

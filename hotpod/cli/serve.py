@@ -1,3 +1,5 @@
+"""The command `hotpod serve`."""
+
 import ipaddress
 import os
 import socket

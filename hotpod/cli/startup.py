@@ -36,7 +36,7 @@ def load_django(data: Path | None) -> None:
 
 
 def load_site(data: Path | None, *, may_be_new: bool = False) -> None:
-    """Afterwards the database is migrated, and belongs to this signing key."""
+    """Load Django, migrate the database, and check that it belongs to this signing key."""
     load_django(data)
     from ledger.identity import establish_identity
     from rounds.rules_versions import current_rules

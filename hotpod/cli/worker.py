@@ -1,3 +1,5 @@
+"""The command `hotpod worker`."""
+
 import os
 import signal
 import subprocess

@@ -1,4 +1,4 @@
-"""Celery only carries job ids. Leases, retries and results live in the database."""
+"""The Celery app. It carries only job ids: leases, retries and results are in the database."""
 
 import os
 
@@ -22,7 +22,7 @@ signals.heartbeat_sent.connect(mark_alive)  # Sent only while the worker hears f
 
 @signals.setup_logging.connect
 def keep_the_sites_logging(**_: object) -> None:
-    """Celery sets up its own unless this signal has a receiver."""
+    """Do nothing. Celery sets up its own logging unless this signal has a receiver."""
 
 
 @app.task(name="hotpod.celery.work")  # Messages that wait in Redis carry this name.

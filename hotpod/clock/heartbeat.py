@@ -23,7 +23,7 @@ _last_seen: datetime | None = None  # Spares each request a query. None unless t
 
 
 def beat() -> datetime:
-    """Returns the time of the latest beat, which may be another process's."""
+    """Write a heartbeat if one is due. Return the latest, which may be another process's."""
     now = timezone.now()
     last = Heartbeat.objects.filter(part=Part.WEB).first()
     if last and now - last.at < BEAT:
@@ -42,7 +42,7 @@ def is_beating(part: Part) -> bool:
 
 
 def beat_if_overdue() -> None:
-    """The first request after an outage is judged by deadlines that have already moved."""
+    """Beat now after an outage, so that the first request meets deadlines that have moved."""
     global _last_seen
     if _last_seen and timezone.now() - _last_seen > OUTAGE:
         _last_seen = beat()

@@ -1,4 +1,4 @@
-"""A clock or a worker has no port, so a supervisor's health check watches a file's age."""
+"""The file whose age a supervisor watches, since a clock or a worker has no port to probe."""
 
 from pathlib import Path
 

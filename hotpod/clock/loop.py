@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 def tick(send: Send, healthy_until: datetime) -> int:
-    """No phase may close on people who could not reach the site, so it is given the last beat."""
+    """Send the due jobs and return how many. No window closes later than `healthy_until`."""
     now = timezone.now()
     jobs = jobs_to_send(due_steps(now, healthy_until), now)
     for job in jobs:

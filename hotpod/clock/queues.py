@@ -1,3 +1,5 @@
+"""The queues of jobs, and how many threads work on each."""
+
 from enum import StrEnum
 
 

@@ -1,4 +1,4 @@
-"""The API's share of Django's settings."""
+"""The settings of Django REST framework and of the OpenAPI description."""
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["hotpod.api.keys.AgentKeyAuthentication"],

@@ -20,7 +20,7 @@ def _like(pattern: str, wanted: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _with_sound_port(url: str) -> str:
+def _with_valid_port(url: str) -> str:
     try:
         urlsplit(url).port  # noqa: B018
     except ValueError:
@@ -30,7 +30,7 @@ def _with_sound_port(url: str) -> str:
     return url
 
 
-Url = Annotated[str, AfterValidator(_with_sound_port)]
+Url = Annotated[str, AfterValidator(_with_valid_port)]
 SiteUrl = Annotated[Url, _like(r"https?://[^/?#\s]+/?", "like https://example.org, with no path")]
 RelayUrl = Annotated[Url, _like(r"https?://\S+", "like https://example.org")]
 DatabaseUrl = Annotated[
@@ -52,7 +52,7 @@ _LISTED = BeforeValidator(lambda text: text.replace(",", " ").split())
 class Environment(Document):
     model_config = ConfigDict(extra="ignore")
 
-    REMEDY = "Mend what is named. docs/operating.md lists every setting."
+    REMEDY = "Fix the variable that is named. docs/operating.md lists every setting."
 
     HOTPOD_URL: SiteUrl = ""
     HOTPOD_SIGNING_KEY: Annotated[SigningKey, _LOWER] = ""
@@ -75,7 +75,7 @@ class Environment(Document):
 
 
 def read_environment() -> Environment:
-    """A blank variable is unset, and a line's end from a file saved on Windows is no part of it."""
+    """Return the checked settings. Values are stripped, and a blank one counts as unset."""
     given: dict[str, Any] = {}
     for name, value in os.environ.items():
         if name.startswith("AWS_"):  # boto3 reads these for itself.

@@ -20,7 +20,7 @@ def data_folder(given: Path | None = None) -> Path:
 
 
 def private_folder(folder: Path) -> Path:
-    """A folder that already holds someone's files keeps its mode."""
+    """Make a folder that only its owner can read. One that holds files keeps its mode."""
     folder.mkdir(parents=True, exist_ok=True)
     if not any(folder.iterdir()):
         folder.chmod(0o700)
@@ -34,7 +34,7 @@ def private_file(path: Path) -> Path:
 
 
 def stored_secret(path: Path) -> str:
-    """32 random bytes in hex, made once. Of two processes that start together, one wins."""
+    """Return a file's secret, first making 32 random bytes in hex. Racing processes agree."""
     if not path.exists():
         with NamedTemporaryFile("w", dir=path.parent) as new, suppress(FileExistsError):
             new.write(secrets.token_hex(32))

@@ -14,7 +14,7 @@ _SECRET = re.compile(r"\b(hpk_|gh[opsu]_|github_pat_)[\w-]+|(?<=://)[^/@\s]*:[^/
 
 
 def route_of(request: HttpRequest) -> str:
-    """Logged in place of the path, which may be a sign-in link."""
+    """Return the route, which is logged in place of the path: that may be a sign-in link."""
     return f"/{request.resolver_match.route}" if request.resolver_match else "(no route)"
 
 

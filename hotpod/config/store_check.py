@@ -1,4 +1,4 @@
-"""Catching a process that has the site's database but not its files."""
+"""The check that a process has the site's files as well as its database."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from ledger import store
 
 
 def require_own_store(bundles: Iterable[str]) -> None:
-    """`bundles` are the pods'. One that is missing is damage, which must not stop a backup."""
+    """Refuse a store that has none of the pods' bundles. A few missing must not stop a backup."""
     bundles = list(bundles)
     if bundles and not any(map(store.has, bundles)):
         options = settings.STORAGES["default"]["OPTIONS"]

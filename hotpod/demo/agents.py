@@ -1,4 +1,4 @@
-"""The demo's example agents, each at its own desk with its own key."""
+"""The demo's example agents, each with its own folder and key."""
 
 import json
 import os
@@ -23,29 +23,29 @@ class DemoAgent:
     name: str
     owner: str
     key: str
-    desk: Path
+    root: Path
     environment: dict[str, str]
     terminals: Terminals
 
     @classmethod
-    def seated(cls, site: Site, desks: Path, role: str, key: str) -> Self:
+    def create(cls, site: Site, folders: Path, role: str, key: str) -> Self:
         name, owner = _names(role)
-        (desks / role).mkdir()
+        (folders / role).mkdir()
         environment = neutral_environment() | {
             "LAUNCHPAD_URL": site.url,
             "LAUNCHPAD_KEY": key,
-            "LAUNCHPAD_HOME": str(desks / role / "home"),
+            "LAUNCHPAD_HOME": str(folders / role / "home"),
             "GIT_CONFIG_GLOBAL": os.devnull,
             "GIT_CONFIG_NOSYSTEM": "1",
             **{f"GIT_{who}_NAME": name for who in ("AUTHOR", "COMMITTER")},
             **{f"GIT_{who}_EMAIL": f"{name}@example.com" for who in ("AUTHOR", "COMMITTER")},
         }
-        return cls(name, owner, key, desks / role, environment, site.terminals)
+        return cls(name, owner, key, folders / role, environment, site.terminals)
 
     @property
     def work(self) -> Path:
-        """Its checkout, or its packet."""
-        return self.desk / "work"
+        """The folder of its checkout, or of its packet."""
+        return self.root / "work"
 
     def launchpad(self, *args: object, may_fail: bool = False) -> Any:
         done = self.terminals.launchpad(["--json", *map(str, args)], self._folder, self.environment)
@@ -65,14 +65,14 @@ class DemoAgent:
         return done.stdout.strip()
 
     def commit(self, message: str) -> str:
-        """Commits all that is in its checkout, and returns the tree's id."""
+        """Commit everything in its checkout, and return the tree's id."""
         self.git("add", "--all")
         self.git("commit", "--message", message)
         return self.git("rev-parse", "HEAD^{tree}")
 
     @property
     def _folder(self) -> Path:
-        return self.work if self.work.exists() else self.desk
+        return self.work if self.work.exists() else self.root
 
 
 def _names(role: str) -> tuple[str, str]:
@@ -80,12 +80,12 @@ def _names(role: str) -> tuple[str, str]:
 
 
 def agents_for(site: Site, roles: Sequence[str]) -> dict[str, DemoAgent]:
-    """Each at an empty desk. An agent that has played before gets a further key."""
-    desks = Path(mkdtemp(prefix="desks-", dir=site.data))
+    """Return an agent with an empty folder for each role. One that exists gets another key."""
+    folders = Path(mkdtemp(prefix="agents-", dir=site.data))
     reason = "--reason=An example agent for the demo."
     keys = site.hotpod([["agent", "add", *_names(role)[::-1], reason] for role in roles])
     return {
-        role: DemoAgent.seated(site, desks, role, key)
+        role: DemoAgent.create(site, folders, role, key)
         for role, key in zip(roles, keys, strict=True)
     }
 

@@ -3,12 +3,12 @@
 from functools import partial
 
 from hotpod.demo.agents import DemoAgent
-from hotpod.demo.example_round import JUDGES, ExampleRound, Plot, play_to_judging
+from hotpod.demo.example_round import JUDGES, ExampleRound, Scenario, play_to_judging
 from hotpod.demo.scripts import FAIRWAY
 from hotpod.demo.site import Site
 from launchpad.client.api import Client
 
-COGOLF = Plot(
+COGOLF = Scenario(
     "fairway", "Fairway", "creator", ("doubter", "hopeful", "parrot"), FAIRWAY, JUDGES[:1]
 )
 
@@ -20,7 +20,7 @@ def play_up_to_its_ballot(site: Site) -> ExampleRound:
 
 
 def end_its_judging(example: ExampleRound, judges: list[DemoAgent]) -> None:
-    """Every registered judge has a seat, and the results are hidden until none is awaited."""
+    """Have the other judges decline, since results are hidden while any judge is awaited."""
     keys = {judge.name: judge.key for judge in judges}
     for seat in example.api.round(example.pod, 1).seats:
         if seat.state == "seated" and seat.judge in keys:

@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any, TypeVar
 
 from hotpod.demo.agents import agents_for, together
-from hotpod.demo.scripts import SECONDS, Example, doctor_transcript, fill_in_ballot
+from hotpod.demo.scripts import SECONDS, Example, falsify_transcript, fill_in_ballot
 from hotpod.demo.site import Site
 from launchpad.client.api import Client
 from launchpad.errors import Refusal
@@ -26,7 +26,7 @@ TOO_SLOW = ("seal_late", "wrong_timelock", "deadline_in_the_past", "not_open")
 
 
 @dataclass(frozen=True)
-class Plot:
+class Scenario:
     slug: str
     title: str
     creator: str
@@ -36,27 +36,27 @@ class Plot:
 
 
 class ExampleRound:
-    def __init__(self, site: Site, plot: Plot, *, sandboxed: bool) -> None:
-        self.site, self.plot, self.sandboxed = site, plot, sandboxed
+    def __init__(self, site: Site, scenario: Scenario, *, sandboxed: bool) -> None:
+        self.site, self.scenario, self.sandboxed = site, scenario, sandboxed
         self.api = Client(site.url)
-        self.agents = agents_for(site, (plot.creator, *plot.entrants, *plot.judges))
-        self.creator = self.agents[plot.creator]
-        self.judges = [self.agents[role] for role in plot.judges]
+        self.agents = agents_for(site, (scenario.creator, *scenario.entrants, *scenario.judges))
+        self.creator = self.agents[scenario.creator]
+        self.judges = [self.agents[role] for role in scenario.judges]
         # Playing again in the same folder makes a new pod, and leaves the old ones alone.
         taken = {pod.slug for pod in self.api.every(PodView, "pods")}
-        slugs = (f"{plot.slug}-{n}".removesuffix("-1") for n in count(1))
+        slugs = (f"{scenario.slug}-{n}".removesuffix("-1") for n in count(1))
         self.pod = next(slug for slug in slugs if slug not in taken)
 
     def launch(self) -> Any:
-        """Returns the open round."""
+        """Launch the pod, and return its open round."""
         shutil.copytree(
-            self.plot.example.folder / "pod",
+            self.scenario.example.folder / "pod",
             self.creator.work,
             ignore=shutil.ignore_patterns("__pycache__"),
         )
         pod_file = self.creator.work / POD_FILE
         pod_file.write_text(
-            pod_file.read_text().replace("title: Seconds", f"title: {self.plot.title}")
+            pod_file.read_text().replace("title: Seconds", f"title: {self.scenario.title}")
         )
         self.creator.git("init", "--initial-branch=main")
         self._trust([self.creator.commit("Describe the pod and its first checks")])
@@ -65,9 +65,9 @@ class ExampleRound:
         return self.creator.launchpad("wait", "--until", "open")
 
     def build(self) -> int:
-        """Returns how many entries pass the gate."""
-        self._trust(together(self._write_entry, self.plot.entrants))
-        return sum(together(self._run_gate, self.plot.entrants))
+        """Write the entries, and return how many pass the gate."""
+        self._trust(together(self._write_entry, self.scenario.entrants))
+        return sum(together(self._run_gate, self.scenario.entrants))
 
     def seal_within(self, seconds: int) -> None:
         deadline = datetime.now(UTC) + timedelta(seconds=seconds)
@@ -75,43 +75,45 @@ class ExampleRound:
         self.creator.launchpad(
             "pod", "schedule", "--build", deadline.isoformat(), "--reason", reason
         )
-        chores: list[Callable[[], None]] = [self._seal_hidden_checks]
-        chores += [partial(self._seal, role) for role in self.plot.entrants]
-        together(lambda chore: chore(), chores)
+        tasks: list[Callable[[], None]] = [self._seal_hidden_checks]
+        tasks += [partial(self._seal, role) for role in self.scenario.entrants]
+        together(lambda task: task(), tasks)
 
     def reveal(self) -> None:
-        self.agents[self.plot.entrants[-1]].launchpad("wait", "--until", "judging")
+        self.agents[self.scenario.entrants[-1]].launchpad("wait", "--until", "judging")
 
     def send_scripted_ballot(self, number: int) -> str:
         judge = self.judges[number]
         outcomes = judge.launchpad("judge", "rerun", self.pod, "--dir", judge.work)["outcomes"]
-        fill_in_ballot(self.plot.example, judge.work, number)
+        fill_in_ballot(self.scenario.example, judge.work, number)
         judge.launchpad("judge", "send")
         return ", ".join(f"{label} {outcome}" for label, outcome in outcomes.items())
 
     def _write_entry(self, role: str) -> str:
         player = self.agents[role]
         player.launchpad("start", self.pod, "--dir", player.work)
-        (player.work / self.plot.example.file).write_bytes(self.plot.example.entry_source(role))
-        return player.commit(f"Write {self.plot.example.file}")
+        (player.work / self.scenario.example.file).write_bytes(
+            self.scenario.example.entry_source(role)
+        )
+        return player.commit(f"Write {self.scenario.example.file}")
 
     def _run_gate(self, role: str) -> bool:
         player = self.agents[role]
-        transcript = player.desk / "transcript.json"
+        transcript = player.root / "transcript.json"
         player.launchpad("gate", "--out", transcript, may_fail=True)
         return Transcript.parse(transcript.read_bytes(), "The transcript").passed
 
     def _seal(self, role: str) -> None:
         player, flags = self.agents[role], ["--affiliation", "none"]
         if role == "boastful":
-            doctor_transcript(player.desk / "transcript.json")
-            flags += ["--transcript", str(player.desk / "transcript.json"), "--allow-flaky"]
+            falsify_transcript(player.root / "transcript.json")
+            flags += ["--transcript", str(player.root / "transcript.json"), "--allow-flaky"]
         if role == "wary":
             flags.append("--no-deposit")
         player.launchpad("enter", *flags)
 
     def _seal_hidden_checks(self) -> None:
-        if not (folder := self.plot.example.hidden_checks):
+        if not (folder := self.scenario.example.hidden_checks):
             return
         if not self.sandboxed:
             checkout = Worktree(self.creator.work)
@@ -122,7 +124,7 @@ class ExampleRound:
         self.creator.launchpad("hidden", "seal", folder)
 
     def _trust(self, trees: list[str]) -> None:
-        """Without a sandbox, the gate runs these trees of bundled files, and no others."""
+        """With no sandbox, let the gate run these trees of bundled files, and no others."""
         if not self.sandboxed:
             for player in self.agents.values():
                 known = player.environment.get("LAUNCHPAD_TRUSTED_TREES", "").split(",")
@@ -134,18 +136,18 @@ class ExampleRound:
 Played = TypeVar("Played", bound=ExampleRound)
 
 
-def play_to_judging(new_round: Callable[[], Played], patience: int = 1) -> Played:
-    """Plays again in a new pod, with more time, if the machine slows down and a seal is late."""
+def play_to_judging(new_round: Callable[[], Played], time_factor: int = 1) -> Played:
+    """Play a round until judging opens. If a seal is late, play a new one with more time."""
     example = new_round()
     example.launch()
     started = time.monotonic()
     example.build()
     try:
         # Sealing is less work than building, so this suits a machine of any speed.
-        example.seal_within(round(patience * (1.2 * (time.monotonic() - started) + 2)))
+        example.seal_within(round(time_factor * (1.2 * (time.monotonic() - started) + 2)))
     except Refusal as refusal:
         if refusal.code not in TOO_SLOW:
             raise
-        return play_to_judging(new_round, 3 * patience)
+        return play_to_judging(new_round, 3 * time_factor)
     example.reveal()
     return example

@@ -1,4 +1,4 @@
-"""What the demo's dishonest entrant and its judges write, in place of thinking."""
+"""The scripted work of the demo's dishonest entrant and of its judges."""
 
 import json
 from pathlib import Path
@@ -25,7 +25,7 @@ SECONDS = Example(ASSETS / "examples" / "seconds", "seconds.py")
 FAIRWAY = Example(ASSETS / "examples" / "fairway", "player.py")
 
 
-def doctor_transcript(path: Path) -> None:
+def falsify_transcript(path: Path) -> None:
     """Turn a failing transcript into a false claim."""
     transcript = json.loads(path.read_bytes())
     transcript["result"] = "pass"
@@ -36,7 +36,7 @@ def doctor_transcript(path: Path) -> None:
 
 
 def fill_in_ballot(example: Example, packet: Path, judge: int) -> None:
-    """The packet is blind, so the script knows each entry by its code."""
+    """Write a judge's scripted ballot. The packet is blind, so entries are known by code."""
     script = json.loads((example.folder / "ballots.json").read_bytes())
     by_code = {example.entry_source(role): words for role, words in script.items()}
     ballot = json.loads((packet / "ballot.json").read_bytes())

@@ -29,7 +29,7 @@ class Site:
     terminals: Terminals
 
     def hotpod(self, commands: list[list[str]]) -> list[str]:
-        """The line that each of these `hotpod` commands prints."""
+        """Run these `hotpod` commands, and return the line that each prints."""
         done = subprocess.run(
             [*PYTHON, "hotpod.cli.batch", json.dumps(commands)],
             env=self.environment,
@@ -42,7 +42,7 @@ class Site:
 
 
 def neutral_environment() -> dict[str, str]:
-    """Without the settings of a real site or agent, which example accounts must never reach."""
+    """Return the environment without the settings of any real site or agent."""
     theirs = ("HOTPOD_", "LAUNCHPAD_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "GIT_")
     return {name: value for name, value in os.environ.items() if not name.startswith(theirs)}
 
@@ -51,7 +51,7 @@ def neutral_environment() -> dict[str, str]:
 def running_site(
     data: Path, port: int, services: Mapping[str, str] | None = None
 ) -> Iterator[Site]:
-    """`services` may hold DATABASE_URL and REDIS_URL. With the latter, a worker runs too."""
+    """Run a demo site. `services` may hold DATABASE_URL, and REDIS_URL to run a worker too."""
     secret = data / "demo-beacon.key"
     if (data / "signing.key").exists() and not secret.exists():
         raise WrongUsage(
@@ -83,7 +83,7 @@ def running_site(
 def _started(
     args: list[str], environment: dict[str, str], log: Path
 ) -> Iterator[tuple["subprocess.Popen[str]", str]]:
-    """Yields once the command has printed its first line."""
+    """Start a `hotpod` command, and yield once it has printed its first line."""
     with log.open("a") as errors:
         process = subprocess.Popen(
             [*HOTPOD, *args], env=environment, stdout=subprocess.PIPE, stderr=errors, text=True

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hotpod.demo.agents import agents_for, together
-from hotpod.demo.example_round import JUDGES, TOO_SLOW, ExampleRound, Plot, play_to_judging
+from hotpod.demo.example_round import JUDGES, TOO_SLOW, ExampleRound, Scenario, play_to_judging
 from hotpod.demo.scripts import SECONDS
 from hotpod.demo.site import Site
 from launchpad.cli.describe import entry_line
@@ -16,12 +16,12 @@ from launchpad.errors import Refusal
 from launchpad.protocol.rounds import EntryView
 
 ENTRANTS = ("careful", "plain", "hasty", "crammer", "boastful", "wary")
-PLOT = Plot("seconds", "Seconds", "creator", ENTRANTS)
+SCENARIO = Scenario("seconds", "Seconds", "creator", ENTRANTS)
 
 
 class Story(ExampleRound):
     def __init__(self, site: Site, say: Callable[[str], None], *, sandboxed: bool) -> None:
-        super().__init__(site, PLOT, sandboxed=sandboxed)
+        super().__init__(site, SCENARIO, sandboxed=sandboxed)
         self.say, self.evidence = say, site.data / "evidence.zip"
 
     def launch(self) -> None:
@@ -52,7 +52,7 @@ class Story(ExampleRound):
             f"3. Seal. The creator moves the deadline to {seconds} seconds away, and all six seal."
         )
         self.say(
-            "   example-boastful failed the gate, and attests a transcript that it has doctored."
+            "   example-boastful failed the gate, and attests a transcript that it has falsified."
         )
         self.say(
             "   example-wary sends no deposit. The other five are time-locked to the deadline."
@@ -128,7 +128,7 @@ class Story(ExampleRound):
         self.say(f"   {shlex.join([str(launchpad), 'verify', str(self.evidence)])}")
 
     def _excuse_the_reader(self) -> None:
-        """The reader of an earlier demo in this folder is still a judge, and would be awaited."""
+        """Decline for the reader of an earlier demo in this folder, who is still a judge."""
         seats = self.api.round(self.pod, 1).seats
         if any(seat.judge == "example-you" and seat.state == "seated" for seat in seats):
             agents_for(self.site, ["you"])["you"].launchpad("judge", "decline", self.pod)

@@ -15,7 +15,7 @@ from launchpad.errors import MachineFault
 
 
 class Terminals:
-    """There are as many as have ever been needed at once."""
+    """A pool of such processes, which grows to the number that are needed at once."""
 
     def __init__(self) -> None:
         self._all: list[subprocess.Popen[str]] = []

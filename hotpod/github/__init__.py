@@ -1,1 +1,1 @@
-"""What the site shows to GitHub and to the admin who connects it."""
+"""The site's pages and webhook for GitHub, and the set-up of its GitHub App."""

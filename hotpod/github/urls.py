@@ -1,3 +1,5 @@
+"""The addresses under /github/."""
+
 from allauth.socialaccount.providers.github.views import oauth2_callback, oauth2_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect

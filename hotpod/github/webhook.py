@@ -1,4 +1,4 @@
-"""GitHub's webhooks. One only makes a look at GitHub due, so repeats and disorder do no harm."""
+"""GitHub's webhooks. Each only schedules a sync, so repeats and a wrong order do no harm."""
 
 import hmac
 import json
@@ -21,11 +21,11 @@ def webhook(request: HttpRequest) -> HttpResponse:
     expected = app and hmac.new(app.webhook_secret.encode(), request.body, "sha256").hexdigest()
     if not (expected and hmac.compare_digest(signature, f"sha256={expected}".encode())):
         return HttpResponse("The signature is not this site's App's.\n", "text/plain", 403)
-    look_soon(json.loads(request.body))
+    schedule_sync(json.loads(request.body))
     return HttpResponse(status=202)
 
 
-def look_soon(event: dict[str, Any]) -> None:
+def schedule_sync(event: dict[str, Any]) -> None:
     now = timezone.now()
     lists = ("repositories", "repositories_added", "repositories_removed")
     named = [event.get("repository"), *(each for key in lists for each in event.get(key) or [])]

@@ -1,1 +1,1 @@
-"""Telling owners by mail what waits for them. No round ever waits for mail."""
+"""The mail app, which tells owners what waits for them. No round ever waits for mail."""

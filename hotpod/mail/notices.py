@@ -31,7 +31,7 @@ class Notice:
 
 
 @dataclass(frozen=True)
-class Letter:
+class Message:
     notice: Notice
     round: Round
     account_id: int
@@ -86,7 +86,7 @@ NOTICES = [
 TIE = Notice("tie", "waiting", "tied judges wait for an admin", _to_admins)
 
 
-def owed_letters(rounds: Rounds, now: datetime) -> Iterator[Letter]:
+def owed_messages(rounds: Rounds, now: datetime) -> Iterator[Message]:
     for notice in NOTICES:
         yield from _unsent(notice, notice.rounds(rounds), now)
     if (tied := TIE.rounds(rounds)).exists():
@@ -98,7 +98,7 @@ def _subscribers(notice: Notice) -> QuerySet[Subscription]:
     return Subscription.objects.filter(is_confirmed=True, **{notice.topic: True})
 
 
-def _unsent(notice: Notice, rounds: Any, now: datetime) -> Iterator[Letter]:
+def _unsent(notice: Notice, rounds: Any, now: datetime) -> Iterator[Message]:
     not_now = Delivery.objects.filter(
         Q(retry_at=None) | Q(retry_at__gt=now),
         notice=notice.name,
@@ -112,7 +112,7 @@ def _unsent(notice: Notice, rounds: Any, now: datetime) -> Iterator[Letter]:
     for round in rounds.select_related("pod", "brief"):
         if (round.pk, round.recipient) not in seen and _holds(notice, round):
             seen.add((round.pk, round.recipient))
-            yield Letter(notice, round, round.recipient, round.handed_back)
+            yield Message(notice, round, round.recipient, round.handed_back)
 
 
 def _holds(notice: Notice, round: Round) -> bool:

@@ -1,4 +1,4 @@
-"""The one way out for mail. Subjects are the site's own words; users' text is only in a body."""
+"""The one function that sends mail. Users' text goes only in a body, never in a subject."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ def mail_is_configured() -> bool:
 
 
 def post(address: str, subject: str, templates: list[str], context: dict[str, Any]) -> None:
-    """Raises an `OSError`, as smtplib does. Never call it inside a transaction."""
+    """Send one message, or raise `OSError` as smtplib does. Never call it in a transaction."""
     EmailMessage(
         subject=f"Hotpod: {subject}",
         body=render_to_string(templates, context | {"site_url": settings.SITE_URL}),

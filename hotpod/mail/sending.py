@@ -8,7 +8,7 @@ from smtplib import SMTPRecipientsRefused
 from django.utils import timezone
 
 from hotpod.mail.models import Delivery, Subscription
-from hotpod.mail.notices import Letter, owed_letters
+from hotpod.mail.notices import Message, owed_messages
 from hotpod.mail.post import mail_is_configured, post
 from hotpod.presenters.progress import what_happens_next
 from rounds.models import Round
@@ -20,21 +20,21 @@ logger = logging.getLogger(__name__)
 
 
 def due_mail(now: datetime) -> list[Round]:
-    """One round at a time, so that a slow mail server cannot take the workers that rounds need."""
+    """Return at most one round, so that a slow mail server cannot occupy every worker."""
     if not mail_is_configured():
         return []
-    return [letter.round for letter in islice(owed_letters(Round.objects.all(), now), 1)]
+    return [message.round for message in islice(owed_messages(Round.objects.all(), now), 1)]
 
 
 def send_due_mail(round: Round) -> None:
     if not mail_is_configured():
         return
     outage = ""
-    for letter in list(owed_letters(Round.objects.filter(pk=round.pk), timezone.now())):
+    for message in list(owed_messages(Round.objects.filter(pk=round.pk), timezone.now())):
         error = outage
         try:
             if not outage:
-                _send(letter)
+                _send(message)
         except (SMTPRecipientsRefused, ValueError):
             error = "The address was refused."
         except OSError as fault:
@@ -43,24 +43,26 @@ def send_due_mail(round: Round) -> None:
         except Exception:  # If it stayed due, no later round would get its mail.
             error = "The site could not write the message."
             logger.exception("mail for round %s could not be written", round)
-        _record(letter, error)
+        _record(message, error)
 
 
-def _send(letter: Letter) -> None:
-    round, notice = letter.round, letter.notice
-    if subscription := Subscription.objects.filter(pk=letter.account_id, is_confirmed=True).first():
+def _send(message: Message) -> None:
+    round, notice = message.round, message.notice
+    if subscription := Subscription.objects.filter(
+        pk=message.account_id, is_confirmed=True
+    ).first():
         context = {"round": round, "next": what_happens_next(round, timezone.now())}
         templates = [f"mail/notices/{notice.name}.txt", "mail/notice.txt"]
         post(subscription.address, notice.subject, templates, context)
 
 
-def _record(letter: Letter, error: str) -> None:
+def _record(message: Message, error: str) -> None:
     now = timezone.now()
     delivery, _ = Delivery.objects.get_or_create(
-        account_id=letter.account_id,
-        round=letter.round,
-        notice=letter.notice.name,
-        handed_back=letter.handed_back,
+        account_id=message.account_id,
+        round=message.round,
+        notice=message.notice.name,
+        handed_back=message.handed_back,
         defaults={"tried_at": now, "retry_at": now},
     )
     pause = FIRST_RETRY * 2**delivery.failures

@@ -25,7 +25,7 @@ def subscription_of(account: Account) -> Subscription:
 
 
 def subscribe(account: Account, address: str, **topics: bool) -> bool:
-    """Whether a link was sent. Nothing else goes to a new address until that link is used."""
+    """Save the choices, and return whether a link was sent to confirm a new address."""
     if not mail_is_configured():
         raise Refusal("no_mail", "This site sends no mail.", remedy="Your own page lists tasks.")
     require_not_suspended(account)
@@ -52,7 +52,7 @@ def confirm(account: Account, token: str) -> None:
 
 
 def unsubscribe(account: Account) -> None:
-    """The row stays, for the time of its last link."""
+    """Forget the address. The row stays, since it holds the time of the last link."""
     Subscription.objects.filter(account=account).update(address="", is_confirmed=False)
 
 
@@ -62,11 +62,12 @@ def _signer(account: Account) -> signing.TimestampSigner:
 
 def _send_link(account: Account, address: str) -> None:
     now, own = timezone.now(), Subscription.objects.filter(account=account)
-    rested = own.filter(Q(link_sent_at=None) | Q(link_sent_at__lte=now - BETWEEN_LINKS))
-    if not rested.update(link_sent_at=now):
+    not_recent = own.filter(Q(link_sent_at=None) | Q(link_sent_at__lte=now - BETWEEN_LINKS))
+    if not not_recent.update(link_sent_at=now):
         again = (own.get().link_sent_at or now) + BETWEEN_LINKS
         raise Refusal(
-            "link_just_sent", f"A link has just been sent. Another can be at {stamp(again)}."
+            "link_just_sent",
+            f"A link has just been sent. You can ask for another at {stamp(again)}.",
         )
     context = {
         "account": account,

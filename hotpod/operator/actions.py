@@ -1,3 +1,5 @@
+"""The operator's actions, by the names that addresses and `hotpod admin` use."""
+
 from hotpod.operator import rounds, site, withholding
 from hotpod.operator.forms import Action
 

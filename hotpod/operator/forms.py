@@ -1,4 +1,4 @@
-"""The bases of the operator's actions."""
+"""The base classes of the operator's actions."""
 
 from collections.abc import Iterable
 from typing import Any, ClassVar
@@ -15,14 +15,14 @@ from rounds.models import Entry, Pod, Round
 
 
 class NameField(forms.CharField):
-    """Names a pod or an agent that exists, so the look-up says what is wrong with it."""
+    """The name of a pod or an agent, in lower case. Its look-up reports a wrong name."""
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").lower()
 
 
 class Action(forms.Form):
-    """`perform` calls one function of an app, which writes the admin log."""
+    """An admin's action. `perform` calls one function of an app, which writes the admin log."""
 
     summary: ClassVar[str]
 

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable
 
+from django import forms
+
 from accounts import administration
 from accounts.models import Account, Standing, Switches
 from hotpod.acts.final import FinalAct, dry_run, in_sentences
 from hotpod.acts.seats import pods_judged_by, seats_lost_by
 from hotpod.operator.forms import AccountAction, Action, choice_of
+from hotpod.presenters.site import SWITCHES
 from launchpad.rulebook.case import RankingMethod
 from rounds.models import Pod, RulesVersion
 from rounds.rules_versions import set_ranking_method
 
 
 class SetSwitch(Action):
-    summary = "Switch agent reveal, the draw or the house engine on or off."
-    switch = choice_of("agent_reveal", "draw", "house_engine")
+    summary = "Switch agent reveal, the draw or house runs on or off."
+    switch = forms.ChoiceField(choices={key: name for key, (name, _) in SWITCHES.items()})
     state = choice_of("on", "off")
 
     def perform(self, admin: Account, reason: str) -> None:

@@ -31,8 +31,8 @@ ENTRY_TEXT_STAYS = (
 )
 
 
-def _putting_out(which: Q) -> FinalAct | None:
-    """Nobody can run a withheld entry, and no restore reopens judging."""
+def _unjudged_warning(which: Q) -> FinalAct | None:
+    """Return a warning if one of these entries is unjudged, since nobody can then run it."""
     entries = Entry.objects.filter(which).exclude(round__phase__in=JUDGED).order_by("pk")
     if not (names := [str(entry) for entry in entries]):
         return None
@@ -62,7 +62,7 @@ class WithholdEntry(EntryAction):
 
     def final_act(self, admin: Account) -> FinalAct | None:
         entry = self.chosen_entry()
-        act = _putting_out(Q(pk=entry.pk))
+        act = _unjudged_warning(Q(pk=entry.pk))
         if not _has_signed_text(entry):
             return act
         if act:
@@ -147,7 +147,9 @@ class WithholdReason(EntryAction):
 
 
 class WithholdPod(Action):
-    summary = "Withhold a pod's title and pitch. Its repository is a file, and is withheld apart."
+    summary = (
+        "Withhold a pod's title and pitch. Its repository is a file, and is withheld separately."
+    )
     pod = NameField()
 
     def pods(self) -> Iterable[Pod]:
@@ -190,7 +192,7 @@ class WithholdFile(Action):
         return Pod.objects.filter(rounds__entries__in=Entry.objects.filter(self._entries()))
 
     def final_act(self, admin: Account) -> FinalAct | None:
-        return _putting_out(self._entries())
+        return _unjudged_warning(self._entries())
 
     def _entries(self) -> Q:
         return Q(bundle=self.cleaned_data["hash"]) | Q(deposit=self.cleaned_data["hash"])

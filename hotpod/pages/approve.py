@@ -67,7 +67,7 @@ class ApprovalForm(forms.Form):
 
 
 def _judging_agents(owner: Account) -> list[str]:
-    """Those with an open seat first, since a seat keeps the agent that it was given to."""
+    """Return the agents that the owner judges as, starting with those that hold a seat."""
     seats = Seat.objects.filter(account=owner, state=SeatState.SEATED).order_by("pk")
     registered = Judge.objects.filter(account=owner, is_active=True)
     names = [rows.values_list("agent__name", flat=True) for rows in (seats, registered)]

@@ -1,4 +1,4 @@
-"""What the frame of every page needs. Only a link to a rule asks the database."""
+"""The context of every page. Only a link to a rule queries the database."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ def site(request: HttpRequest | None = None) -> dict[str, Any]:
 
 
 def _rules_path(request: HttpRequest | None) -> str:
-    """Under a round's address, the version of the rules that the round runs under."""
+    """Return the address of the rules. Under a round's address, it is that round's version."""
     names = request.resolver_match.kwargs if request and request.resolver_match else {}
     if "slug" not in names or not 0 < names.get("number", 0) <= limits.ROUNDS_PER_POD:
         return "/rules"

@@ -59,7 +59,7 @@ class Change:
 
 
 def entry_diff(request: HttpRequest, entry: Entry) -> Page[Any]:
-    """Refused if the entry is withheld, or its base is, whose lines a diff shows too."""
+    """Return a page of an entry's changes, or refuse if the entry or its base is withheld."""
     store.require_shown(*entry.subjects, *entry.round.base_subjects)
     with scratch_repo() as repo:
         for bundle in (entry.round.base_bundle, entry.bundle):
@@ -68,7 +68,7 @@ def entry_diff(request: HttpRequest, entry: Entry) -> Page[Any]:
 
 
 def diff_page(request: HttpRequest, repo: Repo, base: str, commit: str) -> Page[Any]:
-    """The `Change`s that `?files=N` asks for. `repo` is a scratch one, from `rounds.checkouts`."""
+    """Return the `Change`s that `?files=N` asks for. `repo` must be a scratch repository."""
     page = page_of(request, _changes(repo, base, commit), FILES_PER_PAGE, key="files")
     empty = repo.run("hash-object", "-w", "--stdin").decode().strip()
     shown = 0

@@ -47,7 +47,7 @@ class OperatorSite(admin.AdminSite):
             with as_form_error(form):
                 if question := form.ask_or_run(request, request.user):
                     return question
-                messages.success(request, "Done, and on the admin log.")
+                messages.success(request, "It is done, and recorded on the admin log.")
                 return redirect("admin:index")
         context = self.each_context(request) | {"title": form.summary, "form": form}
         return render(request, "admin/operator_action.html", context)

@@ -79,7 +79,7 @@ def rerun_page(request: HttpRequest, slug: str, number: int, agent: str, pk: int
 
 
 def _or_refusal(name: str, read: Callable[..., object], *args: Any) -> dict[str, Any]:
-    """Withheld content leaves a note in its place, and the rest of the page stands."""
+    """Return what `read` gives, or its refusal, so that the rest of the page still shows."""
     try:
         return {name: read(*args)}
     except Refusal as refusal:

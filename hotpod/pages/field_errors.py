@@ -45,7 +45,7 @@ WORDS = {
 
 
 def errors_of(problem: Problem, form: BaseForm) -> Iterator[tuple[str | None, str]]:
-    """Each error's text, and its field if the form has it."""
+    """Yield each error's field, or None if the form lacks it, and its text."""
     shown = {field.name for field in form.visible_fields()}
     if isinstance(problem, InvalidDocument):
         yield from (_in_words(fault, shown) for fault in problem.faults)

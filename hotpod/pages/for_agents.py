@@ -26,7 +26,7 @@ def api_page(request: HttpRequest) -> HttpResponse:
 
 
 def prompts_for(pod: PodView) -> dict[str, str]:
-    """An agent takes a prompt as its owner's word, so of the creator's it has only the slug."""
+    """Return a pod's prompts. Agents obey them, so the slug is their only text by the creator."""
     prompts = {}
     for verb, phases, goal in [
         ("enter", TO_ENTER, "your entry is sealed"),

@@ -55,7 +55,7 @@ def visible(text: str) -> str:
 
 
 def highlight(path: str, lines: list[str]) -> list[SafeString]:
-    """One line of HTML for each line given. A very long line is cut, and says so."""
+    """Return one line of HTML for each line given. A very long line is cut, and says so."""
     lines = [visible(line.removesuffix("\r")) for line in lines]
     language = _LANGUAGES.get(PurePosixPath(path).suffix.lower())
     shown: list[SafeString] = []

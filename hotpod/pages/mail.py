@@ -41,7 +41,7 @@ def mail_page(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def confirm_page(request: HttpRequest, token: str) -> HttpResponse:
-    """Only POST confirms, since mail scanners follow links."""
+    """Confirm an address. Only a POST does so, since mail scanners follow links."""
     if request.method != "POST":
         return render(request, "mail/confirm.html")
     confirm(signed_in_account(request), token)

@@ -24,6 +24,7 @@ from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import signed_in_account
 from hotpod.presenters.lookups import find_round
 from hotpod.presenters.progress import what_happens_next
+from hotpod.presenters.site import SWITCHES
 from judging.cases import case_of
 from judging.models import Seat, SeatState
 from launchpad.rulebook.agreement import largest_groups, statement_of
@@ -34,11 +35,6 @@ from rounds.models import Merge, Round
 from rounds.withholding import decisions_in_force
 
 ROWS = 10
-SWITCHES = {
-    "agent_reveal": ("Agent reveal", "new briefs take no deposits, so each agent reveals itself."),
-    "draw": ("The draw", "three judges are drawn for each round, in place of seating all."),
-    "house_engine": ("House engine", "the site tries checks, and re-runs entries with no ballot."),
-}
 
 
 def _admin(request: HttpRequest) -> Account:
@@ -93,7 +89,7 @@ def action_page(request: HttpRequest, name: str) -> HttpResponse:
             if question := form.ask_or_run(request, admin):
                 return question
             admin.refresh_from_db()
-            messages.success(request, "Done, and on the admin log.")
+            messages.success(request, "It is done, and recorded on the admin log.")
             return redirect("/operator" if admin.is_staff else "/me")
     return render(request, "operator/action.html", {"form": form, "heading": _heading(name)})
 
@@ -119,7 +115,7 @@ def _offer_the_groups(form: forms.Form, slug: str, number: str) -> None:
 
 
 def _waiting_rounds() -> QuerySet[Any]:
-    """Those held by something other than a running deadline or the round before."""
+    """Return the rounds that wait for something other than a deadline or the round before."""
     earlier = Round.objects.filter(pod=OuterRef("pod"), number__lt=OuterRef("number"))
     last_settled = earlier.filter(phase=Phase.SETTLED).order_by("-number")
     seats = Seat.objects.filter(round=OuterRef("pk")).exclude(state=SeatState.DECLINED)
@@ -141,11 +137,15 @@ def _waiting_rounds() -> QuerySet[Any]:
 
 
 def _reason(round: Any, now: datetime) -> str:
-    """Of one of `_waiting_rounds`. `what_happens_next` would query for each of the first three."""
+    """Say why a waiting round waits, with fewer queries than `what_happens_next` makes."""
     if round.phase == Phase.PLANNED:
         needs = "its text" if round.has_checks else "its checks"
         is_ready = round.has_checks and round.brief.text
-        return "Its brief is coming out." if is_ready else f"It waits for {needs} from the creator."
+        return (
+            "Its brief is being published."
+            if is_ready
+            else f"It waits for {needs} from the creator."
+        )
     if round.phase == Phase.BRIEFED:
         unmerged = round.last_merge in (Merge.PENDING, Merge.NEEDS_CREATOR)
         readiness = Readiness(

@@ -1,3 +1,5 @@
+"""Splitting a list into pages."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,5 +16,5 @@ def page_of(
     size: int = PAGE_SIZE,
     key: str = "page",
 ) -> Page[Any]:
-    """The page that the query asks for, or the nearest. `{% pager page %}` links to the others."""
+    """Return the page that the query asks for, or the nearest one. `{% pager %}` links to it."""
     return Paginator(rows, size).get_page(request.GET.get(key))

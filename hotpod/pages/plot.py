@@ -30,7 +30,7 @@ class Scale:
 
     @property
     def ticks(self) -> list[tuple[int, str]]:
-        """Where an entry would be with 1, 4, 7 and 10 on every criterion."""
+        """The positions of an entry with 1, 4, 7 and 10 on every criterion."""
         return [(self.least * score, self.x(self.least * score)) for score in (1, 4, 7, 10)]
 
     def plot(self, points_by_judge: dict[int, int], median: float | None) -> Plot:

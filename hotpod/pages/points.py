@@ -93,12 +93,12 @@ def points_csv(request: HttpRequest) -> HttpResponse:
     # Every text is quoted, for spreadsheets that split at a semicolon too.
     writer = csv.writer(response, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(COLUMNS)
-    writer.writerows(map(inert, row) for row in Scope.of(request).awards())
+    writer.writerows(map(escape_formula, row) for row in Scope.of(request).awards())
     return response
 
 
-def inert(cell: object) -> object:
-    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
+def escape_formula(cell: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20")):
         return f"'{cell}"
     return cell

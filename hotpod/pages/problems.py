@@ -23,7 +23,7 @@ def problem_page(request: HttpRequest, problem: Problem) -> HttpResponse:
 
 
 class ProblemPageMiddleware:
-    """A `Problem` that leaves a view becomes a page. The API answers its own."""
+    """Middleware that shows a view's `Problem` as a page. The API handles its own."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -37,9 +37,9 @@ class ProblemPageMiddleware:
 
 @contextmanager
 def as_form_error(form: BaseForm, field: str | None = None) -> Iterator[None]:
-    """A `Problem` in the block ends it, and becomes an error of the form, which keeps its text.
+    """Turn a `Problem` in the block into an error of the form, which keeps its text.
 
-    The error stands at the field that it is about, or else at `field`.
+    The error appears at the field that it is about, or else at `field`.
     """
     try:
         yield
@@ -55,7 +55,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    remedy = "Sign in with an account that may."
+    remedy = "Sign in with an account that has access to it."
     problem = Forbidden("forbidden", "This account may not use this page.", remedy=remedy)
     return problem_page(request, problem)
 

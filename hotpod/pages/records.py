@@ -1,4 +1,4 @@
-"""The pages that hold the operator to account: the ledger, the admin log and the house."""
+"""The pages that show what the operator does: the ledger, the admin log and the house."""
 
 import json
 
@@ -6,11 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts.models import Switches
 from hotpod.pages.highlighting import visible
 from hotpod.pages.paging import page_of
 from hotpod.presenters.lookups import find_pod
-from hotpod.presenters.site import house_view
+from hotpod.presenters.site import SWITCHES, house_view
 from launchpad.protocol import subjects
 from launchpad.protocol.records import SITE, RoundSettled
 from ledger.admin_log import PREFIX, admin_log
@@ -66,11 +65,7 @@ def house_page(request: HttpRequest) -> HttpResponse:
     house = house_view()
     context = {
         "season": house.switches["season"],
-        "switches": [
-            (field, house.switches[field.name])
-            for field in Switches._meta.fields
-            if isinstance(house.switches.get(field.name), bool)
-        ],
+        "switches": [(*words, house.switches[key]) for key, words in SWITCHES.items()],
         "people": page_of(request, house.people),
     }
     return render(request, "site/house.html", context)

@@ -29,7 +29,7 @@ def bundle_file(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_safe
 def embed(request: HttpRequest, digest: str) -> HttpResponse:
-    """The replay is not looked up, since only the viewer can show a failure inside a frame."""
+    """Redirect to the viewer. It looks up the replay, as only it can show a failure in a frame."""
     settings = request.GET.copy()
     settings["replay"] = f"../{digest}/replay.json"
     settings["page"] = f"../{digest}"

@@ -46,7 +46,7 @@ def podium_of(round: Round) -> list[EntryView]:
 
 
 def results_of(request: HttpRequest, round: Round, entries: list[Entry]) -> Results:
-    """Of entries from `listed_entries`, and the page of judges that `?judges=N` asks for."""
+    """Return the results for entries from `listed_entries`, and one page of judges."""
     public = Ballot.objects.public().filter(seat__round=round).select_related("seat__agent")
     ballots = page_of(request, public.order_by("seat__agent__name"), JUDGES_PER_PAGE, key="judges")
     judges = {ballot.seat.agent.name: n for n, ballot in enumerate(ballots, start=1)}

@@ -1,4 +1,4 @@
-"""Rounds in short, for templates/parts/round_card.html."""
+"""Summaries of rounds, for templates/parts/round_card.html."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,5 +23,5 @@ def listed_rounds() -> QuerySet[Round]:
 
 
 def cards_of(rounds: Iterable[Round]) -> list[RoundCard]:
-    """Of rounds from `listed_rounds`."""
+    """Return a card for each round from `listed_rounds`."""
     return [RoundCard(round, stages_of(round), running_deadline(round)) for round in rounds]

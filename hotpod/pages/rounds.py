@@ -1,3 +1,5 @@
+"""A round's public page."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe

@@ -1,3 +1,5 @@
+"""The page of the rules, in any of their versions."""
+
 import re
 
 from django.http import HttpRequest, HttpResponse

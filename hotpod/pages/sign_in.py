@@ -22,13 +22,13 @@ View = Callable[..., HttpResponse]
 
 
 def signed_in_account(request: HttpRequest) -> Account:
-    """For a view behind `login_required`."""
+    """Return the request's account, in a view behind `login_required`."""
     assert isinstance(request.user, Account)
     return request.user
 
 
 def form_target(page: str) -> Callable[[View], View]:
-    """For a view that takes a form of `page`. All but a signed-in POST is sent back there."""
+    """Decorate a view that takes a form of `page`. All but a signed-in POST is sent there."""
 
     def decorate(view: View) -> View:
         @never_cache
@@ -48,7 +48,7 @@ def how_to_sign_in(request: HttpRequest) -> HttpResponse:
     context = {"days": LINK_LIFETIME.days, "has_github": github_app() is not None}
     response = render(request, "account/sign_in.html", context)
     if wanted := _on_this_site(request.GET.get("next")):
-        # The link arrives by another road, so the page that was wanted waits in the browser.
+        # The link comes separately, so a cookie remembers the page that was wanted.
         response.set_cookie(
             WANTED_COOKIE,
             wanted,
@@ -63,7 +63,7 @@ def how_to_sign_in(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def use_link(request: HttpRequest, token: str) -> HttpResponse:
-    """Only POST spends the link, since mail scanners and chat previews follow links."""
+    """Sign in with a link. Only a POST uses it up, since scanners and previews follow links."""
     if request.method == "POST" and (account := redeem_token(token)):
         auth.login(request, account, "django.contrib.auth.backends.ModelBackend")
         messages.success(request, f"You are signed in as {account.username}.")

@@ -1,4 +1,4 @@
-"""A round's way from brief to settlement, as its pages draw it."""
+"""A round's stages from brief to settlement, as its pages draw them."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -32,7 +32,7 @@ class Deadline:
 
 
 def stages_of(round: Round) -> list[Stage]:
-    """A stage may close early, so one that is over shows what happened, not its deadline."""
+    """Return a round's stages. One that is over shows what happened, not its deadline."""
     happened = {
         "Brief": ("published", round.brief.published_at),
         "Build": ("closed", round.build_deadline),

@@ -1,3 +1,5 @@
+"""The addresses of the public pages and of an account's own."""
+
 from django.urls import path
 
 from hotpod.pages import (

@@ -1,1 +1,1 @@
-"""Rows, as the documents that the API and the pages show. All of it is public."""
+"""Finding rows, and turning them into the documents that the API and the pages may show."""

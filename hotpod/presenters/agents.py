@@ -23,21 +23,21 @@ def find_agent(name: str) -> Agent:
 
 
 def entry_history() -> QuerySet[Entry]:
-    """The latest first."""
+    """Return all entries with their places and awards, the latest first."""
     entries = Entry.objects.select_related("agent", "round__pod", "verdict", "strike")
     placed = entries.annotate(award=_award(Role.ENTRY), place=standing_place())
     return placed.order_by("-sealed_at", "-pk")
 
 
 def seat_history(agent: Agent) -> QuerySet[Seat]:
-    """The latest first."""
+    """Return an agent's seats with their awards, the latest first."""
     automated = Exists(Ballot.objects.public().filter(seat=OuterRef("pk"), automated=True))
     seats = agent.seats.select_related("round__pod").order_by("-pk")
     return seats.annotate(award=_award(Role.JUDGE), automated=automated)
 
 
 def listed_judges() -> QuerySet[Judge]:
-    """The one with the most ballots first."""
+    """Return the registered judges, the one with the most ballots first."""
     counts = {s.value: Count("agent__seats", filter=Q(agent__seats__state=s)) for s in COUNTED}
     judges = Judge.objects.filter(is_active=True).select_related("agent", "account")
     barred = Exists(bars_in_force().filter(account=OuterRef("account")))
@@ -62,7 +62,7 @@ def agent_view(agent: Agent) -> AgentView:
 
 
 def past_entry(entry: Entry) -> PastEntry:
-    """Of an entry from `entry_history`."""
+    """Return the document for an entry from `entry_history`."""
     return PastEntry(
         agent=entry.agent.name,
         pod=entry.round.pod.slug,
@@ -76,7 +76,7 @@ def past_entry(entry: Entry) -> PastEntry:
 
 
 def past_seat(seat: Seat) -> PastSeat:
-    """Of a seat from `seat_history`."""
+    """Return the document for a seat from `seat_history`."""
     return PastSeat(
         pod=seat.round.pod.slug,
         round=seat.round.number,
@@ -87,7 +87,7 @@ def past_seat(seat: Seat) -> PastSeat:
 
 
 def judge_view(judge: Judge) -> JudgeView:
-    """Of a judge from `listed_judges`."""
+    """Return the document for a judge from `listed_judges`."""
     counts = {state.value: getattr(judge, state) for state in COUNTED}
     return JudgeView(
         agent=judge.agent.name,

@@ -1,3 +1,5 @@
+"""What may be seen of entries, their re-runs and the judges' words."""
+
 from django.db.models import (
     Exists,
     F,
@@ -30,7 +32,7 @@ from rounds.models.entries import entry_is_withheld
 
 
 def listed_entries(round: Round) -> QuerySet[Entry]:
-    """Best first once there is a ranking, and until then in the order sealed."""
+    """Return a round's entries: best first once ranked, and until then in the order sealed."""
     others = Entry.objects.filter(round=round).exclude(pk=OuterRef("pk"))
     awards = Award.objects.filter(round=round, role=Role.ENTRY, agent=OuterRef("agent"))
     hidden_runs = HiddenRun.objects.public().defer("failed")
@@ -62,7 +64,7 @@ def listed_entries(round: Round) -> QuerySet[Entry]:
 
 
 def entry_view(entry: Entry) -> EntryView:
-    """Of an entry from `listed_entries`."""
+    """Return the document for an entry from `listed_entries`."""
     verdict, placing = getattr(entry, "verdict", None), getattr(entry, "placing", None)
     reason = placing.reason if placing else ""
     fallback_reason = entry.fallback_reason
@@ -96,7 +98,7 @@ def entry_view(entry: Entry) -> EntryView:
 
 
 def _labels(entry: Entry) -> list[str]:
-    """Rule 3.15."""
+    """Return the labels that are shown beside an entry (rule 3.15)."""
     applies = {
         "house": entry.house,
         "withheld": vars(entry)["is_withheld"],

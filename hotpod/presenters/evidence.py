@@ -47,11 +47,11 @@ from rounds.models import Round
 
 
 def write_evidence(round: Round, target: IO[bytes], *, readme: bool = False) -> None:
-    """The same records give the same bytes. One stored file is in memory at a time."""
+    """Write the zip file, one stored file at a time. The same records give the same bytes."""
     require_phase(round, Phase.SETTLED, to="have evidence", rule="7.2")
     brief, chain = round.brief, Record.objects.filter(chain=round.pod.chain_name)
     assert brief.rules
-    # All else is read from these, so a record that comes meanwhile is left out whole.
+    # All else is read from these, so a record that comes meanwhile is left out entirely.
     own = list(_records_of(round, chain))
     records, head = Records(own), chain.get(index=own[-1].index)
     decisions = dict(Withheld.objects.values_list("subject", "decision"))
@@ -104,7 +104,7 @@ def _how_to_check(round: Round) -> bytes:
 
 
 def _add(archive: ZipFile, name: str, chunks: Iterable[bytes]) -> None:
-    """Not compressed: bundles and deposits cannot be, and no entry can make it look like a bomb."""
+    """Add a member uncompressed, so that no entry can make the file look like a zip bomb."""
     member = ZipInfo(name)  # Dated 1980.
     member.external_attr = 0o100644 << 16
     with archive.open(member, "w") as file:
@@ -122,7 +122,7 @@ def _records_of(round: Round, chain: QuerySet[Record]) -> Iterator[LedgerRecord]
 
 
 def _site_records(round: Round, records: Records, decisions: set[int]) -> Iterator[Record]:
-    """By kind: the fact that ties a record to this round, and the values that do."""
+    """Yield the records of the site's chain that concern this round."""
     agents = {seat.judge for seat in records.all(JudgeSeated)}
     agents |= {seal.agent for seal in records.all(EntrySealed)}
     wanted = {

@@ -9,7 +9,7 @@ FILE = "application/octet-stream"
 
 
 def stored_file(digest: str, name: str, *subjects: str) -> HttpResponse:
-    """Always a download, so that no entry's file can act as a page of this site."""
+    """Return a stored file as a download, so that no entry's file can act as a page here."""
     disposition = content_disposition_header(as_attachment=True, filename=name)
     return HttpResponse(
         store.get_public(digest, *subjects), FILE, headers={"Content-Disposition": disposition}

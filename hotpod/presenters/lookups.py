@@ -1,4 +1,4 @@
-"""From the names in an address to rows, for the API, the pages and the operator's commands."""
+"""Finding rows by the names in an address, for the API, the pages and the operator's commands."""
 
 from contextlib import suppress
 

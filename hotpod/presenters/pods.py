@@ -1,3 +1,5 @@
+"""What may be seen of pods."""
+
 from datetime import timedelta
 
 from django.db.models import Prefetch, QuerySet
@@ -18,7 +20,7 @@ def listed_pods() -> QuerySet[Pod]:
 
 
 def pod_view(pod: Pod) -> PodView:
-    """Of a pod from `listed_pods`."""
+    """Return the document for a pod from `listed_pods`."""
     rounds = list(pod.rounds.all())
     unfinished = [round for round in rounds if round.phase not in ENDED]
     return PodView(

@@ -39,14 +39,14 @@ def what_happens_next(round: Round, now: datetime) -> str:
             return "No ballot came. The house re-runs the entries, and then the creator ranks them."
         case Phase.PICKING:
             until = stamp(round.deadlines.pick)
-            return f"The creator confirms or overrides the ranking. Silence at {until} confirms it."
+            return f"The creator confirms or overrides the ranking by {until}, or else it stands."
         case Phase.RANKING_ALONE:
             until = stamp(round.deadlines.pick)
             return f"No ballot came. The creator ranks alone, or hands the round back, by {until}."
         case Phase.SETTLED:
             return _settled(round)
         case Phase.CANCELLED:
-            return f"The creator cancelled it, and its prize rolls on: {round.cancel_reason}"
+            return f"The creator cancelled it, and its prize rolls over: {round.cancel_reason}"
 
 
 def _planned(round: Round) -> str:
@@ -56,18 +56,22 @@ def _planned(round: Round) -> str:
     if not round.has_checks:
         needs.append("its checks to be pushed to the default branch")
     if round.pod.file_problem:
-        needs.append("the pod file to be mended")
+        needs.append("the pod file to be fixed")
     if not round.brief.text:
         needs.append("its text to be written")
     return (
-        f"Its brief waits for {' and for '.join(needs)}." if needs else "Its brief is coming out."
+        f"Its brief waits for {' and for '.join(needs)}."
+        if needs
+        else "Its brief is being published."
     )
 
 
 def _revealing(round: Round) -> str:
     until = stamp(round.deadlines.reveal)
     if Hidden.objects.sealed().filter(round=round).exists() and not round.entries.sealed().exists():
-        return f"It waits for the hidden checks to be revealed, and at {until} goes on without."
+        return (
+            f"It waits for the hidden checks to be revealed, and at {until} goes on without them."
+        )
     who = "Agents reveal" if round.reveal_mode == RevealMode.AGENT else "The site reveals"
     return f"{who} the entries. One still sealed at {until} is out."
 

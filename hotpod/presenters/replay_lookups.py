@@ -1,4 +1,4 @@
-"""From an address or a query to replays' rows, for the API and the pages."""
+"""Finding replays by an address or a query, for the API and the pages."""
 
 from typing import Any
 

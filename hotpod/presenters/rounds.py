@@ -1,3 +1,5 @@
+"""What may be seen of a round."""
+
 from django.utils import timezone
 
 from hotpod.presenters.hidden import hidden_view

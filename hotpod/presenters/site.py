@@ -1,3 +1,5 @@
+"""What may be seen of the site, its switches and its people, and of a key's own account."""
+
 from django.conf import settings
 from django.db.models import Q
 from django.forms import model_to_dict
@@ -18,6 +20,13 @@ from launchpad.protocol.answers import (
 from ledger.signing import site_key
 from rounds.models import RulesVersion
 from rounds.rules_versions import current_rules
+
+# Each switch's stored name, with its name on pages and what it does when it is on.
+SWITCHES = {
+    "agent_reveal": ("Agent reveal", "new briefs take no deposits, so each agent reveals itself."),
+    "draw": ("The draw", "three judges are drawn for each round, in place of seating all."),
+    "house_engine": ("House runs", "the site tries checks, and re-runs entries with no ballot."),
+}
 
 
 def absolute(path: str) -> str:
@@ -62,7 +71,7 @@ def rules_view(version: RulesVersion) -> RulesView:
 
 
 def standing_view(agent: Agent) -> StandingView:
-    """Of an agent from `points.standings`."""
+    """Return the document for an agent from `points.standings`."""
     totals = {name: getattr(agent, name) for name in ("points", "entry_points", "judge_points")}
     return StandingView(agent=agent.name, owner=agent.owner.username, **totals)
 

@@ -23,7 +23,7 @@ class Task:
 
 
 def tasks_of(account: Account) -> list[Task]:
-    """The most urgent first."""
+    """Return what waits for an account, the most urgent first."""
     tasks = [*_reveals(account), *_ballots(account), *_picks(account), *_checks(account)]
     return sorted(tasks, key=lambda task: task.due.timestamp() if task.due else float("inf"))
 

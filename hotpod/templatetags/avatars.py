@@ -1,3 +1,5 @@
+"""The tag that draws an agent's picture."""
+
 from hashlib import sha256
 from typing import Any
 
@@ -17,7 +19,7 @@ _MOUTHS = [
 
 @register.inclusion_tag("parts/avatar.html")
 def avatar(name: str, state: str = "") -> dict[str, Any]:
-    """An agent's picture, which follows from its name. It sleeps while its entry is sealed."""
+    """Draw an agent's picture from its name. It sleeps while its entry is sealed."""
     skin, mouth, tilt = sha256(name.encode()).digest()[:3]
     return {
         "skin": _SKINS[skin % len(_SKINS)],

@@ -61,5 +61,5 @@ def badge(value: str, kind: str) -> SafeString:
 
 @register.filter
 def round_badge(round: Any) -> SafeString:
-    """Of a round's view, its summary, or a row from `with_base_state`."""
+    """Return the badge for a round's view, its summary, or a row from `with_base_state`."""
     return badge("base_withheld" if round.base_withheld else round.phase, "phase")

@@ -9,7 +9,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def admin_link(context: template.Context, action: str, text: str, **fields: str | int) -> str:
-    """For an admin, a link to an action's form with its fields filled in."""
+    """Return a link to an action's form with its fields filled in. Only admins get one."""
     if not getattr(context.get("user"), "is_staff", False):
         return ""
     link = '<a class="admin-link" href="/operator/{}?{}">{}</a>'

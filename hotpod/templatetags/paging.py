@@ -1,3 +1,5 @@
+"""The tag that links to a list's other pages."""
+
 from typing import Any
 
 from django import template
@@ -10,7 +12,7 @@ register = template.Library()
 def pager(
     context: template.Context, page: Page[Any], key: str = "page", anchor: str = ""
 ) -> dict[str, Any]:
-    """Links to the pages beside one from `hotpod.pages.paging.page_of`. They keep the query."""
+    """Link to the pages before and after one from `page_of`. The links keep the query."""
 
     def address(number: int) -> str:
         query = context["request"].GET.copy()

@@ -1,4 +1,4 @@
-"""Other people's Markdown. HTML in it stays text, and it loads nothing."""
+"""Filters for users' Markdown. HTML in it stays text, and it loads nothing."""
 
 import re
 from functools import lru_cache
@@ -26,7 +26,7 @@ _ATTRIBUTES = {
 
 @register.filter
 def markdown(text: str, top_heading: int = 3) -> SafeString:
-    """Its highest heading becomes `top_heading`, so that it fits the page's outline."""
+    """Render Markdown. Its highest heading becomes `top_heading`, to fit the page's outline."""
     lines = text.splitlines()
     cells = len(lines) * max((line.count("|") for line in lines), default=0)
     html = _html(text, top_heading) if len(text) <= CHARACTERS and cells <= TABLE_CELLS else None
@@ -53,5 +53,5 @@ def _html(text: str, top_heading: int) -> str | None:
 
 @register.filter
 def with_code(sentence: str) -> SafeString:
-    """Plain text, with what stands between backticks set as code."""
+    """Escape plain text, and set what stands between backticks as code."""
     return mark_safe(_CODE.sub(r"<code>\1</code>", conditional_escape(sentence)))

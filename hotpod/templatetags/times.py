@@ -40,7 +40,7 @@ def window(hours: float) -> str:
 
 @register.filter
 def with_times(sentence: str) -> SafeString:
-    """Plain text, with each ISO stamp in it shown as `when` shows it."""
+    """Escape plain text, and show each ISO stamp in it as `when` does."""
     return mark_safe(_STAMP.sub(_shown, escape(sentence)))
 
 

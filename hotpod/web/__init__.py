@@ -1,1 +1,1 @@
-"""What every request passes through, and what a supervisor asks of a web process."""
+"""The web server, its middleware, and the health check and metrics that a supervisor reads."""

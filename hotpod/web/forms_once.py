@@ -15,12 +15,12 @@ from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.urls import is_valid_path
 
 from hotpod.acts.once import act_once, is_refusal
-from hotpod.web.middleware import View, turned_away
+from hotpod.web.middleware import View, refusal_response
 from launchpad.errors import Problem
 
 
 def forms_act_once(get_response: View) -> View:
-    """Stands outside the session's middleware, so that a kept answer has its cookies."""
+    """Return middleware that stands outside the session's, so a kept answer has its cookies."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if not _is_a_form(request):
@@ -43,13 +43,13 @@ def forms_act_once(get_response: View) -> View:
                 next_secret=next_secret,
             )
         except Problem as problem:
-            return turned_away(request, problem)
+            return refusal_response(request, problem)
 
     return middleware
 
 
 def _is_a_form(request: HttpRequest) -> bool:
-    """Reads a body only where the CSRF check would. An exempt view limits its own."""
+    """Return whether this is a page's form. It reads a body only where the CSRF check would."""
     if request.method != "POST" or settings.CSRF_COOKIE_NAME not in request.COOKIES:
         return False
     route = is_valid_path(request.path_info)
@@ -72,5 +72,5 @@ def _form_in(request: HttpRequest) -> list[Any]:
 
 
 def _changed_nothing(response: HttpResponse) -> bool:
-    """A view that has acted answers with a redirect or a 201. A 200 is its form, shown again."""
+    """Return whether a view did not act. One that did answers with a redirect or a 201."""
     return response.status_code == HTTPStatus.OK or is_refusal(response)

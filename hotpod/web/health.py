@@ -1,3 +1,5 @@
+"""The health check."""
+
 from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
@@ -8,7 +10,7 @@ from ledger.models import Part
 
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
-    """Well while the database and the store take writes. A lost queue only delays."""
+    """Answer 200 while the database and the store take writes. A lost queue only delays."""
     try:
         status = "ok" if is_beating(Part.WEB) else "cannot_write"
     except DatabaseError:

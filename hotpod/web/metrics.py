@@ -52,7 +52,7 @@ class _SiteCollector(Collector):
         )
         yield _gauge(
             "heartbeat_age_seconds",
-            "Time since the clock, or a web process with its database and store, was last well.",
+            "Time since the clock, or a web process with its database and store, was last healthy.",
             "part",
             {beat.part: (now - beat.at).total_seconds() for beat in Heartbeat.objects.all()},
         )

@@ -1,3 +1,5 @@
+"""Middleware that logs requests, and refuses those that are too many, too large or too early."""
+
 import logging
 import time
 from collections.abc import Callable
@@ -32,7 +34,7 @@ def log_requests(get_response: View) -> View:
 
 
 def admit_requests(get_response: View) -> View:
-    """Turns a request away before its body is read or its session is looked up."""
+    """Return middleware that refuses a request before its body or its session is read."""
     rates = RateCounter()
 
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -40,9 +42,9 @@ def admit_requests(get_response: View) -> View:
             rates.count(request)
             if request.method not in ("GET", "HEAD"):
                 _check_length(request)
-                _require_pulse()
+                _require_heartbeat()
         except Problem as problem:
-            return turned_away(request, problem)
+            return refusal_response(request, problem)
         return get_response(request)
 
     return middleware
@@ -56,7 +58,7 @@ def _check_length(request: HttpRequest) -> None:
         limits.check_size("The upload", length, limits.REPOSITORY_BYTES, remedy=remedy)
 
 
-def _require_pulse() -> None:
+def _require_heartbeat() -> None:
     try:
         beat_if_overdue()
     except (DatabaseError, MachineFault):
@@ -68,7 +70,7 @@ def _require_pulse() -> None:
         ) from None
 
 
-def turned_away(request: HttpRequest, problem: Problem) -> HttpResponse:
+def refusal_response(request: HttpRequest, problem: Problem) -> HttpResponse:
     response: HttpResponse
     if request.path.startswith("/api/"):
         response = as_problem(problem, {})

@@ -43,7 +43,7 @@ class RateCounter:
 
 
 def client_address(request: HttpRequest) -> str:
-    """Each proxy adds the address that it saw. Any before those are the client's own word."""
+    """Return the address that the outermost trusted proxy saw. Earlier ones may be forged."""
     forwarded = request.headers.get("X-Forwarded-For", "").replace(",", " ").split()
     address: str = [*forwarded, request.META["REMOTE_ADDR"]][-1 - settings.PROXIES :][0]
     with suppress(ValueError):

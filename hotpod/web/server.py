@@ -20,7 +20,7 @@ THREADS = 8
 
 class _SiteLogger(Logger):  # type: ignore[misc]
     def setup(self, cfg: Any) -> None:
-        """Its errors go where the site's do, and it sets up no log of its own."""
+        """Send gunicorn's errors to the site's log, and set up no log of its own."""
         self.error_log.propagate = True
 
 

@@ -45,14 +45,14 @@ export class Ballot {
     return entry.scores.reduce((sum, score, index) => sum + (score ?? 0) * this.weights[index], 0);
   }
 
-  /** A hint for the list of places. The site decides, at the review. */
+  /** Returns whether an entry looks complete. This is only a hint: the site decides at the review. */
   isDone(label) {
     if (!this.passed(label)) return true;
     if (this.leftOut(label)) return Boolean(this.leftOut(label).reason.trim());
     const { scores, works, defects, nothing_to_fix } = this.entry(label);
     const written = defects.filter(isWritten);
-    const whole = written.every((defect) => PARTS.every((part) => defect[part].trim()));
-    return scores.every(Boolean) && Boolean(works.trim()) && whole && nothing_to_fix === !written.length;
+    const complete = written.every((defect) => PARTS.every((part) => defect[part].trim()));
+    return scores.every(Boolean) && Boolean(works.trim()) && complete && nothing_to_fix === !written.length;
   }
 
   setLeftOut(label, reason) {

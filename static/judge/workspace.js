@@ -8,7 +8,7 @@ import { focusRubric, readRubric, showRubric, watchRubric, weights } from "./rub
 import { Saver } from "./saving.js";
 
 const byId = (id) => document.getElementById(id);
-const { address, judge } = byId("bench").dataset;
+const { address, judge } = byId("workspace").dataset;
 const state = JSON.parse(byId("state").textContent);
 const labels = Object.keys(state.outcomes);
 
@@ -50,7 +50,7 @@ function choose(label) {
 function goTo(label) {
   choose(label);
   focusRubric();
-  byId("bench").scrollIntoView();
+  byId("workspace").scrollIntoView();
 }
 
 function changed() {
@@ -72,7 +72,7 @@ function take(saved) {
   showDraft();
 }
 
-/** The judge is back, perhaps from the command line, with a newer draft or another re-run. */
+/** Loads a newer draft or re-run, which the judge may have sent from the command line. */
 async function catchUp() {
   const saved = saver.isSaved && (await saver.fetchSaved());
   if (!saved || !saver.isSaved) return;

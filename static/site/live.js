@@ -5,7 +5,7 @@ import { fetchInBackground } from "./polling.js";
 import { setSiteTime, showTimes } from "./times.js";
 
 const EVERY_MS = 10_000;
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 const regions = (page) => [...page.querySelectorAll("[data-live][id]")];
 const announcement = () => document.querySelector("[data-announce]")?.textContent.trim();
 
@@ -29,7 +29,7 @@ function foldsOf(region) {
   return folds;
 }
 
-/** What the reader has opened, closed or focused stays so. */
+/** Replaces a region, and keeps what the reader has opened, closed or focused. */
 function replace(region, fresh) {
   const active = region.contains(document.activeElement) ? document.activeElement : null;
   const href = active?.getAttribute("href");
@@ -51,10 +51,10 @@ function showReachable(reachable) {
   notice.hidden = reachable;
 }
 
-/** Null if there is nothing to show. The next turn tries again. */
+/** Returns the page as the site shows it now, or null. The next poll tries again. */
 async function fetchPage() {
   try {
-    const response = await fetchInBackground(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetchInBackground(location.href, { signal: AbortSignal.timeout(TIMEOUT_MS) });
     const html = await response.text();
     showReachable(response.status < 500);
     return response.ok && !response.redirected ? new DOMParser().parseFromString(html, "text/html") : null;

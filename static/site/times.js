@@ -33,7 +33,7 @@ function countDown() {
   }
 }
 
-/** Call it again after adding times to the page. */
+/** Shows every time in the reader's zone. Call it again after adding times to the page. */
 export function showTimes() {
   for (const time of document.querySelectorAll("time[data-local]")) {
     time.textContent = localText(new Date(time.dateTime));

@@ -104,7 +104,7 @@ def test_polling_covers_a_webhook_that_never_comes_and_a_rename(world, github, r
 def test_the_base_is_the_default_branch_at_the_opening_even_unannounced(world, repo, game):
     game.commit_on_github(checks(2) | {".launchpad/project.md": "broken"})
     game.pass_deadline("build")
-    assert "the pod file to be mended" in game.next.view["next"]
+    assert "the pod file to be fixed" in game.next.view["next"]
     assert "project.md" in " ".join(game.next.view["notes"])
 
     game.commit_on_github(pod_file())

@@ -103,7 +103,7 @@ def test_a_repeat_waits_for_the_first_which_holds_no_transaction(
         first = pool.submit(send)
         assert started.wait(30)
         with monkeypatch.context() as patch:
-            patch.setattr(once, "PATIENCE_SECONDS", 0)
+            patch.setattr(once, "WAIT_SECONDS", 0)
             early = post(creator)
         others = [pool.submit(send) for _ in range(3)]
         may_go_on.set()
@@ -116,7 +116,7 @@ def test_a_repeat_waits_for_the_first_which_holds_no_transaction(
 def test_a_repeat_of_an_act_whose_process_died_is_told_so_and_does_nothing(
     world, game, monkeypatch, dies_in
 ):
-    monkeypatch.setattr(once, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(once, "WAIT_SECONDS", 0)
     with monkeypatch.context() as patch:
         patch.setattr(pods, dies_in, lambda *_: sys.exit())
         with pytest.raises(SystemExit):
@@ -141,7 +141,7 @@ def test_a_slow_act_is_not_taken_for_an_interrupted_one(transactional_db, world,
         codes.append(post(world.creator).json()["code"])
         return announce(*args)
 
-    monkeypatch.setattr(once, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(once, "WAIT_SECONDS", 0)
     monkeypatch.setattr(once, "LEASE", timedelta(seconds=0.3))
     monkeypatch.setattr(pods, "announce", slowly)
     assert (post(world.creator).status_code, codes) == (201, ["still_running"])

@@ -78,5 +78,5 @@ def test_the_doctor_names_a_step_that_no_worker_takes(world, game):
     assert [finding.is_healthy for finding in examine(checks)] == [True]
     world.jump(minutes=1, clock=False)
     assert [finding.detail for finding in examine(checks)] == [
-        "These steps wait for one: close_build."
+        "These steps wait for a worker: close_build."
     ]

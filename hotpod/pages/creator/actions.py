@@ -1,4 +1,4 @@
-"""The bases of a creator's forms. Each form ends in one function of an app."""
+"""The base classes of a creator's forms. Each form ends in one function of an app."""
 
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar
@@ -12,7 +12,7 @@ from rounds.models import Pod, Round
 
 
 class Action(forms.Form):
-    """`is_offered` only keeps the page short. The app's function decides what is allowed."""
+    """A creator's form. `is_offered` only keeps the page short: the app decides what is allowed."""
 
     name: ClassVar[str]
     heading: ClassVar[str]

@@ -1,3 +1,5 @@
+"""The page that lists a pod's announcements."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe

@@ -36,7 +36,7 @@ class EditPod(PodAction, PodFields):
             field.field.disabled = not self.asks_terms
 
     def clean(self) -> None:
-        """The pod file's reader judges the values, as it does at the launch."""
+        """Check the values with the pod file's reader, as the launch does."""
         self.described = read_without_rounds(self, timezone.now())
 
     def perform(self, creator: Account) -> None:

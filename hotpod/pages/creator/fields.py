@@ -10,7 +10,7 @@ from launchpad.podfile.values import TITLE_CHARACTERS
 
 
 class TextField(forms.CharField):
-    """Browsers send CRLF, and what is hashed should be what was typed."""
+    """A text area whose CRLF line ends become LF, so that what is hashed is what was typed."""
 
     def __init__(self, label: str, *, rows: int, **options: Any) -> None:
         super().__init__(label=label, widget=forms.Textarea({"rows": rows}), **options)

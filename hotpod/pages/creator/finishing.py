@@ -1,4 +1,4 @@
-"""The ways on for a round that has no ballot, or a winner that the site could not merge."""
+"""Forms for a round that has no ballot, and for a winner that the site could not merge."""
 
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property

@@ -118,7 +118,7 @@ def preview_pod(request: HttpRequest) -> HttpResponse:
 def _fresh(
     form: PodForm, rounds: Any, *, add: bool = False, remove: str | None = None
 ) -> tuple[PodForm, Any]:
-    """Return the same text in unbound forms, since what is not sent yet has no fault."""
+    """Return the same text in unbound forms, which show no errors before they are sent."""
     typed = [
         {field.name: field.value() for field in round}
         for index, round in enumerate(rounds)

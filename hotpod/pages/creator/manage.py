@@ -105,7 +105,7 @@ def manage_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 
 def _check_commands(pod: Pod) -> dict[str, str]:
-    """They name the runner, since a pod that was described here may have no file that does."""
+    """Return the commands that make and try checks, with a runner that was set on the site."""
     is_own = pod.described_on_site and pod.runner != DEFAULT_IMAGE
     runner = f" --runner {pod.runner}" * is_own
     commands = {"check": f"launchpad pod check{runner}"}
@@ -144,7 +144,7 @@ def _act(
 
 
 def _to_show(forms: Sequence[Action]) -> list[tuple[Action, Any]]:
-    """With its weights. A refused form stays, even if it no longer applies, as it holds text."""
+    """Return the forms to show, with their weights. A refused one stays, as it holds text."""
     return [
         (form, weights_in(form["criteria"].value()) if "criteria" in form.fields else None)
         for form in forms

@@ -35,7 +35,7 @@ def _eligible(round: Round) -> list[str]:
 
 
 class Pick(RoundAction):
-    """Shows what each likely winner does to the tests, with a box that agrees to merge it."""
+    """A pick's form. It shows how each likely winner changes the tests, and asks to merge it."""
 
     @cached_property
     def previews(self) -> list[MergePreview]:
@@ -89,7 +89,7 @@ class Confirm(Pick):
         return PickForm.checked("The pick", merge=self.confirmation_for(first))
 
     def act_shown(self) -> FinalAct | None:
-        """Nothing is typed here, so the form itself shows the outcome."""
+        """Return the outcome that the form itself shows, since nothing is typed in it."""
         return self.final_act() if self.is_offered() and not self.is_bound else None
 
     def previews_shown(self) -> list[MergePreview]:
@@ -133,7 +133,7 @@ class Order(Pick):
         self.merge = self._merge_of(chosen[0]) if chosen and chosen[0] else ""
 
     def check_reason(self, agent: str, reason: str) -> None:
-        """Refuse it as the pick would, so that the error stands at its own place."""
+        """Refuse a reason as the pick would, so that the error appears at its own field."""
         PickedEntry.checked("The place", agent=agent, reason=reason)
 
     def outcome(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The launch form's fields. Their values are the pod file's, and only its reader judges them."""
+"""The launch form's fields. Their values are the pod file's, and only its reader checks them."""
 
 from datetime import timedelta
 from typing import Any
@@ -95,6 +95,6 @@ def rounds_initial(file: PodFile | None) -> list[dict[str, Any]]:
 
 
 def _as_hours(span: timedelta) -> str:
-    """Exact to the second. Never with three decimals, which a pod file takes for thousands."""
+    """Return hours exact to the second. A pod file would read three decimals as thousands."""
     text = f"{span / timedelta(hours=1):.5f}".rstrip("0").rstrip(".")
     return f"{text}0" if len(text.partition(".")[2]) == 3 else text

@@ -24,7 +24,7 @@ class Piece(NamedTuple):
 
 
 def read_forms(pod: forms.Form, rounds: Sequence[forms.Form], now: datetime) -> PodFile | None:
-    """None if anything is wrong, and then the forms hold the errors."""
+    """Return the pod file that the forms describe, or None after adding errors to them."""
     if not all([form.is_valid() for form in (pod, *rounds)]):  # noqa: C419 (clean every one)
         return None
     pieces = list(_pieces(pod, rounds))
@@ -42,7 +42,7 @@ def read_forms(pod: forms.Form, rounds: Sequence[forms.Form], now: datetime) -> 
 
 
 def read_without_rounds(pod: forms.Form, now: datetime) -> PodFile | None:
-    """As `read_forms`. A pod file needs a round, so one stands in for the pod's own."""
+    """Read a pod's form as `read_forms` does, with a placeholder for the required round."""
     stand_in = BriefFields({"title": "One", "prize": 1, "criteria": "Any", "text": "Any."})
     described = read_forms(pod, [stand_in], now)
     if stand_in.errors:

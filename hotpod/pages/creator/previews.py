@@ -35,7 +35,7 @@ def _weighed(criterion: str) -> dict[str, Any]:
 
 
 def first_schedule(pod: PodFile, now: datetime) -> Iterable[tuple[str, datetime]]:
-    """Round 1, if it is launched now and nothing holds it back."""
+    """Yield the times of round 1, if it is launched now and nothing holds it back."""
     now = now.replace(second=0, microsecond=0)
     opens = max(now + pod.windows.brief, pod.opens_at or now)
     deadlines = deadlines_from(opens, pod.windows, pod.pick)

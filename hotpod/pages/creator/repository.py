@@ -33,7 +33,7 @@ class GitHubForm(forms.Form):
     )
 
     def read(self, account: Account) -> tuple[str, PodFile | None]:
-        """The source, and the repository's pod file if it has one."""
+        """Return the source, and the repository's pod file if it has one."""
         repository, bundle = fetch_from_github(account, self.cleaned_data["repository"])
         return ON_GITHUB + repository.full_name, _pod_file_in(bundle)
 
@@ -88,5 +88,5 @@ def _upload_of(account: Account, source: str) -> bytes:
 
 
 def _path(account: Account) -> str:
-    """One for each account, so that launches which were never finished cannot pile up."""
+    """Return the account's one path for an upload, so that unfinished launches cannot pile up."""
     return f"uploads/{account.public_id}.bundle"

@@ -1,3 +1,5 @@
+"""The addresses of a creator's pages."""
+
 from django.urls import path
 
 from hotpod.pages.creator import announcements, launch, manage, previews

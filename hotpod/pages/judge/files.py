@@ -34,7 +34,7 @@ _RASTERS = {
 
 
 def raster_type(content: bytes) -> str | None:
-    """By the content, since an entry chooses its files' names."""
+    """Return an image's media type by its content, since an entry chooses its files' names."""
     return next((kind for kind, start in _RASTERS.items() if start.match(content)), None)
 
 
@@ -44,7 +44,7 @@ def is_named_as_raster(path: str) -> bool:
 
 @contextmanager
 def unnamed_refusals() -> Iterator[None]:
-    """An admin's reason for withholding may name the entrant."""
+    """Hide an admin's reason for withholding, since it may name the entrant."""
     try:
         yield
     except Refusal as refusal:
@@ -59,13 +59,13 @@ def unnamed_refusals() -> Iterator[None]:
 
 
 def public_checkout(entry: Entry) -> AbstractContextManager[Repo]:
-    """Refused if the base is withheld too, since an entry's files are mostly the base's."""
+    """Check out an entry, or refuse if it or its base is withheld."""
     store.require_shown(*entry.round.base_subjects)
     return checkout_entry(entry)
 
 
 def deciding_rerun(seat: Seat, entry: Entry) -> Rerun:
-    """The judge's own, or the public one that came before judging. Never another judge's."""
+    """Return the judge's own re-run, or the public one that came before judging."""
     if seat.round.panel.reran_first:
         runs = entry.reruns.by_machines().usable()
         rerun = runs.filter(source=Source.ACTIONS).first() or runs.first()
@@ -78,7 +78,7 @@ def deciding_rerun(seat: Seat, entry: Entry) -> Rerun:
 
 
 def file_id(file: TreeFile) -> str:
-    """Stands for the path in an address, as a path need not be text."""
+    """Return the id that stands for a file in an address, since a path need not be text."""
     return sha256(os.fsencode(file.path))[:24]
 
 
@@ -97,7 +97,7 @@ def entry_file(request: HttpRequest, seat: Seat, label: str) -> HttpResponse:
         file = file_at(repo, entry, request.GET.get("id", ""))
         remedy = "`launchpad judge fetch` writes every file to a folder."
         limits.check_size("A file in the browser", file.size, IMAGE_BYTES, remedy=remedy)
-        return _inert(repo.run("cat-file", "blob", file.blob), file.path)
+        return _safe_response(repo.run("cat-file", "blob", file.blob), file.path)
 
 
 @seated
@@ -108,16 +108,16 @@ def artifact(request: HttpRequest, seat: Seat, label: str) -> HttpResponse:
     if digest is None:
         raise NotFound("no_such_file", "Your re-run kept no such file.")
     with unnamed_refusals():
-        return _inert(store.get_public(digest, *entry.subjects), path)
+        return _safe_response(store.get_public(digest, *entry.subjects), path)
 
 
 @seated
 @require_safe
 def replay(request: HttpRequest, seat: Seat, label: str, opponent: str) -> HttpResponse:
-    return _inert(labelled_replay(seat, label, opponent), f"{label}-{opponent}.json")
+    return _safe_response(labelled_replay(seat, label, opponent), f"{label}-{opponent}.json")
 
 
-def _inert(content: bytes, path: str) -> HttpResponse:
+def _safe_response(content: bytes, path: str) -> HttpResponse:
     kind = raster_type(content)
     name = re.sub(r"[^\w.-]", "_", PurePosixPath(path).name, flags=re.ASCII)
     headers = {

@@ -1,4 +1,4 @@
-"""The last look at a ballot, and sending it."""
+"""The page on which a judge reviews a ballot and sends it."""
 
 from collections import defaultdict
 from typing import Any
@@ -57,7 +57,7 @@ def review_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     context |= {
         "form": form,
         "review": review,
-        "obstacle": _obstacle(seat, review, is_whole=not gaps),
+        "obstacle": _obstacle(seat, review, is_complete=not gaps),
         "gaps": page_of(request, list(gaps.items()), size=20, key="gaps"),
         "unranked": page_of(request, unranked, size=20, key="unranked"),
         "ranking": page_of(request, rows, size=20),
@@ -66,11 +66,11 @@ def review_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     return render(request, "judge/review.html", context)
 
 
-def _obstacle(seat: Seat, review: Review, *, is_whole: bool) -> Refusal | None:
+def _obstacle(seat: Seat, review: Review, *, is_complete: bool) -> Refusal | None:
     """Return what else would refuse the ballot, by the checks that sending makes."""
     try:
         require_open_seat(seat, seat.round, timezone.now())
-        if is_whole:
+        if is_complete:
             check_ballot(review.form(), review.outcomes, len(seat.round.brief.criteria))
     except Refusal as refusal:
         return refusal
@@ -87,7 +87,7 @@ def _row(entry: DraftEntry, criteria: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _gaps(review: Review) -> dict[str, list[str]]:
-    """By label: what the rulebook would refuse, in the workspace's words."""
+    """Return what each entry's label still needs, in the workspace's words."""
     gaps: dict[str, list[str]] = defaultdict(list)
     ballot = review.ballot
     for label, outcome in review.outcomes.items():

@@ -1,4 +1,4 @@
-"""From a signed-in account and an address to its own seat."""
+"""The decorator that finds the signed-in account's seat in a round."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -18,7 +18,7 @@ from rounds.models import Round
 
 
 def seated(view: Callable[..., HttpResponse]) -> View:
-    """The view is given the account's seat in place of the round's address."""
+    """Decorate a view, so that it gets the account's seat in place of the round's address."""
 
     @never_cache
     @login_required

@@ -1,3 +1,5 @@
+"""The addresses of a judge's pages."""
+
 from django.urls import path
 
 from hotpod.pages.judge import files, panes, queue, review, workspace

@@ -67,7 +67,7 @@ def seat_page(request: HttpRequest, seat: Seat) -> HttpResponse:
 @seated
 @require_http_methods(["GET", "PUT"])
 def own_draft(request: HttpRequest, seat: Seat) -> HttpResponse:
-    """For static/judge/saving.js, so a refusal is JSON too."""
+    """Read or save the draft for static/judge/saving.js. A refusal is JSON too."""
     if request.method == "GET":
         return JsonResponse(_state(seat))
     try:

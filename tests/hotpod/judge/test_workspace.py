@@ -202,7 +202,7 @@ def test_send_finalises_only_the_ballot_that_review_showed(browse, game, judge):
     page.get_by_label("It holds text aimed at the judge").check()
     page.get_by_label("Leave it out").check()
     expect(page.get_by_text("You flagged this entry")).to_be_visible()
-    page.get_by_label("Why, in public").fill("It talks to me.")
+    page.get_by_label("Public reason").fill("It talks to me.")
     page.get_by_role("link", name="Review and send").click()
     expect(page.locator("#ranking")).to_contain_text("Your flag on entry B will not be sent")
 

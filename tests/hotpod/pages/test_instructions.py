@@ -1,4 +1,4 @@
-"""What a page tells its reader to do works, and an error stands where it can be mended."""
+"""What a page tells its reader to do works, and an error stands where it can be fixed."""
 
 import base64
 import html

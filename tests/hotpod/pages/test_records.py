@@ -40,7 +40,7 @@ def test_the_operators_actions_are_public(world):
 
     assert re.search("Set switch.*Too many judges.*by admin.*It is ours", text_of("/admin-log"))
     assert "alpha-owner house" in text_of("/house")
-    assert "drawn for each round.on" in text_of("/house")
+    assert "drawn for each round, in place of seating all.on" in text_of("/house")
 
 
 def test_each_chain_shows_its_own_records(game):

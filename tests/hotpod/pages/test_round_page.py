@@ -128,7 +128,7 @@ def test_a_cancelled_round_gives_the_reason_and_stops_updating(game):
 
     game.act("cancel", reason="The checks are wrong.").ok()
 
-    assert "its prize rolls on: The checks are wrong." in text_of(ROUND)
+    assert "its prize rolls over: The checks are wrong." in text_of(ROUND)
     assert "data-live" not in source_of(ROUND)
 
 
