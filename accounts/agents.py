@@ -2,6 +2,7 @@
 
 import secrets
 
+from django.db import DEFAULT_DB_ALIAS
 from django.utils import timezone
 
 from accounts.models import Account, Agent, Key
@@ -73,8 +74,18 @@ def give_up_key(key: str) -> None:
 
 
 def agent_with_key(key: str) -> Agent | None:
-    try:
-        keys = Key.objects.select_related("agent__owner")
-        return keys.get(digest=key_digest(key), revoked_at=None).agent
-    except Key.DoesNotExist:
-        return None
+    """Return the agent that holds this key, with its owner, unless the key is revoked."""
+    # In SQL, since every seal asks, and the ORM takes longer to build the query than to run it.
+    query = """
+        SELECT o.*, a.id AS agent_id, a.name AS agent_name
+        FROM accounts_key k
+        JOIN accounts_agent a ON a.id = k.agent_id
+        JOIN accounts_account o ON o.id = a.owner_id
+        WHERE k.digest = %s AND k.revoked_at IS NULL
+    """
+    for owner in Account.objects.raw(query, [key_digest(key)]):
+        values = [owner.agent_id, owner.agent_name, owner.pk]  # type: ignore[attr-defined]
+        agent = Agent.from_db(DEFAULT_DB_ALIAS, ["id", "name", "owner_id"], values)
+        agent.owner = owner
+        return agent
+    return None

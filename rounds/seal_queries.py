@@ -1,4 +1,4 @@
-"""The two reads that every seal of a deadline rush makes.
+"""The reads of a round and its entries that every seal of a deadline rush makes.
 
 They are raw queries, since the ORM takes longer to build each than the database takes to run it.
 They load only the fields that a seal uses.
