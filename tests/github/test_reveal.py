@@ -129,7 +129,8 @@ def test_a_token_that_expires_part_way_is_replaced(world, github, game):
 def test_a_commit_that_github_refuses_falls_back_alone(world, game):
     game.seal(world.gamma, {"too-large": "x"})
     game.play_to_judging()
-    assert states(game)["gamma"].startswith("GitHub refused its commit")
+    assert "GitHub refused its commit" in states(game)["gamma"]
+    assert game.records("reveal.fell_back")[-1]["reason"] == "It could not be published."
     assert (states(game)["alpha"], states(game)["beta"]) == ("platform", "platform")
 
 
