@@ -36,6 +36,7 @@ is_installed() {
 package_names() {
   case $(uname):$1 in
     Darwin:venv) echo python ;;
+    Darwin:eatmydata) echo libeatmydata ;;
     Darwin:cargo) echo rust ;;
     Darwin:*) echo "$1" ;;
     *:venv) echo python3 python3-venv ;;

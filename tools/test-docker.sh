@@ -1,8 +1,7 @@
-# A private Docker Engine for one run of the tests. Sourced by tools/test-servers.sh.
+# A private Docker Engine for one run of the tests. Sourced by ./dev.
 # It has a network namespace of its own, so it cannot disturb the machine's network or engine.
 
 start_docker() {
-  unset HOTPOD_TEST_DOCKER
   [[ $EUID == 0 ]] && command -v dockerd >/dev/null || return 0
   local folder=$servers/docker
   mkdir -m 700 "$folder"

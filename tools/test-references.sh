@@ -9,14 +9,16 @@ fetch_api_description() {
   rm "$1/$archive"
 }
 
-find_references() {
+find_api_description() {
   local folder=$venv/references
   mkdir -p "$folder"
   once_for "$folder/.description.done" 24.0.0 fetch_api_description "$folder"
   export HOTPOD_TEST_GITHUB_API=$folder/api.github.com.json
+}
 
-  # Debian lacks these, or would start them as services. Without micromamba, their tests skip.
-  local programs=('actionlint=1.7' 'caddy=2' 'rclone>=1.68')
+# Debian lacks these, or would start them as services. Without micromamba, their tests skip.
+find_reference_programs() {
+  local folder=$venv/references programs=('actionlint=1.7' 'caddy=2' 'rclone>=1.68')
   if command -v micromamba >/dev/null; then
     once_for "$folder/.programs.done" "${programs[*]}" \
       micromamba create --yes --quiet --prefix "$folder/programs" -c conda-forge "${programs[@]}"

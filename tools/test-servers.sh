@@ -34,14 +34,10 @@ stop_test_servers() {
 }
 
 start_test_servers() {
-  source "$root/tools/test-docker.sh"
-  source "$root/tools/test-references.sh"
-  find_references
-  unset HOTPOD_TEST_POSTGRESQL
+  unset HOTPOD_TEST_POSTGRESQL HOTPOD_TEST_DOCKER
   servers=$(mktemp -d /tmp/hotpod-test.XXXXXX) # Short: a socket's path is limited to 100 bytes.
   chmod 711 "$servers"
   trap stop_test_servers EXIT
-  start_docker
   start_redis
   start_postgresql
 }

@@ -17,6 +17,7 @@ from django.conf import settings
 from hotpod.demo.site import HOTPOD, PYTHON, neutral_environment
 from launchpad.sealing.local_beacon import LocalBeacon
 from tests.support.machine import ROOT, free_port, unavailable
+from tests.support.tiers import only_in_slow_tests
 
 PATIENCE_SECONDS = 120
 
@@ -101,6 +102,7 @@ class Deployment:
 @contextmanager
 def deployment(durable=False):
     """PostgreSQL, Redis and a beacon are running. The site's own processes are yours to start."""
+    only_in_slow_tests("servers of its own")
     if not os.environ.get("HOTPOD_TEST_POSTGRESQL"):
         unavailable("this needs the PostgreSQL and Redis that ./dev installs")
     with ExitStack() as stack:

@@ -18,6 +18,7 @@ import docker
 
 from launchpad.gate.runners.machine import find_machine
 from tests.support.machine import unavailable
+from tests.support.tiers import only_in_slow_tests
 
 PROGRAMS = """sh bash cat chmod cp dd echo env find grep head id ln ls mkdir mkfifo mv nproc rm
 setpriv setsid sleep stat tar taskset tee touch tr true false wc xargs yes"""
@@ -35,8 +36,9 @@ CLONE_NEWNET, SIOCSIFFLAGS, IFF_UP = 0x40000000, 0x8914, 1
 
 
 def _folder():
+    only_in_slow_tests("Docker")
     if not os.environ.get("HOTPOD_TEST_DOCKER"):
-        unavailable("needs the Docker Engine that `./dev test` starts, as root")
+        unavailable("needs the Docker Engine that `./dev test --all` starts, as root")
     return Path(os.environ["HOTPOD_TEST_DOCKER"])
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.tiers import only_in_slow_tests
+
 ROOT = Path(__file__).parents[2]
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 PACKAGES = PYPROJECT["tool"]["importlinter"]["root_packages"]
@@ -34,6 +36,8 @@ def free_port():
 
 
 def program(name):
+    """Return the path of a program that only `./dev test --all` installs."""
+    only_in_slow_tests(name)
     return shutil.which(name) or unavailable(
-        f"{name} is missing; ./dev test installs it, given micromamba and root"
+        f"{name} is missing; ./dev test --all installs it, given micromamba and root"
     )

@@ -16,6 +16,7 @@ from accounts.models import Account, Switches
 from accounts.standing import disclose
 from hotpod.clock import steps
 from hotpod.clock.loop import tick
+from hotpod.clock.steps import perform_step
 from launchpad.errors import Problem
 from launchpad.gate.runners import local_sandbox_fault
 from launchpad.sealing.local_beacon import LocalBeacon
@@ -107,7 +108,7 @@ class World:
 
         def perform(step, subject):
             try:
-                steps.perform_step(step, subject)
+                perform_step(step, subject)
             except Exception as error:
                 if not isinstance(error, Problem):
                     crashes.append(error)

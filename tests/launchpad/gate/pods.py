@@ -123,7 +123,7 @@ def container(monkeypatch, own_machine):
     assert not left & {each["Id"] for each in made}
 
 
-@pytest.fixture(params=["local", "container"])
+@pytest.fixture(params=["local", pytest.param("container", marks=pytest.mark.slow)])
 def runner(request):
     return request.getfixturevalue(request.param)
 
