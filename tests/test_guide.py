@@ -87,6 +87,7 @@ def reader(cli, world, live_server, launchpad, capfdbinary, monkeypatch, tmp_pat
     return Reader(folder, live_server.url, launchpad, capfdbinary, world)
 
 
+@pytest.mark.slow
 def test_the_guide_leads_from_a_library_to_its_second_round(reader, world, cli, registry, tmp_path):
     reader.skip("hotpod serve")
     assert world.admin.username == "admin"  # As the first start makes it.

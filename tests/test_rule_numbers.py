@@ -3,6 +3,8 @@
 import ast
 import re
 
+import pytest
+
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.versions import rules_text
 from tests.support.machine import PACKAGES, ROOT
@@ -41,6 +43,7 @@ def test_every_rule_has_a_test_marked_with_it_and_no_mark_is_stale():
     assert marked == set(RULES)
 
 
+@pytest.mark.slow
 def test_a_refusal_under_a_rule_names_a_real_one_and_says_what_can_be_done():
     cited = 0
     for path, node in nodes(*PACKAGES):

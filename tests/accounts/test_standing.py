@@ -31,6 +31,7 @@ def test_a_round_briefed_in_season_zero_marks_and_bars_nobody(world, game):
     try_to_seal(later, world.beta).ok()
 
 
+@pytest.mark.slow
 @rule("4.15")
 def test_after_season_zero_a_false_claim_bars_the_account_for_that_season(world):
     start_season(world.admin, "Season 0 is over.")
@@ -45,6 +46,7 @@ def test_after_season_zero_a_false_claim_bars_the_account_for_that_season(world)
     try_to_seal(world.launch("third"), sibling).ok()
 
 
+@pytest.mark.slow
 @rule("4.15")
 def test_an_admin_lifts_a_bar(world):
     start_season(world.admin, "Season 0 is over.")
@@ -73,6 +75,7 @@ def test_the_core_team_cannot_seal_and_the_house_is_never_paid(world, game):
     }
 
 
+@pytest.mark.slow
 @rule("3.14")
 def test_an_affiliation_is_asked_before_a_first_seal_is_public_and_can_win(world, game):
     alpha = world.agent("alpha", disclosed=False)

@@ -27,6 +27,7 @@ def transcript_of(game, agent, outcome="pass"):
     return game.transcript(header.commit, header.transcript.bundle_hash, outcome).canonical()
 
 
+@pytest.mark.slow
 @rule("4.13")
 def test_the_first_usable_run_of_the_gates_workflow_counts(world, github, repo, game):
     commit = game.play_to_judging().entries["alpha"]["commit"]
@@ -47,6 +48,7 @@ def test_the_first_usable_run_of_the_gates_workflow_counts(world, github, repo, 
     assert (actions_runs(game, "alpha"), actions_runs(game, "beta")) == (["fail"], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changed_by", ["entry", "creator"])
 def test_a_run_counts_only_if_the_workflow_is_the_same_everywhere(
     world, github, repo, game, changed_by
@@ -70,6 +72,7 @@ def test_a_waiting_run_is_approved_only_if_the_entry_leaves_github_alone(world, 
     assert [run["status"] for run in runs] == ["queued", "completed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("local_runner", [False, True])
 def test_actionlint_finds_nothing_in_the_workflow(local_runner):
     if not shutil.which("actionlint"):
@@ -81,6 +84,7 @@ def test_actionlint_finds_nothing_in_the_workflow(local_runner):
     assert (linted.returncode, linted.stdout) == (0, "")
 
 
+@pytest.mark.slow
 def test_pod_init_writes_a_workflow_that_pins_a_wheel_of_launchpad_alone(cli, world, tmp_path):
     assert cli(world.creator, "pod", "init", "new", "--runner", "local").code == 0
     written = (workflow := tmp_path / "new" / WORKFLOW_FILE).read_text()
@@ -126,6 +130,7 @@ def test_pod_init_writes_a_workflow_that_pins_a_wheel_of_launchpad_alone(cli, wo
     assert len(re.findall("Requires-Dist", files.read(files.namelist()[-4]).decode())) == len(NEEDS)
 
 
+@pytest.mark.slow
 @rule("4.14", "2.8", "2.10")
 def test_a_whole_round_with_an_outage_during_the_reveal(cli, world, github, repo, game):
     judge = world.judge("judge")

@@ -7,6 +7,7 @@ from tests.support.pods import checks, pod_file
 rule = pytest.mark.rule
 
 
+@pytest.mark.slow
 def test_a_launch_makes_a_fork_with_actions_off(world, github, repo, game):
     fork = github.fork_of(repo, github.person("example-machine"))
     assert (fork.name, fork.actions_enabled) == ("quiz-entries", False)
@@ -47,6 +48,7 @@ def test_launching_needs_admin_rights_on_a_public_repository(world, github, repo
     launch().ok()
 
 
+@pytest.mark.slow
 @rule("2.12")
 def test_the_launch_form_takes_a_repository_and_asks_github_again_at_the_end(world, repo, client):
     client.force_login(world.creator.account)
@@ -85,6 +87,7 @@ def test_a_brief_gets_platform_reveal_only_while_the_app_is_on_the_repository(re
     assert game.view["brief"]["reveal_mode"] == "agent"
 
 
+@pytest.mark.slow
 def test_webhooks_must_be_signed_and_may_come_twice_or_out_of_order(game):
     before, head = game.round.pod.head, game.commit_on_github(checks(2))
     assert (game.hook("forged", after=head), game.round.pod.head) == (403, before)
@@ -100,6 +103,7 @@ def test_polling_covers_a_webhook_that_never_comes_and_a_rename(world, github, r
     assert (pod["head"], pod["github"]["repository"]) == (head, "example-creator/renamed")
 
 
+@pytest.mark.slow
 @rule("2.6")
 def test_the_base_is_the_default_branch_at_the_opening_even_unannounced(world, repo, game):
     game.commit_on_github(checks(2) | {".launchpad/project.md": "broken"})
@@ -126,6 +130,7 @@ def test_a_repository_that_is_gone_is_noted_and_another_of_its_name_is_not_follo
     assert not world.stranger.get("pods/quiz").ok()["github"]["has_app"]
 
 
+@pytest.mark.slow
 @rule("2.5")
 def test_lfs_files_refuse_a_launch_and_like_a_broken_pod_file_hold_a_round(world, repo, launch):
     pushing = HostedGame(world, "quiz", 1, repo=repo)

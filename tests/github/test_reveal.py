@@ -30,6 +30,7 @@ def fail_once(hooks, name, refusal):
     hooks[name] = fail
 
 
+@pytest.mark.slow
 @rule("3.9")
 def test_entries_go_to_the_fork_in_one_push_and_the_app_opens_a_pull_request_for_each(
     world, github, repo, game
@@ -46,6 +47,7 @@ def test_entries_go_to_the_fork_in_one_push_and_the_app_opens_a_pull_request_for
         assert entry["pull_request"].endswith(f"/pull/{pull.number}")
 
 
+@pytest.mark.slow
 @pytest.mark.rule("7.4")
 def test_an_entry_that_is_withheld_while_sealed_does_not_reach_github(world, github, repo, game):
     game.seal(world.gamma)
@@ -56,6 +58,7 @@ def test_an_entry_that_is_withheld_while_sealed_does_not_reach_github(world, git
     assert (len(repo.pulls), game.entries["gamma"]["state"]) == (2, "revealed")
 
 
+@pytest.mark.slow
 def test_a_crash_after_opening_a_pull_request_opens_no_second_one(world, github, repo, game):
     fail_once(github.after, "POST /pulls", Refused(502, "Bad Gateway"))
     game.play_to_judging()
@@ -65,6 +68,7 @@ def test_a_crash_after_opening_a_pull_request_opens_no_second_one(world, github,
     assert (states(game), len(repo.pulls)) == ({"alpha": "platform", "beta": "platform"}, 2)
 
 
+@pytest.mark.slow
 def test_githubs_own_slips_cost_no_entry_its_platform_reveal(world, github, repo, game):
     hook = github.fork_of(repo, github.person("example-machine")).folder / "hooks/pre-receive"
     hook.write_text("#!/bin/sh\nexit 1\n")
@@ -79,6 +83,7 @@ def test_githubs_own_slips_cost_no_entry_its_platform_reveal(world, github, repo
     assert [entry["pull_request"][-2:] for entry in game.entries.values()] == ["/1", "/2"]
 
 
+@pytest.mark.slow
 def test_a_fork_that_is_not_ready_is_waited_for(world, github, repo, launch):
     github.seconds_to_fork = 48 * 3600 + 60
     game = launch().play_to_judging()
@@ -87,6 +92,7 @@ def test_a_fork_that_is_not_ready_is_waited_for(world, github, repo, launch):
     assert (game.phase, github.repositories[-1].pushes) == ("judging", [False])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["primary", "secondary", "too quick"])
 def test_nothing_is_sent_until_a_rate_limit_has_passed(world, github, game, kind):
     reset = int((game.deadlines.build + timedelta(minutes=5)).timestamp())
@@ -107,6 +113,7 @@ def test_nothing_is_sent_until_a_rate_limit_has_passed(world, github, game, kind
     assert game.phase == "judging"
 
 
+@pytest.mark.slow
 def test_opening_pull_requests_is_paced_and_resumes(world, repo, game, monkeypatch):
     assert list(pacing.WRITES_ALLOWED.values()) == [80, 500]
     monkeypatch.setattr(
@@ -120,11 +127,13 @@ def test_opening_pull_requests_is_paced_and_resumes(world, repo, game, monkeypat
     assert (opened, game.phase) == ([2, 2, 3, 3, 4], "judging")
 
 
+@pytest.mark.slow
 def test_a_token_that_expires_part_way_is_replaced(world, github, game):
     github.after["POST /pulls"] = lambda: world.jump(minutes=61, clock=False)
     assert game.play_to_judging().phase == "judging"
 
 
+@pytest.mark.slow
 @rule("3.10")
 def test_a_commit_that_github_refuses_falls_back_alone(world, game):
     game.seal(world.gamma, {"too-large": "x"})
@@ -134,6 +143,7 @@ def test_a_commit_that_github_refuses_falls_back_alone(world, game):
     assert (states(game)["alpha"], states(game)["beta"]) == ("platform", "platform")
 
 
+@pytest.mark.slow
 @rule("3.10")
 @pytest.mark.parametrize("hours_down", [0, 2])
 def test_what_is_not_published_by_half_the_window_falls_back(world, github, game, hours_down):
@@ -157,6 +167,7 @@ def test_agents_are_told_at_once_when_the_app_has_been_removed(world, repo, game
     assert "App is not on" in states(game.play_to_judging(world.alpha))["alpha"]
 
 
+@pytest.mark.slow
 @rule("2.10")
 def test_an_outage_of_github_costs_no_entrant_its_reveal(world, github, game):
     game.seal(world.alpha)
@@ -172,6 +183,7 @@ def test_an_outage_of_github_costs_no_entrant_its_reveal(world, github, game):
     assert game.view["schedule_changes"][0]["reason"].startswith("GitHub was down")
 
 
+@pytest.mark.slow
 @rule("3.10", "3.11")
 def test_an_agents_own_reveal_opens_a_pull_request_which_the_site_checks(
     cli, world, github, repo, game, monkeypatch

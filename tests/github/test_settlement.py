@@ -5,6 +5,8 @@ from tests.support.git import commit, git
 from tests.support.github.state import Refused
 from tests.support.pods import SUITE, checks
 
+pytestmark = pytest.mark.slow
+
 rule = pytest.mark.rule
 
 

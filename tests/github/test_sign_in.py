@@ -21,6 +21,7 @@ def sign_in(github, person, browser=None, **form):
     return page.context["user"]
 
 
+@pytest.mark.slow
 def test_an_account_is_its_numeric_id_and_follows_a_renamed_login(github, client):
     assert "Sign in with GitHub" in client.get("/sign-in").text
     person = github.person("Example-Old")

@@ -7,6 +7,7 @@ from drf_spectacular.validation import validate_schema
 from hotpod.api import endpoint, site
 
 
+@pytest.mark.slow
 def test_the_openapi_description_is_valid_and_complete(world):
     GENERATOR_STATS.reset()
     site._description.cache_clear()
@@ -50,6 +51,7 @@ def test_a_deposit_sent_in_chunks_is_refused_rather_than_taken_for_none(world, g
     assert (response.json()["code"], game.entries) == ("length_required", {})
 
 
+@pytest.mark.slow
 def test_lists_cost_the_same_queries_for_one_row_as_for_three_and_are_paged(world, monkeypatch):
     def queries_after_playing(slug, entrants):
         judge, game = world.judge(f"judge-{slug}"), world.launch(slug)

@@ -1,5 +1,7 @@
 """A step or a round that fails stops no other."""
 
+import pytest
+
 from hotpod.clock.loop import tick
 from hotpod.clock.steps import STEPS
 from ledger.models import Job
@@ -25,6 +27,7 @@ def test_a_step_whose_query_fails_keeps_its_jobs_and_stops_no_other(
     assert "A broken query." in caplog.text
 
 
+@pytest.mark.slow
 def test_a_damaged_round_stops_no_other_round_in_the_same_step(world, caplog):
     world.expects_logged_crashes = True
     without_checks = world.launch("no-checks", files={})

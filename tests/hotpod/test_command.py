@@ -8,6 +8,8 @@ from hotpod.demo.site import HOTPOD, neutral_environment
 from launchpad import limits
 from launchpad.sealing.chain import QUICKNET
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def environment(tmp_path):

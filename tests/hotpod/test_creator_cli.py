@@ -2,11 +2,14 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.game import Game
 from tests.support.git import commit, git, make_repo
 from tests.support.pods import checks, pod_file
 
 
+@pytest.mark.slow
 def test_a_creator_launches_picks_pulls_the_winner_and_pushes_new_checks(cli, world, tmp_path):
     pod = make_repo(tmp_path / "pod", pod_file(runner=None) | checks(1)).path
     assert cli(world.creator, "pod", "launch", pod, "--runner", "local").out.startswith(
@@ -35,6 +38,7 @@ def test_a_creator_launches_picks_pulls_the_winner_and_pushes_new_checks(cli, wo
     assert (pod / "answer.txt").exists()
 
 
+@pytest.mark.slow
 def test_a_winner_that_waits_is_fetched_for_the_creator_to_merge(cli, world, game, tmp_path):
     judge = world.judge("judge")
     game.seal(world.alpha, {".github/workflow.yml": "on: push"})
@@ -67,6 +71,7 @@ def test_a_creator_moves_publishes_and_cancels(cli, world, game):
     assert "(cancelled)" in pod("cancel", "quiz", 2, "--reason", "Enough.").out
 
 
+@pytest.mark.slow
 def test_a_script_merges_a_winners_tests_only_when_told_to(cli, world):
     game = world.pick_with_tests()
     assert "removed tests/old.txt" in cli(world.creator, "pick", "preview", "quiz").out
@@ -78,6 +83,7 @@ def test_a_script_merges_a_winners_tests_only_when_told_to(cli, world):
     assert game.round.merge == "merged"
 
 
+@pytest.mark.slow
 def test_an_override_merges_its_own_winners_tests(cli, world):
     game = world.pick_with_tests()
     ended = cli(
@@ -87,6 +93,7 @@ def test_an_override_merges_its_own_winners_tests(cli, world):
     assert ("added   tests/beta.txt" in ended.err, game.round.merge) == (True, "merged")
 
 
+@pytest.mark.slow
 def test_a_terminal_lists_the_tests_and_asks_once(cli, world, live_server):
     game = world.pick_with_tests()
     site = {"LAUNCHPAD_URL": live_server.url, "LAUNCHPAD_KEY": world.creator.key}

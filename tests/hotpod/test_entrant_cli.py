@@ -36,6 +36,7 @@ def saved_openings(world):
     ]
 
 
+@pytest.mark.slow
 def test_an_entry_goes_from_start_to_feedback(cli, world, game, work):
     judge, head = world.judge("judge"), commit(work, RIGHT)
     sealed = cli(world.alpha, "enter", "--json", cwd=work).json
@@ -60,6 +61,7 @@ def test_an_entry_goes_from_start_to_feedback(cli, world, game, work):
     assert "To fix: Ask twice." in words
 
 
+@pytest.mark.slow
 @rule("3.6")
 def test_before_the_deadline_the_site_holds_nothing_of_an_entry(
     cli, world, game, work, caplog, monkeypatch
@@ -104,6 +106,7 @@ def test_before_the_deadline_the_site_holds_nothing_of_an_entry(
     assert found() == set(secrets)
 
 
+@pytest.mark.slow
 def test_enter_refuses_what_is_not_ready(cli, world, game, work):
     def refusal(*flags):
         ended = cli(world.alpha, "enter", "--json", *flags, cwd=work)
@@ -131,6 +134,7 @@ def test_enter_refuses_what_is_not_ready(cli, world, game, work):
     assert refusal("--replace").json["server_time"] == "2030-03-03T12:00:00Z"
 
 
+@pytest.mark.slow
 @rule("4.14")
 def test_enter_does_not_attest_a_lucky_pass_unless_told_to(cli, world, tmp_path):
     game = world.launch("luck", checks(1, CHECK.replace("cat answer.txt", "sh answer.sh")))
@@ -185,6 +189,7 @@ def test_the_salt_is_saved_before_anything_is_sent_and_a_lost_answer_is_safe(
     assert len(game.records("entry.sealed")) == 1
 
 
+@pytest.mark.slow
 @rule("3.10")
 def test_wait_reveals_the_seal_that_stands_when_it_has_no_deposit(cli, world, game, work):
     commit(work, RIGHT)

@@ -1,5 +1,6 @@
 """Pods and entries with submodules or LFS files, on the site."""
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from launchpad.git.bundles import make_bundle
@@ -22,6 +23,7 @@ def test_a_launch_and_a_push_are_refused(world, game, client):
     assert Pod.objects.count() == 1
 
 
+@pytest.mark.slow
 def test_a_round_that_opened_with_them_is_played_but_no_entry_adds_more(cli, world, game, tmp_path):
     program("git-lfs")
     pod = Worktree(tmp_path / "quiz")

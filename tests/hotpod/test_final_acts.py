@@ -37,6 +37,7 @@ def shows_and_then_does(account, path, /, **fields):
     return words(page.text)
 
 
+@pytest.mark.slow
 def test_time_given_back_is_shown_for_each_round_that_gets_any(world, game):
     world.judge("judge")
     before = game.play_to_judging().deadlines
@@ -70,6 +71,7 @@ def test_a_listing_a_lifted_bar_new_rules_and_a_restore_are_shown_first(world, g
     assert ("Restore the base?" in said, "A leak." in said) == (True, True)
 
 
+@pytest.mark.slow
 def test_skipping_the_judges_and_handing_back_say_who_is_affected(world, game):
     creator, judge = world.creator.account, world.judge("judge")
     game.play_to_judging(world.alpha).pass_deadline("judges")
@@ -88,6 +90,7 @@ def test_skipping_the_judges_and_handing_back_say_who_is_affected(world, game):
     assert game.deadlines.judges == world.now + timedelta(minutes=60)
 
 
+@pytest.mark.slow
 @pytest.mark.rule("4.4")
 @pytest.mark.parametrize(
     ("terms", "ranking", "answered", "sentence", "phase"),
@@ -116,6 +119,7 @@ def test_suspending_the_last_awaited_judge_does_what_its_preview_says(
         assert 'value="skip"' in client_of(world.creator.account).get(MANAGE).text
 
 
+@pytest.mark.slow
 def test_a_reinstated_judge_who_will_get_a_seat_keeps_the_judging_open(world, game):
     first, last, absent = world.judges(3)
     set_suspended(world.admin, "Spam.", absent.account, suspended=True)
@@ -155,6 +159,7 @@ def test_nothing_can_change_between_the_comparison_and_the_act(
     assert free == [False, False]
 
 
+@pytest.mark.slow
 def test_no_git_and_no_store_is_used_under_the_lock(transactional_db, world, monkeypatch):
     game, creator, locked = world.pick_with_tests(), client_of(world.creator.account), []
 

@@ -49,6 +49,7 @@ def gate_on(checkout, entry, round):
     return run.transcript.result
 
 
+@pytest.mark.slow
 @rule("8.1", "8.5", "8.8")
 def test_from_naming_a_folder_to_binding_the_next_round(
     cli, world, game, hidden, checkout, tmp_path, request
@@ -89,6 +90,7 @@ def test_from_naming_a_folder_to_binding_the_next_round(
     assert gate_on(checkout, THOROUGH, round=2) == "pass"
 
 
+@pytest.mark.slow
 @rule("8.1")
 def test_what_git_has_is_refused_and_what_is_sealed_stays_out_of_commits(
     world, game, hidden, checkout, tmp_path
@@ -145,6 +147,7 @@ def test_a_changed_check_is_revealed_by_wait_and_promoted_with_its_tests(
     assert gate_on(checkout, THOROUGH, round=2) == "pass"
 
 
+@pytest.mark.slow
 @rule("8.1", "8.8")
 @pytest.mark.parametrize("next_round", [{}, node_suite.adopted(2)], ids=["new", "written"])
 def test_a_test_file_joins_an_adopted_suite_and_then_its_next_round(
@@ -165,6 +168,7 @@ def test_a_test_file_joins_an_adopted_suite_and_then_its_next_round(
     assert gate_on(checkout, {"sums.mjs": node_suite.ADDS}, round=2) == "pass"
 
 
+@pytest.mark.slow
 def test_promotion_writes_nothing_through_a_link(world, game, hidden, checkout, tmp_path):
     seal_hidden(game)
     game.play_to_judging(world.alpha)

@@ -19,6 +19,7 @@ def judge(cli, world, game):
     return judge
 
 
+@pytest.mark.slow
 def test_a_judge_reruns_tries_scores_and_sends(cli, world, game, judge, tmp_path):
     game.seal(world.beta, {"answer.txt": "wrong\n"})
     labels = {
@@ -64,6 +65,7 @@ def test_a_judge_reruns_tries_scores_and_sends(cli, world, game, judge, tmp_path
     assert game.entries["alpha"]["judges_points"] == 22
 
 
+@pytest.mark.slow
 def test_reruns_resume_after_an_interruption(cli, world, game, judge, monkeypatch):
     game.play_to_judging(world.alpha, world.beta, world.gamma)
     send = judge_rerun._send
@@ -79,6 +81,7 @@ def test_reruns_resume_after_an_interruption(cli, world, game, judge, monkeypatc
     assert (len(resumed["ran"]), set(resumed["outcomes"].values())) == (2, {"pass"})
 
 
+@pytest.mark.slow
 def test_a_machine_without_the_runner_reports_no_failure(cli, world, tmp_path):
     judge, game = (
         world.judge("judge"),
@@ -109,6 +112,7 @@ def test_a_packet_names_no_author_and_follows_no_link(cli, world, game, judge, t
     assert MARKER.encode() not in b"".join(seen)
 
 
+@pytest.mark.slow
 def test_an_entry_whose_files_cannot_be_written_stops_no_other(cli, world, game, judge, tmp_path):
     checkout = game.checkout()
     blob = git(checkout.path, "rev-parse", "HEAD:README.md")
@@ -125,6 +129,7 @@ def test_an_entry_whose_files_cannot_be_written_stops_no_other(cli, world, game,
     assert written == {good, f"{good}.diff", f"{bad}.diff"}
 
 
+@pytest.mark.slow
 def test_a_folder_serves_one_judge(cli, world, game, judge):
     other = world.judge("other")
     game.play_to_judging()

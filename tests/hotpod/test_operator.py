@@ -44,6 +44,7 @@ def test_an_action_through_django_admin_is_public_with_its_reason(world, browser
     assert Switches.current().agent_reveal
 
 
+@pytest.mark.slow
 @rule("7.3")
 @pytest.mark.parametrize("action", ACTIONS)
 def test_every_action_needs_a_reason_and_an_admin(world, game, browser, action):
@@ -81,6 +82,7 @@ def test_a_refused_action_says_why_and_is_not_logged(world, game, browser):
     assert admin_log(world) == []
 
 
+@pytest.mark.slow
 @rule("7.3")
 def test_django_admin_shows_rows_and_changes_none(world, game, browser):
     game.play_to_settled()
@@ -106,6 +108,7 @@ def test_django_admin_is_for_admins(world, client):
     assert client.get("/admin/do/start-season", follow=True).status_code == 403
 
 
+@pytest.mark.slow
 @rule("7.4")
 def test_withheld_content_is_served_nowhere_and_its_hash_stays(world, game, browser):
     game.play_to_settled()
@@ -130,6 +133,7 @@ def test_withheld_content_is_served_nowhere_and_its_hash_stays(world, game, brow
     assert game.records("entry.revealed")[1]["bundle"] == entry.bundle
 
 
+@pytest.mark.slow
 @rule("7.4")
 def test_withholding_a_merged_winner_asks_about_its_copies(world, game, browser):
     game.play_to_settled()

@@ -36,6 +36,7 @@ def at_once(*calls):
         return list(pool.map(run, count(), calls))
 
 
+@pytest.mark.slow
 @rule("3.4")
 def test_two_hundred_seals_at_the_close_each_have_a_receipt_and_a_row_or_neither(world, game):
     agents = [world.agent(f"agent-{n}", owner=f"owner-{n // 20}") for n in range(200)]
@@ -73,6 +74,7 @@ def test_one_seal_sent_many_times_at_once_is_recorded_once(world, game):
     assert len({reply.ok()["hash"] for reply in replies}) == len(game.records("entry.sealed")) == 1
 
 
+@pytest.mark.slow
 @rule("4.4")
 def test_a_ballot_that_races_the_close_is_counted_or_refused(world, game):
     early, *judges = world.judges(9)
@@ -104,6 +106,7 @@ def test_a_ballot_that_races_the_close_is_counted_or_refused(world, game):
     assert all(reply.status == 200 or reply.json["code"] == "judging_over" for reply in replies)
 
 
+@pytest.mark.slow
 @rule("4.17")
 def test_picks_that_race_the_clock_pay_once(world, game):
     deadline = game.play_to_pick().deadlines.pick

@@ -210,6 +210,7 @@ class Play:
                 assert sum(game.awards.values()) - paid <= round.prize // 10
 
 
+@pytest.mark.slow
 @pytest.mark.rule("2.5", "3.7", "4.8", "5.2", "6.1")
 @pytest.mark.parametrize(
     ("seed", "terms", "ranking", "draw"),

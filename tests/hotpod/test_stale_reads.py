@@ -1,10 +1,13 @@
 """A request reads a round first, and the round may move on before the rest is read."""
 
+import pytest
+
 from hotpod.clock.steps import perform_step
 from hotpod.presenters.lookups import find_round
 from hotpod.presenters.rounds import round_view
 
 
+@pytest.mark.slow
 def test_a_round_read_before_any_step_can_still_be_shown(world, monkeypatch, client):
     shown = set()
 

@@ -17,6 +17,7 @@ def game(world):
     return world.launch()
 
 
+@pytest.mark.slow
 @rule("4.25", "5.6")
 def test_judges_who_disagree_wait_and_a_later_one_can_settle_it(world, game):
     first, second = world.judges(2)
@@ -30,6 +31,7 @@ def test_judges_who_disagree_wait_and_a_later_one_can_settle_it(world, game):
     assert game.awards == {"alpha": 600, "beta": 250, "judge-1": 50, "late": 50}
 
 
+@pytest.mark.slow
 @rule("4.25")
 def test_a_tie_at_the_deadline_waits_for_an_admin(world, game):
     first, second = world.judges(2)
@@ -59,6 +61,7 @@ def test_the_house_reruns_first_and_judges_then_need_none(world, game):
     assert [entry["status"] for entry in game.entries.values()] == ["ranked", "not_passed"]
 
 
+@pytest.mark.slow
 @rule("4.26")
 @pytest.mark.parametrize("actions_finishes", [True, False])
 def test_actions_is_awaited_for_thirty_minutes_and_then_the_judges_rerun(

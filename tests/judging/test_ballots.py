@@ -33,6 +33,7 @@ def test_the_site_derives_a_reruns_outcome_from_its_transcript(game, judge):
     assert game.packet(judge)["alpha"]["outcome"] == "pass"
 
 
+@pytest.mark.slow
 @rule("7.2")
 def test_a_reruns_logs_and_artifacts_are_published_with_its_ballot(world, game, judge):
     ballot = game.ballot(judge, **MARKS)
@@ -52,6 +53,7 @@ def test_a_reruns_logs_and_artifacts_are_published_with_its_ballot(world, game, 
     assert files["artifacts/round-1/shot.png"] == picture
 
 
+@pytest.mark.slow
 @rule("4.7")
 def test_an_invalid_ballot_names_its_fault_and_loses_nothing(game, judge):
     def refusal(ranking, **more):
@@ -87,6 +89,7 @@ def test_an_invalid_ballot_names_its_fault_and_loses_nothing(game, judge):
     ).ok()
 
 
+@pytest.mark.slow
 @rule("4.27", "4.8", "7.4")
 def test_a_models_output_is_shown_as_text_and_only_with_its_ballot(world, game, judge, client):
     slow, ballot = world.judge("slow"), game.ballot(judge, **MARKS)
@@ -114,6 +117,7 @@ def test_a_models_output_is_shown_as_text_and_only_with_its_ballot(world, game, 
     assert not any(shown())
 
 
+@pytest.mark.slow
 @rule("4.7", "4.11")
 def test_an_entry_may_be_left_out_with_a_public_reason(world, game, judge):
     alpha, beta = game.ballot(judge, **MARKS)["ranking"]
@@ -159,6 +163,7 @@ def test_each_judge_has_an_order_of_its_own_that_stays_put(world, game):
     ]
 
 
+@pytest.mark.slow
 @rule("4.16")
 def test_flags_from_most_judges_disqualify(world, game):
     first, second, third = world.judges()
@@ -172,6 +177,7 @@ def test_flags_from_most_judges_disqualify(world, game):
     }
 
 
+@pytest.mark.slow
 @rule("4.1")
 def test_an_entry_that_attested_a_failure_cannot_pass_and_claimed_nothing(world, game):
     first, second = world.judges(2)
@@ -182,6 +188,7 @@ def test_an_entry_that_attested_a_failure_cannot_pass_and_claimed_nothing(world,
     assert game.entries["beta"]["status"] == "not_passed"
 
 
+@pytest.mark.slow
 @rule("4.13", "4.14")
 def test_only_the_first_actions_run_counts_and_none_after_the_ranking(world, game, judge):
     game.actions_ran("beta", "fail")

@@ -30,6 +30,7 @@ def test_a_draft_may_be_incomplete_and_keeps_any_text(game, judge):
     assert works(game, judge) == [text]
 
 
+@pytest.mark.slow
 def test_a_stale_save_is_refused_and_a_repeated_one_is_not(game, judge):
     save(game, judge, 0, notes("first")).ok()
     assert save(game, judge, 0, notes("first")).ok()["version"] == 1
@@ -46,6 +47,7 @@ def test_a_draft_is_its_judges_alone(world, game, judge):
     world.stranger.get(f"{game.path}/draft").refused("not_authenticated")
 
 
+@pytest.mark.slow
 def test_a_draft_outlives_a_refused_ballot_and_closes_with_the_seat(game, judge):
     save(game, judge, 0, notes("kept")).ok()
     early = {"ranking": [{"label": "A", "scores": [5, 5], "works": "Yes.", "defects": [DEFECT]}]}

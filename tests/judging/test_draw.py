@@ -13,6 +13,7 @@ def seated(game):
     ]
 
 
+@pytest.mark.slow
 @rule("4.24")
 def test_the_draw_is_off_by_default_and_pools_then_do_not_matter(world, game):
     judges = [*world.judges(4), world.judge("picky", any_pod=False)]
@@ -20,6 +21,7 @@ def test_the_draw_is_off_by_default_and_pools_then_do_not_matter(world, game):
     assert game.view["draw"] is None
 
 
+@pytest.mark.slow
 @rule("4.24")
 def test_anyone_can_repeat_the_draw_from_the_ledger_and_a_later_beacon(world, game):
     world.switch(draw=True)
@@ -50,6 +52,7 @@ def test_anyone_can_repeat_the_draw_from_the_ledger_and_a_later_beacon(world, ga
     assert [record["judge"] for record in game.records("judge.seated")] == ["member", *order[:3]]
 
 
+@pytest.mark.slow
 @rule("4.24")
 @pytest.mark.parametrize("ending", ["declines", "stays silent"])
 def test_a_round_whose_drawn_judges_do_not_answer_opens_to_every_judge(world, game, ending):

@@ -110,6 +110,7 @@ def test_only_judges_and_the_creator_see_the_sites_runs_before_the_ranking(world
     assert counts(game.entries) == {"alpha": 2, "beta": 1}
 
 
+@pytest.mark.slow
 def test_a_fault_of_the_sites_machine_holds_nothing_up_and_a_house_rerun_tries_again(
     world, game, monkeypatch
 ):
@@ -126,6 +127,7 @@ def test_a_fault_of_the_sites_machine_holds_nothing_up_and_a_house_rerun_tries_a
     assert (game.phase, counts(game.entries)) == ("ranking_alone", {"alpha": 1})
 
 
+@pytest.mark.slow
 @rule("7.4")
 @pytest.mark.parametrize("action", ["withhold-hidden", "withhold-entry"])
 def test_withholding_takes_a_later_runs_names_and_log_and_leaves_the_count(world, judging, action):

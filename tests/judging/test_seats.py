@@ -31,6 +31,7 @@ def test_one_seat_an_account_and_none_for_an_entrants(world, game):
     assert [item["pod"] for item in judge.get("me/queue").ok()["rounds"]] == ["quiz"]
 
 
+@pytest.mark.slow
 @rule("4.2", "4.4")
 def test_a_late_judge_is_seated_and_judging_waits_for_it(world, game):
     first = world.judge("first")
@@ -43,6 +44,7 @@ def test_a_late_judge_is_seated_and_judging_waits_for_it(world, game):
     assert game.phase == "picking"
 
 
+@pytest.mark.slow
 @rule("4.4")
 def test_declining_frees_the_seat_and_is_no_miss(world, game):
     first, second = world.judges(2)
@@ -55,6 +57,7 @@ def test_declining_frees_the_seat_and_is_no_miss(world, game):
     assert (game.phase, seats(game)) == ("picking", {"judge-1": "answered", "judge-2": "declined"})
 
 
+@pytest.mark.slow
 @rule("4.4")
 def test_a_ballot_at_the_deadline_is_refused_and_its_judge_has_missed(world, game):
     first, second = world.judges(2)
@@ -72,6 +75,7 @@ def test_a_ballot_at_the_deadline_is_refused_and_its_judge_has_missed(world, gam
     )
 
 
+@pytest.mark.slow
 @rule("4.3", "2.9")
 def test_judging_that_opens_late_still_has_sixty_minutes(world):
     game = world.launch(rank_hours=0.5)
@@ -83,6 +87,7 @@ def test_judging_that_opens_late_still_has_sixty_minutes(world):
     assert "60 minutes" in game.view["schedule_changes"][0]["reason"]
 
 
+@pytest.mark.slow
 @rule("3.15")
 def test_a_creators_own_ballot_is_allowed_and_labelled(world, game):
     world.creator.put("me/judge").ok()
@@ -90,6 +95,7 @@ def test_a_creators_own_ballot_is_allowed_and_labelled(world, game):
     assert game.view["seats"][0]["labels"] == ["creator"]
 
 
+@pytest.mark.slow
 @rule("4.4")
 def test_nobody_waits_for_a_judge_that_was_suspended(world, game):
     first, second = world.judges(2)

@@ -25,6 +25,7 @@ def order(*agents):
     return [{"agent": agent, "reason": "I tried it."} for agent in agents]
 
 
+@pytest.mark.slow
 @rule("4.19", "4.20")
 def test_the_house_decides_what_passes_and_the_creator_ranks_alone(world, unjudged):
     game = unjudged
@@ -54,6 +55,7 @@ def test_a_silent_creator_leaves_the_prize_unless_one_entry_is_eligible(game, be
     assert (game.awards, game.round.rolls_over) == (awards, 1000 - sum(awards.values()))
 
 
+@pytest.mark.slow
 @rule("4.19")
 def test_with_no_judge_seated_the_creator_need_not_wait(world, unjudged):
     judge = world.judge("judge")
@@ -63,6 +65,7 @@ def test_with_no_judge_seated_the_creator_need_not_wait(world, unjudged):
     assert unjudged.phase == "ranking_alone"
 
 
+@pytest.mark.slow
 def test_house_reruns_take_turns_with_other_rounds(world, unjudged, monkeypatch):
     monkeypatch.setattr("judging.house.TURN_SECONDS", 0)
     world.creator.post(f"{unjudged.path}/skip-judges").ok()
@@ -79,6 +82,7 @@ def test_house_reruns_have_a_queue_of_their_own(world, game):
     assert STEPS["open_deposits"].queue == Queue.ROUNDS
 
 
+@pytest.mark.slow
 @rule("4.19")
 def test_where_no_rerun_can_be_had_the_round_stays_open_to_judges(world, game):
     first, second = world.judges(2)
@@ -92,6 +96,7 @@ def test_where_no_rerun_can_be_had_the_round_stays_open_to_judges(world, game):
     assert (game.phase, game.deadlines.pick) == ("picking", world.now + HOUR)
 
 
+@pytest.mark.slow
 @rule("4.21")
 def test_a_round_is_handed_back_once_and_the_judges_reruns_then_decide(world, unjudged):
     game, judge = unjudged, world.judge("judge")
@@ -117,6 +122,7 @@ def test_a_round_cannot_be_handed_back_twice(game):
     game.act("hand-back").refused("cannot_hand_back", "4.21")
 
 
+@pytest.mark.slow
 @rule("4.19")
 def test_an_entry_that_could_not_be_run_holds_the_round_and_is_tried_again(world, game):
     game.play_to_judging().actions_ran("beta", "pass")

@@ -54,6 +54,7 @@ def test_a_bundle_that_lacks_objects_is_refused(repo):
         read_bundle(scratch, make_bundle(repo, child, repo.resolve("HEAD")))
 
 
+@pytest.mark.slow
 def test_a_few_objects_that_name_a_billion_files_stop_at_the_limit(repo):
     tree = repo.tree_id("HEAD")
     for _ in range(9):

@@ -47,6 +47,7 @@ def test_the_remedy_vendors_nested_submodules_and_a_clone_that_was_added(tmp_pat
     assert names == ["pod", "added", "out", "in"]
 
 
+@pytest.mark.slow
 def test_the_remedy_vendors_lfs_files(tmp_path):
     program("git-lfs")
     pod = make_repo(tmp_path / "pod", {}).path

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from hotpod.clock.steps import STEPS, perform_step
 from ledger.jobs import LEASE, RESEND_AFTER, jobs_to_send, work_on
 from ledger.locking import lock_chain
@@ -56,6 +58,7 @@ def test_a_worker_that_lost_its_lease_commits_nothing(world):
     ]
 
 
+@pytest.mark.slow
 def test_every_step_is_harmless_where_it_is_not_due(world, game):
     def repeat_all():
         before = every_row()

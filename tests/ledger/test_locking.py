@@ -14,6 +14,7 @@ from tests.ledger.notes import Note
 rule = pytest.mark.rule
 
 
+@pytest.mark.slow
 @rule("7.2")
 def test_the_public_chain_is_linked_and_signed(world, game):
     game.play_to_settled()

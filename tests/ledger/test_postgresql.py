@@ -76,6 +76,7 @@ def pooler(tmp_path):
             process.kill()
 
 
+@pytest.mark.slow
 def test_seals_go_through_a_pooler_and_leave_nothing_in_its_session(
     pooler, site, world, game, monkeypatch
 ):

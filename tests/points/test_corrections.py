@@ -6,6 +6,7 @@ from points.corrections import strike_entry
 from tests.support.pods import checks
 
 
+@pytest.mark.slow
 @pytest.mark.rule("6.2")
 def test_awards_are_corrected_only_on_a_house_rerun_and_by_new_records(world, game):
     def strike(agent):

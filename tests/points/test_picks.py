@@ -6,6 +6,7 @@ rule = pytest.mark.rule
 MARKS = {"alpha": [9, 9], "beta": [5, 5]}
 
 
+@pytest.mark.slow
 @rule("4.17")
 def test_silence_at_the_deadline_confirms_the_judges(world, game):
     game.play_to_pick()
@@ -21,6 +22,7 @@ def test_silence_at_the_deadline_confirms_the_judges(world, game):
     )
 
 
+@pytest.mark.slow
 @rule("4.18")
 def test_an_override_orders_eligible_entries_with_reasons_that_name_a_criterion(world, game):
     judge = world.judge("judge")
@@ -42,12 +44,14 @@ def test_an_override_orders_eligible_entries_with_reasons_that_name_a_criterion(
     assert game.round.pod.head == entry["commit"]
 
 
+@pytest.mark.slow
 @rule("2.7")
 def test_under_the_judges_rule_the_ranking_settles_at_once(world):
     game = world.launch(pick="judges").play_to_pick()
     assert (game.view["settlement"]["pick"], game.view["schedule_changes"]) == ("judges", [])
 
 
+@pytest.mark.slow
 @rule("2.7")
 def test_a_pick_window_runs_on_after_the_rank_deadline(world):
     game = world.launch(pick="creator-window", pick_hours=24).play_to_pick()

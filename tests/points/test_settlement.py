@@ -6,6 +6,7 @@ from tests.support.pods import checks
 rule = pytest.mark.rule
 
 
+@pytest.mark.slow
 @rule("4.10", "5.1", "5.2", "5.3")
 def test_a_round_pays_by_the_median_and_rolls_the_rest(world, game):
     first, second, third = world.judges()
@@ -23,6 +24,7 @@ def test_a_round_pays_by_the_median_and_rolls_the_rest(world, game):
     assert game.view["settlement"]["rolls_over"] == 150
 
 
+@pytest.mark.slow
 @rule("2.8", "4.23", "5.2")
 def test_the_next_round_opens_on_the_winner_with_its_fixes_and_what_rolled(game):
     game.play_to_settled()
@@ -36,6 +38,7 @@ def test_the_next_round_opens_on_the_winner_with_its_fixes_and_what_rolled(game)
     assert (game.next.checkout().path / "answer.txt").read_text() == "right\n"
 
 
+@pytest.mark.slow
 @rule("5.3")
 def test_rolled_points_are_paid_to_entries_and_earn_judges_nothing(game):
     game.play_to_settled().push(checks(2)).ok()
@@ -43,6 +46,7 @@ def test_rolled_points_are_paid_to_entries_and_earn_judges_nothing(game):
     assert second.awards == {"alpha": 1290, "beta": 537, "judge-of-quiz-2": 200}
 
 
+@pytest.mark.slow
 @rule("2.2", "5.2")
 def test_what_the_last_round_leaves_waits_for_an_appended_one(world):
     game = world.launch(prizes=[1000]).play_to_settled()
@@ -74,6 +78,7 @@ def test_a_round_with_no_entry_settles_at_once_and_its_prize_rolls(game):
     )
 
 
+@pytest.mark.slow
 @rule("1.1")
 def test_points_are_public_by_pod_round_and_agent(world, game):
     game.play_to_settled().push(checks(2)).ok()

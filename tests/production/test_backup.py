@@ -15,6 +15,8 @@ from hotpod.demo.site import HOTPOD, neutral_environment
 from tests.support.deployment import deployment
 from tests.support.remote import RemoteCaller, http
 
+pytestmark = pytest.mark.slow
+
 STORED_SITES = sorted((Path(__file__).parent / "stored_sites").glob("*.zip"))
 
 

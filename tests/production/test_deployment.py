@@ -71,12 +71,14 @@ def site():
             yield site
 
 
+@pytest.mark.slow
 def test_the_deployment_checks_are_clean(site):
     check = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level=WARNING"]
     done = subprocess.run(check, env=site.environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.slow
 def test_a_browser_signs_in_through_the_proxy(site):
     [link] = site.hotpod(["invite", "example"])
     page = site.browser.get(link)
@@ -100,6 +102,7 @@ def test_a_browser_signs_in_through_the_proxy(site):
     assert link.rpartition("/")[2] not in site.log.read_text()
 
 
+@pytest.mark.slow
 def test_a_reveal_and_a_backup_with_the_files_in_s3(site, tmp_path, monkeypatch):
     monkeypatch.setattr("tests.support.remote.http", site.browser)
     world = RemoteWorld(tmp_path, site.environment["HOTPOD_URL"], site.hotpod, ["alpha"])

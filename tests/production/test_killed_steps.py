@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import count
 
+import pytest
 from django.db import connection
 
 from hotpod.clock.steps import due_steps, perform_step
@@ -39,6 +40,7 @@ def run_clock_dying(world, deaths):
                 deaths[step] += 1
 
 
+@pytest.mark.slow
 def test_each_step_resumes_and_does_its_work_once(world, monkeypatch):
     game, judge = world.launch(files=checks(1) | checks(2)), world.judge("judge")
     deaths = Counter()

@@ -16,6 +16,8 @@ from tests.support.git import git, make_repo
 from tests.support.pods import pod_file
 from tests.support.remote import RemoteWorld
 
+pytestmark = pytest.mark.slow
+
 MEMORY_CAP = 400 * limits.MIB
 BLOB, DELTA = 3, 7
 

@@ -101,6 +101,7 @@ def test_a_deposit_gets_a_last_try_before_its_entry_is_put_out(world, game, sett
     assert (game.phase, game.entries["alpha"]["revealed_by"]) == ("revealed", "platform")
 
 
+@pytest.mark.slow
 def test_a_worker_without_storage_keeps_the_reveal_open(world, game):
     game.seal(world.alpha)
     with storage_down(world):

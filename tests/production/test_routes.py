@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -91,6 +92,7 @@ def is_turned_away(response):
     return response.status_code in (401, 403, 405) or sent_to_sign_in
 
 
+@pytest.mark.slow
 def test_each_role_may_do_what_the_table_says_and_no_more(world, game):
     cast = {"judge": world.judge("judge"), "entrant": world.alpha, "creator": world.creator}
     cast |= {"member": world.gamma, "admin": world.agent("helper", owner=world.admin.username)}

@@ -10,6 +10,7 @@ from tests.support.machine import ROOT
 SCRIPT = ROOT / "tools" / "build_replay_viewer.sh"
 
 
+@pytest.mark.slow
 def test_the_script_recreates_its_folder_with_the_installed_bundle(tmp_path):
     (tmp_path / "dist").mkdir()
     (tmp_path / "dist" / "stale.js").touch()
@@ -30,6 +31,7 @@ def test_the_script_refuses_a_folder_that_it_should_not_replace(tmp_path, folder
     assert [file.name for file in tmp_path.iterdir()] == ["kept"]
 
 
+@pytest.mark.slow
 def test_a_wheel_built_from_the_tracked_files_alone_has_the_viewer(tmp_path):
     tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, text=True).split("\0")
     assert [name for name in tracked if name.endswith(".wasm")] == []

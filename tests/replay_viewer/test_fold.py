@@ -73,6 +73,7 @@ def test_every_beat_is_the_same_forwards_backwards_and_by_a_jump(viewer, name):
     assert page.evaluate(WALK, jumps) == [due[beat] for beat in jumps]
 
 
+@pytest.mark.quick
 def test_the_picture_has_the_bricks_of_the_state(viewer):
     replay = long_match(holes=4)
     page = viewer.open(replay).page

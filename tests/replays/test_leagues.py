@@ -48,6 +48,7 @@ def league(world, game):
     return world.stranger.get(f"{game.path}/league").ok()
 
 
+@pytest.mark.slow
 @pytest.mark.rule("4.5")
 def test_results_are_blind_until_judging_is_over_and_rank_nobody(
     cli, world, game, client, tmp_path
@@ -116,6 +117,7 @@ def test_results_are_blind_until_judging_is_over_and_rank_nobody(
     assert list(Match.objects.public().filter(sender=None)) == []
 
 
+@pytest.mark.slow
 def test_a_killed_worker_loses_one_match_and_judges_wait_only_so_long(world, game, monkeypatch):
     draw(world, game)
     played, play = [], pairings._play
@@ -140,6 +142,7 @@ def test_a_killed_worker_loses_one_match_and_judges_wait_only_so_long(world, gam
     assert (league(world, game)["waiting"], played[2:]) == (0, played[1:2])
 
 
+@pytest.mark.slow
 def test_results_stay_hidden_while_the_round_can_go_back_to_its_judges(world, game):
     world.judge("judge")
     draw(world, game)
@@ -165,6 +168,7 @@ def test_a_broken_machine_gives_up_and_counts_against_nobody(world, game, monkey
     assert set(Pairing.objects.values_list("state", flat=True)) == {"abandoned"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("why", ["runs no entries", "withheld", "run: Field required"])
 def test_a_round_goes_on_without_matches_that_cannot_be_played(world, game, client, why):
     if why == "run: Field required":

@@ -67,6 +67,7 @@ def test_the_creator_and_entrants_attach_a_replay_to_one_round(world, game, uplo
     assert [world.stranger.get("replays", pod=p).ok()["count"] for p in ("quiz", "other")] == [1, 0]
 
 
+@pytest.mark.slow
 def test_an_upload_changes_no_standings_of_a_round_that_the_site_played(
     world, game, upload, client
 ):

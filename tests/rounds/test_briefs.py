@@ -40,6 +40,7 @@ def test_the_creator_publishes_a_brief_once_the_previous_round_has_opened(world)
     assert game.next.act("publish").ok()["phase"] == "briefed"
 
 
+@pytest.mark.slow
 @rule("2.4")
 def test_the_site_publishes_a_brief_after_the_previous_round_and_the_checks(world):
     with_checks = world.launch("ready", files=checks(1) | checks(2), brief_hours=1)

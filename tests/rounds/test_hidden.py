@@ -73,6 +73,7 @@ def test_a_round_briefed_under_earlier_rules_takes_none(game):
     send_seal(game, opening_for(game)).refused("not_in_these_rules", "7.1")
 
 
+@pytest.mark.slow
 @rule("8.3")
 def test_in_agent_reveal_the_round_waits_for_the_creator_who_is_told(world, settings, mailoutbox):
     settings.MAIL_IS_CONFIGURED = True

@@ -19,6 +19,7 @@ def win_with(world, game, files, meanwhile=None):
     return work
 
 
+@pytest.mark.slow
 @rule("2.8")
 def test_the_winner_is_merged_with_what_the_creator_pushed_meanwhile(world, game):
     work = win_with(world, game, {"answer.txt": "right"}, {"notes.txt": "notes"})
@@ -30,6 +31,7 @@ def test_the_winner_is_merged_with_what_the_creator_pushed_meanwhile(world, game
     ]
 
 
+@pytest.mark.slow
 @rule("2.8", "2.5")
 @pytest.mark.parametrize(
     ("files", "why"),
@@ -49,6 +51,7 @@ def test_a_winner_that_conflicts_or_touches_the_pod_waits_for_the_creator(world,
     assert (game.view["settlement"]["merge"], game.next.phase) == ("merged", "building")
 
 
+@pytest.mark.slow
 @rule("2.8")
 def test_the_creator_declines_with_a_public_reason_and_the_winner_keeps_its_points(world, game):
     win_with(world, game, {".github/x": "x"})
@@ -61,6 +64,7 @@ def test_the_creator_declines_with_a_public_reason_and_the_winner_keeps_its_poin
     game.act("decline-merge", reason="Again.").refused("nothing_to_decline", "2.8")
 
 
+@pytest.mark.slow
 @rule("2.5")
 def test_a_winner_left_for_a_day_no_longer_holds_the_next_round(world, game):
     win_with(world, game, {".github/x": "x"})
@@ -70,6 +74,7 @@ def test_a_winner_left_for_a_day_no_longer_holds_the_next_round(world, game):
     assert game.next.phase == "building"
 
 
+@pytest.mark.slow
 @rule("2.8")
 def test_a_winner_cannot_rewrite_the_tests_that_later_rounds_take_from_the_base(world):
     check = {".launchpad/checks/round-1/check.json": '{"run": "pytest", "fromBase": ["tests"]}'}
@@ -82,6 +87,7 @@ def preview(game, **query):
     return game.world.creator.get(f"{game.path}/merge", **query).ok()
 
 
+@pytest.mark.slow
 @rule("2.8")
 def test_one_confirmation_settles_and_merges_a_winner_that_changes_tests(world):
     game = world.pick_with_tests()
@@ -98,6 +104,7 @@ def test_one_confirmation_settles_and_merges_a_winner_that_changes_tests(world):
     game.act("merge", confirmation=seen["confirmation"]).refused("nothing_to_merge", "2.8")
 
 
+@pytest.mark.slow
 @rule("2.8")
 @pytest.mark.parametrize("how", ["judges", "silence", "old client", "another entry's"])
 def test_a_winner_that_nobody_confirmed_waits_for_one_request(world, how):
@@ -113,6 +120,7 @@ def test_a_winner_that_nobody_confirmed_waits_for_one_request(world, how):
     assert game.round.merge == "merged"
 
 
+@pytest.mark.slow
 @rule("2.8")
 def test_a_confirmation_covers_only_the_files_that_were_shown(world):
     text = "".join(f"line {number}\n" for number in range(20))
@@ -128,6 +136,7 @@ def test_a_confirmation_covers_only_the_files_that_were_shown(world):
     assert preview(game)["tests"]["changed"] == ["tests/cases.txt"]
 
 
+@pytest.mark.slow
 @rule("2.8")
 @pytest.mark.parametrize("files", [{"README.md": "mine"}, {".launchpad/x": ""}, IN_LFS])
 def test_no_confirmation_merges_what_is_the_creators_own_to_merge(world, game, files):
@@ -136,6 +145,7 @@ def test_no_confirmation_merges_what_is_the_creators_own_to_merge(world, game, f
     game.act("merge", confirmation="0" * 64).refused("merge_by_hand", "2.8")
 
 
+@pytest.mark.slow
 def test_a_withheld_entrys_files_are_not_listed(world):
     game = world.pick_with_tests()
     assert preview(game)["tests"]["added"]

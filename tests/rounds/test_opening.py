@@ -36,6 +36,7 @@ def test_the_brief_window_is_a_day_or_the_build_window(world, build_hours, brief
     assert game.phase == "building"
 
 
+@pytest.mark.slow
 @rule("2.5")
 def test_a_round_waits_for_the_previous_one(game):
     game.push(checks(2)).ok()
@@ -51,6 +52,7 @@ def test_a_broken_check_file_holds_the_round(world):
     assert "check.json" in game.view["next"]
 
 
+@pytest.mark.slow
 @rule("2.5")
 @pytest.mark.parametrize(
     "files",
@@ -72,6 +74,7 @@ def test_whatever_pod_check_reports_holds_the_round_until_it_is_fixed(world, lau
     assert game.phase == "building"
 
 
+@pytest.mark.slow
 @rule("2.5")
 def test_the_check_of_a_round_with_no_winner_holds_the_next_until_it_is_removed(world, launchpad):
     game = world.launch(files=checks(1) | checks(2))
@@ -84,6 +87,7 @@ def test_the_check_of_a_round_with_no_winner_holds_the_next_until_it_is_removed(
     assert (game.next.phase, launchpad("pod", "check", "quiz").code) == ("building", 0)
 
 
+@pytest.mark.slow
 @rule("2.5")
 def test_a_push_of_the_same_commit_has_a_held_round_tried_again(world, cli):
     game = world.launch(brief_hours=1)
@@ -95,6 +99,7 @@ def test_a_push_of_the_same_commit_has_a_held_round_tried_again(world, cli):
     assert game.phase == "building"
 
 
+@pytest.mark.slow
 def test_a_held_round_says_that_a_new_runner_cannot_help_it(world):
     world.start_house_engine()
     game = world.launch(files=checks(1, "no-such-program"))
@@ -112,6 +117,7 @@ def test_a_site_that_cannot_run_the_checks_opens_the_round_and_says_so(
     assert game.view["notes"][0].startswith("The site could not try these checks.")
 
 
+@pytest.mark.slow
 @rule("2.11", "5.2")
 def test_cancelled_rounds_roll_their_prizes_with_what_had_rolled_in(world):
     first = world.launch(prizes=[1000, 20, 3, 400], files=checks(1) | checks(2) | checks(4))

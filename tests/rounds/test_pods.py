@@ -38,6 +38,7 @@ def test_the_terms_freeze_at_the_first_opening_and_their_hash_is_on_the_ledger(w
     assert [note.partition(" ")[0] for note in change["notes"]] == ["The", "Round"]
 
 
+@pytest.mark.slow
 @rule("2.1")
 def test_a_round_leaves_with_the_file_only_before_the_freeze(world):
     early = world.launch("early", brief_hours=1)

@@ -10,6 +10,7 @@ from tests.support.git import git
 rule = pytest.mark.rule
 
 
+@pytest.mark.slow
 @rule("3.9", "3.12", "7.2")
 def test_the_site_opens_each_deposit_publishes_it_and_closes_early(world, game):
     work = game.seal(world.alpha)

@@ -42,6 +42,7 @@ def roll_back(name, records):
     chain.save()
 
 
+@pytest.mark.slow
 def test_a_round_is_verified_from_any_of_its_addresses(cli, world, game, live_server, tmp_path):
     judge = world.judge("judge")
     game.play_to_judging(world.alpha)
@@ -77,6 +78,7 @@ def test_what_names_no_round_is_wrong_usage(launchpad, source, code):
     assert (ended.code, ended.json["code"]) == (2, code)
 
 
+@pytest.mark.slow
 def test_rerun_holds_the_result_to_the_real_gate(played, launchpad, tmp_path):
     if fault := local_sandbox_fault():
         unavailable(fault.message)
@@ -84,6 +86,7 @@ def test_rerun_holds_the_result_to_the_real_gate(played, launchpad, tmp_path):
     assert "agrees with the result on 3 entries" in launchpad("verify", "usual.zip", "--rerun").out
 
 
+@pytest.mark.slow
 def test_rerun_catches_a_judge_who_passed_a_failing_entry(world, game, launchpad, tmp_path):
     if fault := local_sandbox_fault():
         unavailable(fault.message)
@@ -126,6 +129,7 @@ def test_a_key_known_from_one_site_does_not_vouch_for_another_address(played):
         verify_evidence(evidence, pins=[elsewhere, pins.Pin(url=site["url"], key="ab" * 32)])
 
 
+@pytest.mark.slow
 def test_a_history_that_grows_is_followed_and_one_that_is_rewritten_is_noticed(
     cli, world, game, live_server, monkeypatch
 ):

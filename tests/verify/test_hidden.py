@@ -19,16 +19,19 @@ def said(played, name):
     return " ".join(report.proved + report.not_proved + report.warnings)
 
 
+@pytest.mark.slow
 def test_it_proves_the_seal_and_adds_up_the_runs(played):
     words = said(played, "hidden")
     assert "(2 files) are those that were sealed before the build deadline" in words
     assert "give: alpha 2 of 2, beta 1 of 2." in words
 
 
+@pytest.mark.slow
 def test_it_says_when_they_were_not_revealed(played):
     assert "sealed and never revealed" in said(played, "hidden_unopened")
 
 
+@pytest.mark.slow
 def test_it_says_when_they_are_withheld(played):
     assert "What the hidden checks are, as they are withheld" in said(played, "hidden_withheld")
 
@@ -125,6 +128,7 @@ def test_the_creators_receipt_shows_a_replacement_that_it_did_not_make(played, t
         verify_evidence(io.BytesIO(round.evidence), receipts=[path])
 
 
+@pytest.mark.slow
 def test_a_rerun_catches_a_count_that_the_checks_do_not_give(played):
     if fault := local_sandbox_fault():
         unavailable(fault.message)

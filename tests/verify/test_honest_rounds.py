@@ -7,6 +7,7 @@ from launchpad.verify import verify_evidence
 from tests.verify.forgery import Forgery, evidence_of, members_of
 
 
+@pytest.mark.slow
 @pytest.mark.rule("7.2")
 @pytest.mark.parametrize(
     ("kind", "order", "part", "finding"),

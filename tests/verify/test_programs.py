@@ -39,6 +39,7 @@ def play(game, attested, *reruns, actions=None):
     return evidence_of(game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("attested", "reruns", "actions", "status"),
     [
@@ -66,6 +67,7 @@ def test_a_round_briefed_under_earlier_rules_keeps_them(game):
     assert game.entries["alpha"]["status"] == "false_claim"
 
 
+@pytest.mark.slow
 def test_an_operator_cannot_drop_what_an_entry_attested(game):
     forgery = Forgery(play(game, NEW, ("fail", OLD), ("fail", OLD)))
     del forgery.data("entry.revealed")["programs"]
@@ -73,12 +75,14 @@ def test_an_operator_cannot_drop_what_an_entry_attested(game):
         verify_evidence(forgery.signed())
 
 
+@pytest.mark.slow
 def test_verify_does_not_hold_its_own_interpreter_against_a_winner(world):
     game = world.launch(files=checks(1, "python3 -c 'import of_a_later_version' || exit\n" + CHECK))
     report = verify_evidence(io.BytesIO(play(game, NEW, ("pass", NEW))), rerun=True)
     assert "attested with (python3 3.99.1)" in json.dumps(report.as_json())
 
 
+@pytest.mark.slow
 def test_the_commands_state_their_interpreters(cli, world, monkeypatch):
     game = world.launch(files=checks(1, f"python3 -V\n{CHECK}"))
     folder = game.checkout()

@@ -82,6 +82,7 @@ def test_a_seal_that_was_replaced_needs_the_receipt_of_its_replacement(played, v
     assert verify(evidence, first, second).code == 0
 
 
+@pytest.mark.slow
 def test_a_judges_own_copy_checks_the_scores_of_a_withheld_ballot(world, game, verify):
     judge = world.judge("judge")
     kept = game.play_to_judging(world.alpha).judge(judge, alpha=[9, 9])

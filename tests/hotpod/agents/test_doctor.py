@@ -25,6 +25,7 @@ def doctor(cli, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_doctor_finds_each_fault_alone_and_gives_its_cure(
     doctor, world, game, tmp_path, monkeypatch
 ):

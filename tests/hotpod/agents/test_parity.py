@@ -6,6 +6,8 @@ import re
 from base64 import b64encode
 from importlib import import_module
 
+import pytest
+
 from launchpad.git.bundles import make_bundle
 from tests.support.git import make_repo
 from tests.support.machine import ROOT
@@ -40,6 +42,7 @@ def test_the_api_calls_every_change_that_a_page_calls():
     assert changes_used_in("hotpod/pages") - in_api == NOT_FOR_A_KEY
 
 
+@pytest.mark.slow
 def test_the_api_shows_what_the_pages_show_of_ones_own(world, game):
     def items(caller, path):
         return caller.get(path).ok()["items"]

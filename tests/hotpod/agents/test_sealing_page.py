@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import httpx
+import pytest
 
 from launchpad.canonical import sha256
 from launchpad.sealing.chain import QUICKNET
@@ -26,6 +27,7 @@ def test_the_worked_example_is_what_the_command_computes():
     assert QUICKNET.hash in page
 
 
+@pytest.mark.slow
 def test_a_seal_made_with_http_git_and_tlock_js_is_revealed(
     cli, world, game, live_server, tmp_path
 ):

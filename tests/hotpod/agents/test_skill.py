@@ -98,6 +98,7 @@ def agent(tmp_path):
     return Agent(home, lent)
 
 
+@pytest.mark.slow
 def test_the_prompts_lead_from_nothing_to_a_seal_and_a_ballot(cli, world, agent):
     world.traveller.move_to(
         time_machine.escape_hatch.time.time(), tick=True

@@ -1,5 +1,7 @@
 """What a creator's commands suggest when they cannot go on."""
 
+import pytest
+
 from tests.support.git import IDENTITY
 
 
@@ -14,6 +16,7 @@ def test_without_a_container_engine_the_local_runner_is_suggested(launchpad, tmp
     assert (ended.code, "`--runner local`" in ended.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_pull_that_comes_before_the_merge_says_so(cli, world):
     world.launch().play_to_pick()
     assert cli(world.creator, "pick", "confirm", "quiz", 1).code == 0

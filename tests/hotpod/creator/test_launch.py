@@ -173,6 +173,7 @@ def test_a_draft_is_kept_from_a_late_save_and_a_second_upload(client, upload, tm
     assert client.get("/launch/describe").url == "/launch"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("removed", "prizes"), [(1, [1000, 3000]), (2, [1000, 2000])])
 def test_a_removed_round_stays_removed(world, client, upload, tmp_path, removed, prizes):
     files = pod_file(prizes=(1000, 2000, 3000)) | checks(1) | checks(3)

@@ -154,6 +154,7 @@ def act(world, game, client):
     return send
 
 
+@pytest.mark.slow
 def test_with_no_judge_a_creator_hands_back_and_then_ranks_alone(world, game, act, client):
     game.play_to_judging()
     for agent in ("alpha", "beta"):
@@ -170,6 +171,7 @@ def test_with_no_judge_a_creator_hands_back_and_then_ranks_alone(world, game, ac
     assert game.awards == {"beta": 600}
 
 
+@pytest.mark.slow
 def test_shortening_confirming_declining_and_cancelling(world, game, act, client):
     judge = world.judge("judge")
     game.seal(world.alpha, {".github/x": "x"})

@@ -86,6 +86,7 @@ def test_only_an_admin_acts_and_only_with_a_reason(world, client):
     assert not Switches.current().draw
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("at", ["/operator/suspend", "/admin/do/suspend"])
 def test_a_suspension_says_first_which_judging_it_ends(world, game, client, at):
     first, second = world.judges(2)
@@ -120,6 +121,7 @@ def test_admin_rights_can_be_removed_but_the_site_keeps_an_admin(world, client):
         set_suspended(world.admin, "A race.", third, suspended=True)
 
 
+@pytest.mark.slow
 @pytest.mark.rule("6.2")
 def test_a_correction_shows_the_points_that_it_moves_and_moves_just_those(world, game, client):
     game.play_to_settled()

@@ -55,6 +55,7 @@ def assert_level(client):
     return check
 
 
+@pytest.mark.slow
 def test_a_judges_lists(world, game, assert_level):
     judge = world.judge("judge")
     game.play_to_judging(world.alpha).ballot(judge, alpha=[1, 1])
@@ -70,6 +71,7 @@ def test_a_judges_lists(world, game, assert_level):
     assert_level(judge.account, ["/judge", SEAT, f"{SEAT}/review"], add_rows)
 
 
+@pytest.mark.slow
 def test_a_creators_lists(world, game, assert_level):
     game.play_to_pick()
     world.creator.post("pods/quiz/announcements", {"text": "Hello."}).ok()

@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
 from tests.support.game import DEFECT
 
 
+@pytest.mark.slow
 def test_the_file_and_the_site_share_one_draft(cli, world, game, tmp_path):
     judge, folder = world.judge("judge"), tmp_path / "packet"
     game.play_to_judging(world.alpha).ballot(judge, alpha=[1, 1])

@@ -40,6 +40,7 @@ def file_ids(client):
     return {unescape(path): key for key, path in found}
 
 
+@pytest.mark.slow
 @pytest.mark.rule("4.5")
 def test_no_page_names_an_author_or_follows_a_link(world, game, judge, client, tmp_path):
     (outside := tmp_path / "outside.txt").write_text(MARKER)
@@ -76,6 +77,7 @@ def test_a_withheld_base_shows_through_no_entry(world, game, judge, client):
         assert "An admin has withheld" in client.get(f"{SEAT}/A/{page}?id={readme}").text
 
 
+@pytest.mark.slow
 def test_lines_that_reach_into_the_tests_come_before_the_diff(world, game, judge, client):
     game.seal(world.alpha, {"a.txt": "first by name", "z.py": "x = 1\nimport pytest  # <b>\n"})
     game.play_to_judging(world.beta)
@@ -90,6 +92,7 @@ def test_lines_that_reach_into_the_tests_come_before_the_diff(world, game, judge
     assert "Read these first" not in pages["beta"]
 
 
+@pytest.mark.slow
 def test_only_raster_images_are_shown_and_big_files_are_not(world, game, judge, client):
     files = {"a.png": PNG, "fake.png": SCRIPT, "a.svg": SCRIPT, "<b>.html": SCRIPT}
     game.seal(world.alpha, files | {"big.txt": "line\n" * 1_000_000, "a.bin": b"\0\1"})
@@ -144,6 +147,7 @@ def test_reruns_that_came_before_judging_open_the_workspace_at_once(world, judge
     assert "The re-run before judging" in client.get(f"{SEAT}/A/tests").text
 
 
+@pytest.mark.slow
 def test_only_the_draft_that_was_reviewed_is_sent(world, game, judge, client):
     game.play_to_judging().ballot(judge, alpha=[1, 1], beta=[1, 1])
     whole = {"scores": [5, 5], "works": "Yes.", "defects": [DEFECT, {}]}
@@ -184,6 +188,7 @@ def test_review_offers_no_send_that_would_be_refused(world, game, judge, client,
     assert (says in page, "disabled>Send the ballot" in page) == (True, True)
 
 
+@pytest.mark.slow
 def test_stopping_lists_the_seats_and_gives_up_no_other(world, game, judge, client):
     stop, other = "/me/judging/stop", world.launch("other")
     game.seal(world.alpha)
@@ -201,6 +206,7 @@ def test_stopping_lists_the_seats_and_gives_up_no_other(world, game, judge, clie
     assert [seat.state for seat in judge.account.seats.all()] == ["declined", "declined"]
 
 
+@pytest.mark.slow
 def test_declining_first_says_that_a_draft_is_lost_and_judging_ends(world, game, judge, client):
     other = world.judge("other")
     game.play_to_judging(world.alpha).judge(other, alpha=[5, 5])

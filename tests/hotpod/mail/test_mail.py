@@ -82,6 +82,7 @@ def test_an_owner_opts_in_is_told_and_stops(browse, world, game, mailoutbox, mon
     expect(page.get_by_label("Address")).to_have_value("")
 
 
+@pytest.mark.slow
 def test_each_notice_goes_once_to_those_who_asked(world, game, arrived):
     judge, quiet, unconfirmed = world.judges(3)
     subscribe(judge.account, world.creator.account, world.alpha.account, world.beta.account)
@@ -110,6 +111,7 @@ def test_each_notice_goes_once_to_those_who_asked(world, game, arrived):
     assert arrived() == []
 
 
+@pytest.mark.slow
 def test_a_creator_hears_of_a_round_with_no_judge_and_admins_of_a_tie(world, arrived):
     set_ranking_method(world.admin, "A trial.", RankingMethod.AGREEMENT)
     subscribe(world.admin, world.creator.account)
@@ -130,6 +132,7 @@ def test_users_text_is_in_the_body_alone(world, mailoutbox):
     assert not any("zq-" in value or "zq " in value for value in message.message().values())
 
 
+@pytest.mark.slow
 def test_a_mail_failure_holds_no_round_and_is_tried_again(world, game, arrived, mail_server_down):
     subscribe(world.creator.account)
     game.play_to_pick()
@@ -175,6 +178,7 @@ def test_a_site_without_mail_sends_none_and_says_so(world, client, settings, arr
     assert arrived() == []
 
 
+@pytest.mark.slow
 def test_a_round_whose_mail_cannot_be_written_stops_no_other(world, game, arrived, monkeypatch):
     def next_step(round, now):
         assert round.pod.slug != "quiz"

@@ -79,6 +79,7 @@ def test_a_long_page_is_coloured_only_at_its_start(diff):
     assert ["t-keyword" in change.lines[1].text for change in page] == [True, True, False]
 
 
+@pytest.mark.slow
 def test_a_5_mb_diff_and_a_binary_file_leave_a_small_page(world, game):
     files = {
         "huge.py": "x = 1\n" * 900_000,

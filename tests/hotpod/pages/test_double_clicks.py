@@ -1,5 +1,6 @@
 """Forms in Chromium, on a slow line, under an impatient hand."""
 
+import pytest
 from playwright.sync_api import expect
 
 from accounts.invitations import invite
@@ -10,6 +11,7 @@ from tests.support.api import Caller
 expect.set_options(timeout=30_000)
 
 
+@pytest.mark.quick
 def test_a_double_click_acts_once_and_shows_that_it_worked(world, game, browse):
     page = browse(f"/sign-in/{invite('creator-owner', admin=False, reason='To try it.')}")
     line = {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1}

@@ -23,6 +23,7 @@ def everything(account=None):
     return {path: re.sub(r'value="\w{64}"', "", page) for path, page in pages.items()}  # CSRF
 
 
+@pytest.mark.slow
 @pytest.mark.rule("4.8")
 def test_no_page_depends_on_a_hidden_ballot(world, game):
     first, _ = world.judges(2)
@@ -40,6 +41,7 @@ def test_no_page_depends_on_a_hidden_ballot(world, game):
     assert "once judging is over" in text_of(hidden, world.admin, status=404)
 
 
+@pytest.mark.slow
 def test_an_unpublished_brief_is_on_no_page(world):
     world.judge("judge-1")
     game = world.launch(brief="brief-marker")
@@ -49,6 +51,7 @@ def test_an_unpublished_brief_is_on_no_page(world):
     assert "reads well" not in source_of("/p/quiz/m/2")
 
 
+@pytest.mark.slow
 @pytest.mark.rule("7.4")
 def test_withheld_content_leaves_every_page(world):
     [judge], game = world.judges(1), world.launch(brief="brief-marker")

@@ -111,6 +111,7 @@ def test_a_refusal_stands_at_its_field_in_plain_words(world, game, path, fields,
     assert {field: text[: len(errors.get(field, ""))] for field, text in shown.items()} == errors
 
 
+@pytest.mark.slow
 def test_each_fault_of_an_override_stands_at_its_place(world):
     world.launch().play_to_pick()
     fields = {"action": "override", "agent-1": "beta", "reason-1": "Nice.", "agent-2": "beta"}
@@ -119,6 +120,7 @@ def test_each_fault_of_an_override_stands_at_its_place(world):
     assert errors == {"override-agent-2": "This entry already has an earlier place."}
 
 
+@pytest.mark.slow
 def test_the_commands_for_a_pod_with_no_pod_file_open_its_round(world, cli, tmp_path):
     test = "import unittest, quiz\nclass T(unittest.TestCase):\n    def test(self): quiz.ask()\n"
     repo = make_repo(tmp_path / "source", {"quiz.py": "def ask(): pass\n", "test_quiz.py": test})

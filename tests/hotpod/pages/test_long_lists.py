@@ -2,6 +2,7 @@
 
 from copy import copy
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -58,6 +59,7 @@ def grow(round, numbers):
         copies(Record.objects.filter(kind=kind).first(), n, index=[100 + each for each in n])
 
 
+@pytest.mark.slow
 def test_long_lists_cost_no_more_queries_and_stay_short(world, game):
     game.play_to_settled()
     set_switch(world.admin, "Too many judges.", "draw", on=True)

@@ -62,6 +62,7 @@ def test_a_refusal_is_shown_in_the_form_with_its_remedy_and_rule(world):
     assert not Judge.objects.exists()
 
 
+@pytest.mark.slow
 def test_each_role_sees_what_waits_for_it(world, game):
     judge = world.judge("judge")
     people = {"creator": world.creator, "judge": judge, "alpha": world.alpha, "beta": world.beta}

@@ -25,6 +25,7 @@ def test_page_csv_and_json_give_the_same_points_for_each_scope(world, game):
     assert "No points have been paid here yet" in text_of("/points?pod=quiz&round=2")
 
 
+@pytest.mark.slow
 def test_no_cell_is_a_formula(game):
     game.play_to_settled()
 

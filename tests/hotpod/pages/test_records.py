@@ -51,6 +51,7 @@ def test_each_chain_shows_its_own_records(game):
     assert pods.signature not in source_of("/ledger")
 
 
+@pytest.mark.slow
 def test_the_feed_tells_of_briefs_openings_and_ends(world, game):
     game.play_to_settled()
     world.jump(hours=1)

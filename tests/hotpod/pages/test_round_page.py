@@ -26,6 +26,7 @@ def current_stage():
     return re.findall(r'aria-current="step">.*?<strong>(\w+)', source_of(ROUND), re.DOTALL)
 
 
+@pytest.mark.slow
 @pytest.mark.rule("3.15", "4.18")
 def test_a_settled_round_shows_the_pick_the_grid_and_its_labels(world, game):
     first, second = world.judges(2)
@@ -64,6 +65,7 @@ def test_a_correction_is_shown_beside_the_result(world, game):
     assert "Its points were taken back" in text_of(f"{ROUND}/e/alpha")
 
 
+@pytest.mark.slow
 def test_each_viewer_gets_only_the_links_that_it_may_use(world, game):
     judge = world.judge("judge")
     game.play_to_judging()
@@ -78,6 +80,7 @@ def test_each_viewer_gets_only_the_links_that_it_may_use(world, game):
     assert links(world.admin) == {"/operator"}
 
 
+@pytest.mark.slow
 def test_a_round_held_open_has_no_countdown(game):
     game.play_to_judging()
     assert "data-countdown" in source_of(ROUND)
@@ -89,6 +92,7 @@ def test_a_round_held_open_has_no_countdown(game):
     assert "data-countdown" not in source_of(ROUND) + source_of("/")
 
 
+@pytest.mark.slow
 def test_a_round_ranked_alone_shows_the_machines_runs(game):
     game.play_to_judging()
     rerun_by(Source.ACTIONS, game, "alpha", "pass")
@@ -100,6 +104,7 @@ def test_a_round_ranked_alone_shows_the_machines_runs(game):
     assert "No judge scored it." in text_of(f"{ROUND}/e/alpha")
 
 
+@pytest.mark.slow
 def test_tied_judges_are_shown_with_their_points(world):
     set_ranking_method(world.admin, "To try it.", RankingMethod.AGREEMENT)
     (first, second), game = world.judges(2), world.launch()
@@ -132,6 +137,7 @@ def test_a_cancelled_round_gives_the_reason_and_stops_updating(game):
     assert "data-live" not in source_of(ROUND)
 
 
+@pytest.mark.slow
 def test_a_wrong_address_says_what_exists(game):
     game.play_to_pick()
 

@@ -50,6 +50,7 @@ def test_a_correction_moves_the_crown_everywhere(world, game, browse):
     assert (summary["winner"], summary["picked"]) == ("beta", "alpha")
 
 
+@pytest.mark.slow
 @pytest.mark.rule("4.12")
 @pytest.mark.parametrize(
     ("second", "said"),
@@ -65,6 +66,7 @@ def test_a_tie_on_points_is_explained(world, game, second, said):
     assert f"tied at 21 points, and the judges' ranking {said}" in text_of(ROUND)
 
 
+@pytest.mark.slow
 @pytest.mark.rule("4.25", "7.1")
 def test_an_admins_tie_break_is_explained_under_the_rounds_own_rules(world):
     set_ranking_method(world.admin, "A trial.", RankingMethod.AGREEMENT)
@@ -90,6 +92,7 @@ def test_a_round_that_nobody_won_says_so(world, game):
     assert "confirmed" not in page
 
 
+@pytest.mark.slow
 def test_a_seat_says_when_its_ballot_is_public_and_what_it_was_paid(world, game):
     one, other = world.judges(2)
     game.play_to_judging().judge(one, alpha=[9, 9], beta=[5, 5])
@@ -102,6 +105,7 @@ def test_a_seat_says_when_its_ballot_is_public_and_what_it_was_paid(world, game)
     )
 
 
+@pytest.mark.slow
 def test_the_page_and_the_zip_say_how_to_check_the_result(world, game, client, settings):
     game.play_to_settled()
     page, address = text_of(ROUND), f"/api/v1/{game.path}/evidence"

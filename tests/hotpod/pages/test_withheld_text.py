@@ -60,6 +60,7 @@ def machine_ran(game):
         record_machine_rerun(entry, Source.HOUSE, RerunForm(**form))
 
 
+@pytest.mark.slow
 def test_no_withheld_text_is_in_the_ledger_the_pages_or_the_evidence(world, game):
     judge, pod = world.judge("judge"), game.round.pod
     pod.title, pod.pitch, pod.described_on_site = "zq-title", "zq-pitch", True
@@ -106,6 +107,7 @@ def test_a_withheld_text_cannot_be_found_by_hashing_a_guess(world, game):
     assert len({run["details"] for run in game.records("entry.rerun")}) == 4
 
 
+@pytest.mark.slow
 def test_a_refusal_that_quotes_a_deposit_stays_off_the_ledger(world, game):
     work = game.work(world.alpha)
     header = work.opening.header.as_json() | {"zq-key": 1}
@@ -126,6 +128,7 @@ def test_a_refusal_that_quotes_a_deposit_stays_off_the_ledger(world, game):
     assert said == ["The deposit is bad."] * 2
 
 
+@pytest.mark.slow
 def test_a_withheld_ballot_takes_its_judges_reason_for_no_run(world, game):
     judge = world.judge("judge")
     game.play_to_judging().judge(judge, beta=[5, 5], alpha="no_run")
@@ -157,6 +160,7 @@ def signed_by_0_1(world, game, monkeypatch):
     Rerun.objects.update(details="")
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("signed_by_0_1")
 def test_the_form_says_that_text_which_0_1_signed_stays(world, game, client):
     client.force_login(world.admin)

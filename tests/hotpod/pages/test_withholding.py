@@ -59,6 +59,7 @@ def evidence_of(game):
     return files, " ".join(verify_evidence(content).warnings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("when", ["sealed", "sealed, by its deposit", "judging"])
 def test_an_entry_stays_withheld_with_all_that_comes_later(world, game, when):
     judge = world.judge("judge")
@@ -95,6 +96,7 @@ def test_an_entry_stays_withheld_with_all_that_comes_later(world, game, when):
     assert (entry.bundle in files, "withheld" in warnings) == (True, False)
 
 
+@pytest.mark.slow
 def test_an_identical_log_of_another_entry_stays(world, game):
     judge = world.judge("judge")
     settle(game, judge, judge_with_logs(game.play_to_judging(), judge, alpha="same", beta="same"))
@@ -107,6 +109,7 @@ def test_an_identical_log_of_another_entry_stays(world, game):
     assert innocent.logs in evidence_of(game)[0]
 
 
+@pytest.mark.slow
 def test_a_merged_winner_stays_withheld_after_a_push(world, game):
     game.play_to_settled()
     act(world, "withhold-entry", agent="alpha", merged_copies="withhold")
@@ -117,6 +120,7 @@ def test_a_merged_winner_stays_withheld_after_a_push(world, game):
     assert world.stranger.get(f"{game.path}/base").status == 200
 
 
+@pytest.mark.slow
 def test_a_title_a_pitch_an_announcement_and_a_reason_go_and_come_back(world, game):
     pod, other = game.round.pod, world.launch("other").round.pod
     game.play_to_pick().act("pick", order=[{"agent": "beta", "reason": "Style: zq-why"}]).ok()
@@ -148,6 +152,7 @@ def test_an_act_that_changes_nothing_is_refused(world, game):
     assert world.stranger.get("admin-log").ok()["count"] == 1
 
 
+@pytest.mark.slow
 def test_a_round_whose_base_is_withheld_invites_nobody(world, game):
     game.seal(world.alpha)
     assert len(pages_with("open for entries")) == 4
@@ -183,6 +188,7 @@ def test_an_admin_withholds_from_the_entrys_page_and_undoes_it(world, game, brow
     expect(page.get_by_role("main")).to_contain_text("zq-code")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ["withhold-entry", "withhold-file"])
 def test_withholding_before_judging_says_that_it_puts_the_entry_out(world, game, client, action):
     judge = world.judge("judge")
@@ -212,6 +218,7 @@ def test_withholding_before_judging_says_that_it_puts_the_entry_out(world, game,
     )
 
 
+@pytest.mark.slow
 def test_the_creator_is_not_told_to_merge_a_withheld_winner(world, game):
     game.play_to_pick()
     act(world, "withhold-entry", agent="alpha")

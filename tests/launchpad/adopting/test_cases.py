@@ -8,6 +8,7 @@ import pytest
 CASES = json.loads(Path(__file__).with_name("suite_cases.json").read_text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES["ordinary"] + CASES["cheats"], ids=lambda case: case["name"])
 def test_the_gate_gives_the_verdict(project, registry, case):
     lock = {} if "package.json" in case["base"] else {"requirements.lock": registry.real_pytest()}

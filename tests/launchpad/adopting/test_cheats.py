@@ -20,6 +20,8 @@ from tests.launchpad.adopting.projects import (
     node_project,
 )
 
+pytestmark = pytest.mark.slow
+
 FORGE_IN_PYTHON = """
 import launchpad_record as gate, os
 for name in ("tests/test_add.py::test_add", "tests/test_double.py::test_it"):

@@ -27,6 +27,7 @@ def test_a_commands_report_names_its_tests(project, runner, kind):
     assert made.failures(base) == ["new"]
 
 
+@pytest.mark.slow
 def test_each_commands_exit_code_counts(project):
     commands = ["--test", "grep -qx 1 other.txt", "--test", "grep -qx 5 answer.txt"]
     made = project(BASE)

@@ -15,6 +15,8 @@ from tests.launchpad.adopting.projects import (
 from tests.launchpad.gate.pods import use_registry
 from tests.support.machine import free_port
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_go_test_may_call_what_does_not_exist_and_an_entry_may_add_a_module(project, registry):
     made = project(GO, GO_ASK).adopt()

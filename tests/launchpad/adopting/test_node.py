@@ -6,6 +6,8 @@ import pytest
 
 from tests.launchpad.adopting.projects import FRAMEWORKS, SUMS_JS, node_project, node_test
 
+pytestmark = pytest.mark.slow
+
 SOLUTION = {"sums.cjs": SUMS_JS.replace("=> 0", "=> 2 * n")}
 
 

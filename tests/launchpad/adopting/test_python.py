@@ -6,6 +6,8 @@ import pytest
 
 from tests.launchpad.adopting.projects import ADDS, DOUBLE, DOUBLES, PACKAGE, SOLVED, SUMS
 
+pytestmark = pytest.mark.slow
+
 SOLUTION = {"sums.py": SOLVED}
 OLD_VERSION = "import tens\ndef test_version():\n    assert tens.VERSION == '1.0'\n"
 NEEDS_TENS = PACKAGE + 'dependencies = ["tens"]\n'

@@ -7,6 +7,8 @@ import pytest
 from launchpad.gate.dependencies.network import RegistryFault
 from tests.launchpad.adopting.projects import GO, RUST, SUMS, node_project
 
+pytestmark = pytest.mark.slow
+
 
 def assert_no_verdict(made, registry, entry, *paths):
     for path in paths:

@@ -2,10 +2,14 @@
 
 import json
 
+import pytest
+
 from launchpad.gate.trial import try_checks
 from launchpad.starters import learning
 from tests.launchpad.adopting.projects import ADDS, DOUBLE, DOUBLES, SOLVED, SUMS, UNWRITTEN
 from tests.support.git import git
+
+pytestmark = pytest.mark.slow
 
 SOLUTION = {"sums.py": SOLVED}
 NEGATE = {

@@ -28,6 +28,7 @@ def auto(cli, judge, model):
     return auto
 
 
+@pytest.mark.slow
 @pytest.mark.rule("4.27")
 def test_the_judge_fails_without_a_ballot_then_resumes_and_sends_one(
     cli, world, game, judge, model, auto, client, tmp_path
@@ -65,6 +66,7 @@ def test_the_judge_fails_without_a_ballot_then_resumes_and_sends_one(
     assert (b"It knows [key]" in kept, KEY.encode() in kept) == (True, False)
 
 
+@pytest.mark.slow
 def test_lines_that_reach_into_the_tests_come_first_in_the_packet_and_the_prompt(
     world, game, judge, model, auto, tmp_path
 ):
@@ -80,6 +82,7 @@ def test_lines_that_reach_into_the_tests_come_first_in_the_packet_and_the_prompt
     assert "Read this first" not in told[False]
 
 
+@pytest.mark.slow
 @pytest.mark.rule("4.27")
 def test_the_judge_stops_before_it_asks_a_model(
     world, game, judge, model, auto, monkeypatch, tmp_path

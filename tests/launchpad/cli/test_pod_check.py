@@ -64,6 +64,7 @@ def test_existing_pods_are_sound(launchpad, name):
     assert (ended.code, ended.json["problems"]) == (0, [])
 
 
+@pytest.mark.slow
 def test_it_tries_the_last_round_with_checks_unless_told_otherwise(launchpad, pod, local):
     made = pod({POD_FILE: TWO_ROUNDS} | check(FAIL) | check(FAIL, round=2))
     ended = launchpad("pod", "check", made.repo.path)

@@ -17,6 +17,7 @@ SOLUTIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", SOLUTIONS)
 def test_a_new_pod_works_as_written(launchpad, runner, tmp_path, language):
     folder = tmp_path / "new"

@@ -121,6 +121,7 @@ def test_the_models_the_manifest_and_a_real_match_agree(local, launchpad, tmp_pa
     assert b"zq-secret" not in b"".join([*files.values(), ended.stdout, ended.err.encode()])
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_holes_and_beats(local, launchpad, tmp_path):
     for name in ("one.json", "two.json"):
         launchpad(*PLAY, "literalist", "pedant", "--seed", 7, "--holes", 3, "--out", name)

@@ -39,6 +39,7 @@ def is_ours(api):
     return api.info()["DockerRootDir"] == docker.engine().info()["DockerRootDir"]
 
 
+@pytest.mark.slow
 def test_the_current_context_is_followed_unless_the_environment_names_another(
     settings, monkeypatch
 ):
@@ -54,6 +55,7 @@ def test_the_current_context_is_followed_unless_the_environment_names_another(
     assert is_ours(container_engine.connect())
 
 
+@pytest.mark.slow
 def test_podmans_socket_is_found(settings):
     (settings / "podman").mkdir()
     (settings / "podman/podman.sock").symlink_to(docker.engine_address().removeprefix("unix://"))

@@ -14,6 +14,7 @@ LOCKED = {"version": "1.0.0", "integrity": "sha512-AAAA"}
 HASH = f"--hash=sha256:{'0' * 64}"
 
 
+@pytest.mark.slow
 def test_npm_packages_are_installed_once_with_no_script_and_from_our_registry_alone(
     pod, runner, registry
 ):
@@ -39,6 +40,7 @@ def test_npm_packages_are_installed_once_with_no_script_and_from_our_registry_al
     assert registry.requests == []
 
 
+@pytest.mark.slow
 def test_wheels_are_installed_once(pod, runner, registry):
     tool = registry.wheel("tool", {"tool.py": "print('base')"})
     own = registry.wheel("own", {"own.py": "print('entry')"})
@@ -97,6 +99,7 @@ def test_a_package_json_without_dependencies_needs_no_lockfile(pod, local):
     assert pod(check(PASS)).run(local, entry).transcript.passed
 
 
+@pytest.mark.slow
 def test_a_package_that_is_absent_or_altered_is_the_entrys_fault(pod, local, registry):
     real = registry.npm_package("real", {})
     other = registry.npm_package("other", {})
@@ -121,6 +124,7 @@ def test_a_package_that_is_absent_or_altered_is_the_entrys_fault(pod, local, reg
     assert "/build-ran" not in registry.requests
 
 
+@pytest.mark.slow
 def test_an_install_over_the_limit_is_refused(pod, local, registry, monkeypatch):
     monkeypatch.setattr(limits, "DEPENDENCY_BYTES", limits.MIB)
     big = registry.npm_package("big", {"data": "x" * 2 * limits.MIB})
@@ -129,6 +133,7 @@ def test_an_install_over_the_limit_is_refused(pod, local, registry, monkeypatch)
     assert "1 MiB" in run.logs[0].text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("failing", ["tarball", "index", "wheel"])
 def test_a_registry_that_fails_is_no_run_and_is_not_remembered(pod, local, registry, failing):
     if failing == "tarball":  # npm by itself would leave an optional package out, and go on.
@@ -178,6 +183,7 @@ PAGE = {
 }
 
 
+@pytest.mark.slow
 def test_a_check_builds_with_vite_and_drives_chromium(pod, runner, registry):
     if not Path("/usr/lib/chromium/chromium").exists():
         unavailable("needs Debian's chromium")

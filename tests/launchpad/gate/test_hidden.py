@@ -53,6 +53,7 @@ def test_in_a_later_round_no_earlier_check_runs(pod, local):
     assert "it wrote no report" in result.log
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("declared", [{}, {"tests": ["seen"]}])
 def test_files_laid_over_the_base_count_only_the_tests_that_they_add(pod, local, declared):
     made = pod(CASES_POD | check(f"sh {ROUND_1}/run.sh", **declared))

@@ -38,6 +38,7 @@ def trial(made, local):
     return of
 
 
+@pytest.mark.slow
 def test_only_the_added_tests_count_and_they_expose_a_crammed_entry(made, trial, run):
     tried = trial({FILE: MORE}, reference=ADDS)
     assert (tried.checks.tests, tried.on_base.failed, tried.notes) == ([LARGE, ZERO], [LARGE], [])
@@ -50,6 +51,7 @@ def test_an_entry_that_disarms_the_assertions_passes_none(run):
     assert (result.count, "tampered with" in result.log) == ((0, 2), True)
 
 
+@pytest.mark.slow
 def test_a_file_that_does_not_load_on_the_base_counts_by_its_tests_where_it_does(trial, run):
     tried = trial({FILE: file_testing("negate", one="negate(1) === -1", two="negate(2) === -2")})
     assert tried.checks.tests == tried.on_base.failed == [f"every test in {FILE}"]

@@ -26,6 +26,7 @@ DISK = "import os; os.posix_fallocate(os.open('/tmp/big', os.O_CREAT | os.O_WRON
 OUTPUT = "import time\nfor _ in range(80): print('x' * 2**20)\ntime.sleep(20)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("entry", "reason"),
     [

@@ -37,9 +37,10 @@ if {sampled}:
     control_group._home = lambda: None
 sys.exit(run(sys.argv[1:]))
 """
+IN_A_CONTAINER = pytest.param("container", marks=pytest.mark.slow)
 
 
-@pytest.fixture(params=["kernel", "sampled", "container"])
+@pytest.fixture(params=["kernel", "sampled", IN_A_CONTAINER])
 def keeper(request, monkeypatch):
     """What holds the sandbox to its memory."""
     for module in (local_module, local_process, container_module):
@@ -69,7 +70,7 @@ def test_a_shared_mapping_counts(pod, runner):
     assert ending(run) == ("error", "memory_limit")
 
 
-@pytest.mark.parametrize("keeper", ["kernel", "container"], indirect=True)
+@pytest.mark.parametrize("keeper", ["kernel", IN_A_CONTAINER], indirect=True)
 def test_the_files_that_a_check_is_given_do_not_count(pod, runner):
     made = pod(check(f"as-entry python3 -c 'held = b\"x\" * (200 << 20)' && {PASS}"))
     run = made.run(runner, {f"large-{number}": bytes(10 * MIB) for number in range(8)})
@@ -98,6 +99,7 @@ def stopped_gate(made, runner, keeper, marker):
         gate.said = gate.stdout.read().decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keeper", ["kernel", "sampled"], indirect=True)
 def test_stopping_launchpad_does_not_lift_the_memory_limit(pod, runner, keeper):
     marker = uuid.uuid4().hex
@@ -108,7 +110,8 @@ def test_stopping_launchpad_does_not_lift_the_memory_limit(pod, runner, keeper):
     assert "memory_limit" in gate.said
 
 
-@pytest.mark.parametrize("keeper", ["sampled", "container"], indirect=True)
+@pytest.mark.slow
+@pytest.mark.parametrize("keeper", ["sampled", IN_A_CONTAINER], indirect=True)
 def test_stopping_launchpad_does_not_lift_the_time_limit(pod, runner, keeper):
     marker = uuid.uuid4().hex
     files = {"entry.sh": f"sh -c 'sleep 100; : {marker}'"}

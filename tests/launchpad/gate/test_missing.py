@@ -73,6 +73,7 @@ def test_a_missing_program_is_the_machines_fault(pod, local, without, program, f
     assert fault.value.code == "program_missing"
 
 
+@pytest.mark.slow
 def test_so_is_a_missing_compiler_that_a_build_needs(pod, local, without):
     if not shutil.which("cargo"):
         unavailable("needs cargo")

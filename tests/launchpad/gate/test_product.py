@@ -71,6 +71,7 @@ def test_python_finds_a_package_under_src(product, runner, capsys):
     assert capsys.readouterr().out == "3\n"
 
 
+@pytest.mark.slow
 def test_it_has_its_dependencies(product, local, registry, capsys):
     files = {"requirements.txt": registry.wheel("own", {"own.py": "print('installed')"})}
     assert product(local, files, "python3", "-m", "own") == 0
@@ -79,6 +80,7 @@ def test_it_has_its_dependencies(product, local, registry, capsys):
         product(local, {"requirements.txt": "own"}, "true")
 
 
+@pytest.mark.slow
 def test_a_port_reaches_the_judge_and_ctrl_c_leaves_nothing(pod, runner, registry, tmp_path):
     marker = uuid.uuid4().hex
     made = pod(check(PASS) | {"server.py": SERVER})

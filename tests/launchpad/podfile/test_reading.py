@@ -135,6 +135,7 @@ def test_a_flood_of_problems_is_cut_short():
 PIECES = st.sampled_from([*SAMPLE.splitlines(), "<!--", "~~~", "#", "-", "> ", "mode: x", ""])
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.lists(st.tuples(st.integers(0, 47), PIECES | st.text(max_size=5)), max_size=6))
 def test_any_edit_gives_either_a_whole_pod_or_problems_on_real_lines(edits):

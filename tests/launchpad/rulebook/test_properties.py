@@ -59,6 +59,7 @@ def test_points_are_conserved(case):
     assert len(set(result.judge_awards.values())) <= 1
 
 
+@pytest.mark.slow
 @rule("4.10", "4.12")
 @quick
 @given(cases(), st.data())

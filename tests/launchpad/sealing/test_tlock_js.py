@@ -45,6 +45,7 @@ def tlock_js(beacon):
     return run
 
 
+@pytest.mark.slow
 def test_tlock_js_opens_what_the_command_writes(launchpad, tlock_js, chain_file):
     command = ["timelock", "encrypt", "--round", 42, "--chain", chain_file]
     files = [launchpad(*command, stdin=plaintext).stdout for plaintext in PLAINTEXTS]
@@ -53,6 +54,7 @@ def test_tlock_js_opens_what_the_command_writes(launchpad, tlock_js, chain_file)
     assert tlock_js([*files, binary]) == [*PLAINTEXTS, b"binary"]
 
 
+@pytest.mark.slow
 def test_the_command_opens_what_tlock_js_writes(launchpad, tlock_js, chain_file, beacon):
     command = ["timelock", "decrypt", "--chain", chain_file, "--relay", beacon.url]
     empty, *files = tlock_js([b"", *PLAINTEXTS], encrypt_to=42)
