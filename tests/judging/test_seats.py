@@ -57,7 +57,6 @@ def test_declining_frees_the_seat_and_is_no_miss(world, game):
     assert (game.phase, seats(game)) == ("picking", {"judge-1": "answered", "judge-2": "declined"})
 
 
-@pytest.mark.slow
 @rule("4.4")
 def test_a_ballot_at_the_deadline_is_refused_and_its_judge_has_missed(world, game):
     first, second = world.judges(2)
