@@ -17,7 +17,7 @@ from launchpad.rulebook.terms import PickRule
 from launchpad.text import printable
 from launchpad.times import stamp
 from points.models import Settlement
-from points.settlement import ranked_case, settle, store_reason
+from points.settlement import StoredReason, ranked_case, settle, store_reason
 from rounds.locking import lock_round, require_creator, require_phase
 from rounds.merge_plans import preview_merges
 from rounds.merges import record_confirmation
@@ -26,12 +26,20 @@ from rounds.models import Entry, Round
 AWAITING_PICK = (Phase.PICKING, Phase.RANKING_ALONE)
 
 
-def make_pick(creator: Account, round: Round, form: PickForm) -> Settlement:
-    require_creator(creator, round.pod)
-    if form.order:  # Checked before the lock too, so that a pick that is refused stores no file.
+def store_reasons(round: Round, form: PickForm) -> dict[str, StoredReason]:
+    """Store a pick's reasons, unless the pick would be refused. No lock may be held."""
+    if form.order:
         _require_pick_is_open(round, timezone.now())
         _decide(round, form)
-    reasons = {agent: store_reason(agent, text) for agent, text in form.reasons.items()}
+    return {agent: store_reason(agent, text) for agent, text in form.reasons.items()}
+
+
+def make_pick(
+    creator: Account, round: Round, form: PickForm, stored: dict[str, StoredReason] | None = None
+) -> Settlement:
+    """Settle the round. A caller that already holds the lock has `stored` the reasons before."""
+    require_creator(creator, round.pod)
+    reasons = stored or store_reasons(round, form)
     with lock_round(round) as chain:
         _require_pick_is_open(round, chain.now)
         settlement = settle(chain, round, _decide(round, form), creator.actor, reasons)

@@ -17,7 +17,8 @@ from launchpad.protocol.rounds import MergePreview
 from launchpad.rulebook.case import Status
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.pick import check_citations, criterion_name
-from points.picks import AWAITING_PICK, make_pick, preview_pick
+from points.picks import AWAITING_PICK, make_pick, preview_pick, store_reasons
+from points.settlement import StoredReason
 from rounds.merge_plans import preview_merges
 from rounds.models import Entry, Round
 
@@ -36,6 +37,8 @@ def _eligible(round: Round) -> list[str]:
 
 class Pick(RoundAction):
     """A pick's form. It shows how each likely winner changes the tests, and asks to merge it."""
+
+    stored_reasons: dict[str, StoredReason] | None = None
 
     @cached_property
     def previews(self) -> list[MergePreview]:
@@ -71,7 +74,7 @@ class Pick(RoundAction):
         return FinalAct(question, "Settle and pay", "final/pick.html", self.outcome())
 
     def perform(self, creator: Account) -> None:
-        make_pick(creator, self.round, self.pick())
+        make_pick(creator, self.round, self.pick(), self.stored_reasons)
 
 
 class Confirm(Pick):
@@ -131,6 +134,9 @@ class Order(Pick):
                     self.check_reason(typed[agent.name], typed[reason.name])
         # This runs git, so it comes before the lock. The merge itself checks the tests again.
         self.merge = self._merge_of(chosen[0]) if chosen and chosen[0] else ""
+        if "shown" in self.data and not self.errors:  # The store is not used under the lock either.
+            with as_form_error(self):
+                self.stored_reasons = store_reasons(self.round, self.pick())
 
     def check_reason(self, agent: str, reason: str) -> None:
         """Refuse a reason as the pick would, so that the error appears at its own field."""
