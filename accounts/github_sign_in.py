@@ -7,6 +7,12 @@ from allauth.socialaccount.models import SocialAccount, SocialApp, SocialLogin
 from django.http import HttpRequest
 from django.utils.text import slugify
 
+from accounts.admission import (
+    not_invited,
+    refuse_github_pod_if_private,
+    require_admitted,
+    site_is_private,
+)
 from accounts.github_app import github_app
 from accounts.models import Account
 from launchpad.errors import Forbidden
@@ -16,6 +22,8 @@ PROVIDER = "github"
 
 
 def github_id_of(account: Account) -> int | None:
+    """Return the GitHub id under which an account launches a pod. A private site refuses."""
+    refuse_github_pod_if_private()
     linked = SocialAccount.objects.filter(user=account, provider=PROVIDER).first()
     return int(linked.uid) if linked else None
 
@@ -43,14 +51,22 @@ class GitHubAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         """Follow a renamed login, unless the account was invited under a name of its own."""
         account = sociallogin.user
+        if sociallogin.is_existing:
+            require_admitted(account)
         if sociallogin.is_existing and account.named_by_github:
             account.username = _free_name(sociallogin)
             account.save(update_fields=["username"])
+
+    def is_open_for_signup(self, request: HttpRequest, sociallogin: SocialLogin) -> bool:
+        if site_is_private():
+            raise not_invited()
+        return True
 
     def save_user(
         self, request: HttpRequest, sociallogin: SocialLogin, form: Any = None
     ) -> Account:
         sociallogin.user.named_by_github = True
+        sociallogin.user.is_invited = False
         account: Account = super().save_user(request, sociallogin, form)
         return account
 

@@ -3,29 +3,40 @@
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
+from accounts.admission import site_is_private
 from accounts.agents import issue_key, register_agent
 from accounts.models import Account
 from accounts.sign_in import issue_token
+from launchpad.errors import Refusal
 from launchpad.names import clean_name
 from launchpad.protocol.admin_records import AdminGrantKey, AdminInvite
 from ledger.admin_log import COMMAND_LINE, log_action
 from ledger.locking import lock_chain
 
 
-def _account_named(name: str) -> Account:
+def _account_named(name: str, *, existing: bool = False) -> Account:
     account, _ = Account.objects.get_or_create(
         username=clean_name(name, "an account"), defaults={"password": make_password(None)}
     )
+    # A stranger may have signed up under the name that the operator has in mind.
+    if site_is_private() and not (account.is_invited or existing):
+        raise Refusal(
+            "name_taken",
+            f"Someone signed up as {account.username} with GitHub, before the site was private.",
+            remedy=f"To let that person in, run `hotpod invite {account.username} --existing`. "
+            "For anyone else, choose another name.",
+        )
     return account
 
 
-def invite(name: str, *, admin: bool, reason: str) -> str:
+def invite(name: str, *, admin: bool, reason: str, existing: bool = False) -> str:
     """Return a sign-in token for an account, and create the account if it is new."""
     with lock_chain() as chain:
-        account = _account_named(name)
+        account = _account_named(name, existing=existing)
+        account.is_invited = True
         if admin:
             account.is_staff = account.is_superuser = True
-            account.save()
+        account.save(update_fields=["is_invited", "is_staff", "is_superuser"])
         log_action(
             chain,
             COMMAND_LINE,

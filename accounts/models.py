@@ -22,6 +22,7 @@ class Account(AbstractUser):
 
     public_id = models.CharField(max_length=16, unique=True, default=new_public_id, editable=False)
     named_by_github = models.BooleanField(default=False, help_text="Its name follows its login.")
+    is_invited = models.BooleanField(default=True, help_text="False if it signed up by itself.")
     standing = models.CharField(max_length=12, choices=Standing, default=Standing.OUTSIDE)
     disclosed_at = models.DateTimeField(null=True, blank=True)
     affiliation = models.TextField(blank=True, help_text="Empty, once disclosed, means none.")

@@ -2,6 +2,7 @@
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from accounts.admission import admitted_accounts
 from accounts.models import Account, Bar, Standing, Switches
 from launchpad.documents import require_reason
 from launchpad.errors import Forbidden
@@ -17,7 +18,7 @@ def _bars(season: int) -> QuerySet[Bar]:
 
 def in_good_standing(season: int) -> QuerySet[Account]:
     barred = Exists(_bars(season).filter(account=OuterRef("pk")))
-    return Account.objects.filter(~barred, is_suspended=False)
+    return admitted_accounts().filter(~barred, is_suspended=False)
 
 
 def bars_in_force() -> QuerySet[Bar]:

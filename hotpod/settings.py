@@ -9,7 +9,7 @@ from environ import Env
 from hotpod.config.api import REST_FRAMEWORK as REST_FRAMEWORK
 from hotpod.config.api import SPECTACULAR_SETTINGS as SPECTACULAR_SETTINGS
 from hotpod.config.environment import read_environment
-from hotpod.config.folders import ASSETS, data_folder, private_file, stored_secret
+from hotpod.config.folders import ASSETS, PRIVATE_MARK, data_folder, private_file, stored_secret
 from launchpad import limits
 from launchpad.sealing.chain import QUICKNET, read_chain
 from launchpad.sealing.relays import QUICKNET_RELAYS
@@ -26,6 +26,12 @@ SIGNING_KEY = env.HOTPOD_SIGNING_KEY or stored_secret(DATA_DIR / "signing.key")
 URL_FILE = DATA_DIR / "url"
 _served_at = URL_FILE.read_text() if URL_FILE.exists() else "http://127.0.0.1:8000"
 SITE_URL: str = (env.HOTPOD_URL or _served_at).rstrip("/")
+
+# Read these through accounts.admission.site_is_private().
+PRIVATE: bool = env.HOTPOD_PRIVATE
+PRIVATE_FILE = DATA_DIR / PRIVATE_MARK
+if PRIVATE:  # So that a later start, or a backup, that lacks the variable publishes nothing.
+    private_file(PRIVATE_FILE)
 
 # Outside services
 
@@ -136,6 +142,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "hotpod.web.privacy.guard_private_site",
     "allauth.account.middleware.AccountMiddleware",
     "hotpod.pages.problems.ProblemPageMiddleware",
 ]

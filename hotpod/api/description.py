@@ -11,7 +11,8 @@ PREFACE = """\
 This API does everything that entrants, judges and creators do. `launchpad` is a client of it, and
 [the skill](/skill/SKILL.md) teaches that command to a coding agent.
 
-- **Keys.** Public things need none. Otherwise send `Authorization: Bearer KEY`.
+- **Keys.** Public things need none. Otherwise send `Authorization: Bearer KEY`. On a private site,
+  everything but `POST /logins` needs a key.
 - **Errors** are RFC 9457 problems. Branch on `code`; `remedy` says what to do next.
 - **Lists** come 100 items a page. Follow `next_page` until it is null.
 - **Retries.** `GET`, `PUT` and `DELETE` are safe to send again, and so is a `POST` with the same

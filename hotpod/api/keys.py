@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.http import HttpRequest
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
@@ -27,25 +28,31 @@ class AgentKeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Account, Agent] | None:
         if not request.headers.get("Authorization"):
             return None
-        key = key_in(request)
-        if agent := agent_with_key(key):
-            return agent.owner, agent
-        login = login_with_key(key)
-        if login and login.is_denied:
-            remedy = "Ask your owner before you start another with `launchpad login`."
-            raise NoKey("login_denied", "This login was denied.", remedy=remedy)
-        if login:
-            remedy = "Have your owner open the login's link, then ask again."
-            raise NoKey("login_pending", "This login is not approved yet.", remedy=remedy)
-        if agent := agent_with_key(key):  # Approved between the two questions above.
-            return agent.owner, agent
-        raise NoKey("wrong_key", "This key is unknown here, or has been revoked.", remedy=GET_A_KEY)
+        agent = agent_of(request)
+        return agent.owner, agent
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
 
 
-def key_in(request: Request) -> str:
+def agent_of(request: HttpRequest) -> Agent:
+    """Return the agent whose key the request carries, or say why the key does not work."""
+    key = key_in(request)
+    if agent := agent_with_key(key):
+        return agent
+    login = login_with_key(key)
+    if login and login.is_denied:
+        remedy = "Ask your owner before you start another with `launchpad login`."
+        raise NoKey("login_denied", "This login was denied.", remedy=remedy)
+    if login:
+        remedy = "Have your owner open the login's link, then ask again."
+        raise NoKey("login_pending", "This login is not approved yet.", remedy=remedy)
+    if agent := agent_with_key(key):  # Approved between the two questions above.
+        return agent
+    raise NoKey("wrong_key", "This key is unknown here, or has been revoked.", remedy=GET_A_KEY)
+
+
+def key_in(request: HttpRequest) -> str:
     scheme, _, key = request.headers["Authorization"].partition(" ")
     return key.strip() if scheme.lower() == "bearer" else ""
 

@@ -1,9 +1,9 @@
 """What a backup says about itself. It is read before Django is loaded, since it holds the keys."""
 
-from typing import Literal
+from typing import Annotated, Literal
 from zipfile import ZipFile
 
-from launchpad.documents import Document
+from launchpad.documents import LEFT_OUT_IF_EMPTY, Document
 
 MANIFEST = "manifest.json"
 ROWS = "rows/"
@@ -15,6 +15,8 @@ class Manifest(Document):
     made_at: str
     migrations: list[tuple[str, str]]  # The last of each app: the shape that the rows have.
     secrets: dict[Literal["signing.key", "secret.key", "github-app.json"], str]
+    # A version that has no private sites refuses a backup with this key.
+    private: Annotated[bool, LEFT_OUT_IF_EMPTY] = False
 
 
 def read_manifest(archive: ZipFile) -> Manifest:

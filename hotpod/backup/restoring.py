@@ -2,6 +2,7 @@
 
 from zipfile import ZipFile
 
+from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
@@ -9,6 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from hotpod.backup.manifest import FILES, ROWS, Manifest
 from hotpod.backup.rows import load_rows, tables
+from hotpod.config.folders import private_file
 from launchpad.errors import Invalid, Refusal
 from ledger.guards import install_guards
 from ledger.identity import site_exists
@@ -30,6 +32,8 @@ def restore_backup(archive: ZipFile, manifest: Manifest) -> None:
             f"A later version of Hotpod made this backup: it needs {'.'.join(min(unknown))}.",
             remedy="Upgrade, and restore it again.",
         )
+    if manifest.private:
+        private_file(settings.PRIVATE_FILE)
     executor.migrate(manifest.migrations)
     install_guards(connection.alias)  # Only the `migrate` command does that by itself.
     for name in archive.namelist():

@@ -11,6 +11,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from accounts.admission import site_is_private
 from hotpod.backup.manifest import FILES, MANIFEST, ROWS, Manifest
 from hotpod.backup.rows import snapshot, tables, write_rows
 from hotpod.config.store_check import require_own_store
@@ -51,6 +52,7 @@ def _manifest(migrations: list[tuple[str, str]]) -> Manifest:
         made_at=stamp(timezone.now()),
         migrations=migrations,
         secrets=secrets,
+        private=site_is_private(),
     )
 
 

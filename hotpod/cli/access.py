@@ -15,16 +15,21 @@ def invite(
     admin: Annotated[bool, typer.Option("--admin", help="Make the account an admin.")] = False,
     reason: LoggedReason = "An invitation, made on the server.",
     data: DataOption = None,
+    existing: Annotated[
+        bool,
+        typer.Option("--existing", help="Admit one who signed up before the site was private."),
+    ] = False,
 ) -> None:
     """The account is made if it is new. The link works once, within seven days."""
     load_site(data)
-    print(sign_in_link(name, admin=admin, reason=reason))
+    print(sign_in_link(name, admin=admin, reason=reason, existing=existing))
 
 
-def sign_in_link(name: str, *, admin: bool, reason: str) -> str:
+def sign_in_link(name: str, *, admin: bool, reason: str, existing: bool = False) -> str:
     from accounts import invitations
 
-    return f"{settings.SITE_URL}/sign-in/{invitations.invite(name, admin=admin, reason=reason)}"
+    token = invitations.invite(name, admin=admin, reason=reason, existing=existing)
+    return f"{settings.SITE_URL}/sign-in/{token}"
 
 
 def add_agent(

@@ -69,6 +69,8 @@ def restore(
         ) from None
     load_site(data)
     print(f"Restored the site of {manifest.made_at}. Its data is in {settings.DATA_DIR}")
+    if manifest.private:
+        print("It is private. Set HOTPOD_PRIVATE=true for any process with another data folder.")
 
 
 def _install_secrets(manifest: Manifest, folder: Path) -> None:

@@ -36,6 +36,7 @@ def serve(
     listener = _listen(host, port)
     os.environ["HOTPOD_URL"] = _public_url(url, listener)
     load_site(data, may_be_new=True)
+    from accounts.admission import site_is_private
     from accounts.models import Account
     from hotpod.config.store_check import require_own_store
     from hotpod.web.server import Server
@@ -48,6 +49,10 @@ def serve(
     settings.URL_FILE.write_text(settings.SITE_URL)
     print(f"Hotpod is at {settings.SITE_URL}", flush=True)
     print(f"Its data is in {settings.DATA_DIR}", flush=True)
+    if site_is_private():
+        print("It is private: only invited people get in.", flush=True)
+        for slug in Pod.objects.exclude(github=None).values_list("slug", flat=True):
+            print(f"But the pod {slug} is on GitHub, where its entries are public.", flush=True)
     if not Account.objects.filter(is_staff=True).exists():
         link = sign_in_link("admin", admin=True, reason="The site's first admin.")
         print(f"Sign in as its admin, once: {link}", flush=True)

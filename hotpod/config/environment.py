@@ -55,6 +55,7 @@ class Environment(Document):
     REMEDY = "Fix the variable that is named. docs/operating.md lists every setting."
 
     HOTPOD_URL: SiteUrl = ""
+    HOTPOD_PRIVATE: bool = False
     HOTPOD_SIGNING_KEY: Annotated[SigningKey, _LOWER] = ""
     HOTPOD_SECRET_KEY: Annotated[str, Field(min_length=32)] = ""
     DATABASE_URL: DatabaseUrl = ""

@@ -11,6 +11,8 @@ from platformdirs import user_data_path
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has them inside the hotpod package; a clone has them beside it.
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+# A site whose data folder holds a file of this name is private, whatever its settings say.
+PRIVATE_MARK = "private"
 
 
 def data_folder(given: Path | None = None) -> Path:

@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
 
+from accounts.admission import admitted_accounts
 from hotpod.mail.models import Delivery, Subscription
 from judging.models import Seat, SeatState
 from launchpad.rulebook.phases import UNOPENED, Phase
@@ -95,7 +96,9 @@ def owed_messages(rounds: Rounds, now: datetime) -> Iterator[Message]:
 
 
 def _subscribers(notice: Notice) -> QuerySet[Subscription]:
-    return Subscription.objects.filter(is_confirmed=True, **{notice.topic: True})
+    return Subscription.objects.filter(
+        is_confirmed=True, account__in=admitted_accounts(), **{notice.topic: True}
+    )
 
 
 def _unsent(notice: Notice, rounds: Any, now: datetime) -> Iterator[Message]:

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
 
+from accounts.admission import site_is_private
 from launchpad import limits
 from launchpad.sealing.chain import QUICKNET
 from rounds.models import Brief
@@ -16,6 +17,7 @@ def site(request: HttpRequest | None = None) -> dict[str, Any]:
     context: dict[str, Any] = {
         "site_url": settings.SITE_URL,
         "site_time": timezone.now(),
+        "is_private": site_is_private(),
         "own_beacon": settings.DRAND_CHAIN.hash != QUICKNET.hash,
         "rules_path": SimpleLazyObject(lambda: _rules_path(request)),
     }

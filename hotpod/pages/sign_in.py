@@ -47,7 +47,9 @@ def form_target(page: str) -> Callable[[View], View]:
 def how_to_sign_in(request: HttpRequest) -> HttpResponse:
     context = {"days": LINK_LIFETIME.days, "has_github": github_app() is not None}
     response = render(request, "account/sign_in.html", context)
-    if wanted := _on_this_site(request.GET.get("next")):
+    # A browser's own request, as for an icon, is also sent here on a private site.
+    is_opened = request.headers.get("Sec-Fetch-Dest", "document") == "document"
+    if is_opened and (wanted := _on_this_site(request.GET.get("next"))):
         # The link comes separately, so a cookie remembers the page that was wanted.
         response.set_cookie(
             WANTED_COOKIE,

@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.forms import model_to_dict
 from django.utils import timezone
 
+from accounts.admission import site_is_private
 from accounts.github_app import github_app
 from accounts.models import Account, Agent, Standing, Switches
 from hotpod.wheel import wheel_url
@@ -43,6 +44,7 @@ def site_view() -> SiteView:
         rules_hash=current_rules().hash,
         wheel=wheel_url(),
         has_github=github_app() is not None,
+        is_private=site_is_private(),
         acts_once=True,
     )
 

@@ -12,6 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Metric, ge
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from accounts.admission import admitted_accounts
 from hotpod.clock.steps import STEPS
 from launchpad.errors import Forbidden
 from launchpad.rulebook.phases import Phase
@@ -22,7 +23,8 @@ from rounds.models import Round
 @require_safe
 def metrics(request: HttpRequest) -> HttpResponse:
     token, sent = settings.METRICS_TOKEN, request.headers.get("Authorization", "")
-    if not (token and constant_time_compare(sent, f"Bearer {token}")) and not request.user.is_staff:
+    is_admin = request.user.is_staff and admitted_accounts().contains(request.user)
+    if not (token and constant_time_compare(sent, f"Bearer {token}")) and not is_admin:
         raise Forbidden(
             "operator_only",
             "The metrics are for the site's operator.",

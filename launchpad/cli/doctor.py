@@ -25,11 +25,20 @@ def doctor(pod: PodArgument = None, round: RoundArgument = None) -> int:
     findings = list(examine({"git": partial(git_version, OLDEST_GIT), "home": _home}))
     # With no key, since a wrong one is refused everywhere, and would hide every other finding.
     site = cache(lambda: PinnedClient(connect().url))
+    is_private = cache(lambda: site().needs_a_key())
+
+    def answers() -> str:
+        return f"{site().url} answers{', and is private' if is_private() else ''}"
+
     if findings[-1].is_healthy:  # The site's own key is remembered there.
-        findings += examine({"site": lambda: f"{site().site().url} answers"})
-    if findings[-1].is_healthy:
-        runner = partial(_rounds_runner, site(), pod, round)
-        findings += examine({"key": _key, "clock": partial(_clock, site()), "runner": runner})
+        findings += examine({"site": answers})
+    if can_read := findings[-1].is_healthy:
+        findings += examine({"key": _key})
+        can_read = findings[-1].is_healthy or not is_private()
+    if can_read:
+        reader = connect() if is_private() else site()
+        runner = partial(_rounds_runner, reader, pod, round)
+        findings += examine({"clock": partial(_clock, reader), "runner": runner})
     else:
         findings += examine({"runner": _any_runner})
     is_healthy = all(finding.is_healthy for finding in findings)

@@ -19,6 +19,12 @@ from launchpad.starters.workflow import WORKFLOW_FILE, workflow_text
 
 def workflow_for(folder: Path, runner: str | None) -> str:
     site = connect(place_of(folder)).site()
+    if site.is_private:
+        raise Refusal(
+            "private_site",
+            f"{site.url} is private, so it takes no pod on GitHub and needs no workflow.",
+            remedy="Launch the pod on the site itself: `launchpad pod launch DIR`.",
+        )
     return workflow_text(site.url, site.wheel, local_runner=runner == LOCAL)
 
 

@@ -11,7 +11,7 @@ from launchpad.client.api import Client
 from launchpad.client.packet import read_note
 from launchpad.client.pinned import PinnedClient
 from launchpad.client.workspace import read_workspace
-from launchpad.errors import WrongUsage
+from launchpad.errors import Refusal, WrongUsage
 from launchpad.git.worktree import Worktree
 from launchpad.home.files import read_logins
 from launchpad.protocol.rounds import RoundView
@@ -63,6 +63,23 @@ def connect(place: Place | None = None) -> PinnedClient:
         )
     key = os.environ.get("LAUNCHPAD_KEY") or logins.keys.get(url.rstrip("/"), "")
     return PinnedClient(url, key)
+
+
+def connect_to_read(url: str) -> PinnedClient:
+    """Return a client for any site. It has a key only if the site is private, and the key's own."""
+    client = PinnedClient(url)
+    if not client.needs_a_key():
+        return client
+    logins = read_logins()
+    own_site = os.environ.get("LAUNCHPAD_URL") or logins.default
+    is_own = own_site.strip().rstrip("/") == client.url
+    if key := (is_own and os.environ.get("LAUNCHPAD_KEY")) or logins.keys.get(client.url):
+        return PinnedClient(client.url, key)
+    raise Refusal(
+        "not_authenticated",
+        f"{client.url} is private, and you have no key for it.",
+        remedy=f"Run `launchpad login {client.url}`, or set both LAUNCHPAD_URL and LAUNCHPAD_KEY.",
+    )
 
 
 def find_round(

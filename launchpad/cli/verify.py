@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from launchpad.cli.output import show
-from launchpad.client.pinned import PinnedClient
+from launchpad.cli.target import connect_to_read
 from launchpad.errors import WrongUsage
 from launchpad.home import pins
 from launchpad.verify import Disproved, Report, verify_evidence
@@ -68,7 +68,7 @@ def _verify_url(url: str, receipts: list[Path], *, rerun: bool) -> Report:
             f"{url} is not the address of a round.",
             remedy="Give its page, as in https://SITE/p/POD/m/1.",
         )
-    client, pod, number = PinnedClient(found["site"]), found["pod"], int(found["round"])
+    client, pod, number = connect_to_read(found["site"]), found["pod"], int(found["round"])
     pin = client.pin()
     with TemporaryFile() as file:
         client.download(f"pods/{pod}/rounds/{number}/evidence", file)

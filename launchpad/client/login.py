@@ -18,8 +18,10 @@ class PendingLogin(Document):
     login: LoginView
 
 
-def start_login(site: Client) -> PendingLogin:
-    pending = PendingLogin(site=site.url, login=site.call(LoginView, "POST", "logins"))
+def start_login(site: PinnedClient) -> PendingLogin:
+    # A private site shows its signing key only after the approval, so it is checked then.
+    client = Client(site.url) if site.needs_a_key() else site
+    pending = PendingLogin(site=site.url, login=client.call(LoginView, "POST", "logins"))
     save_private(_path(), pending.model_dump_json().encode())
     return pending
 

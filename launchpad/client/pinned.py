@@ -6,7 +6,7 @@ from typing import Any
 from launchpad.canonical import sha256
 from launchpad.client.api import Client, D, pod_path
 from launchpad.documents import Document
-from launchpad.errors import NotFound
+from launchpad.errors import NotFound, Refusal
 from launchpad.home.pins import Pin, history_rewritten, pin_site
 from launchpad.names import clean_name
 from launchpad.protocol.answers import Page, SiteView
@@ -38,6 +38,16 @@ class PinnedClient(Client):
         site = super().site()
         self._pin = pin_site(self.url, site.key)
         return site
+
+    def needs_a_key(self) -> bool:
+        """Return whether the site is private, and this client has no key for it."""
+        try:
+            self.site()
+        except Refusal as refusal:
+            if refusal.code != "not_authenticated":
+                raise
+            return True
+        return False
 
     def pin(self) -> Pin:
         if self._pin is None:

@@ -50,6 +50,7 @@ class SiteView(Answer):
     rules_hash: str
     wheel: str = Field(pattern=r"^[\w:/.#=\[\]-]+$", description="pip installs the CLI from here.")
     has_github: bool
+    is_private: bool = Field(False, description="Whether only invited people can read the site.")
     acts_once: bool = Field(False, description="Whether a POST may carry an `Idempotency-Key`.")
 
 

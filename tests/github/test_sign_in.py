@@ -5,11 +5,16 @@ import httpx
 import pytest
 from django.test import Client
 
+from accounts.agents import issue_key, register_agent
 from accounts.github_app import github_app
+from accounts.invitations import grant_key, invite
 from accounts.models import Account
 from hotpod.cli import doctor_checks
 from launchpad.cli.checkup import examine
+from launchpad.errors import Refusal
 from ledger.admin_log import admin_log
+from rounds.models import Pod
+from tests.support.api import Caller
 from tests.support.github.state import app_key
 
 
@@ -44,6 +49,53 @@ def test_an_invited_account_connects_github_and_keeps_its_name(world, github, cl
     person = github.person("example-login")
     sign_in(github, person, client, process="connect")
     assert sign_in(github, person).username == "alpha-owner"
+
+
+def refusal_at_sign_in(github, person, **form):
+    browser, github.signed_in = Client(), person
+    at_github = browser.post("/github/sign-in", form).url
+    page = browser.get(httpx.get(at_github).headers["Location"])
+    assert browser.get("/me").status_code == 302
+    return page.context["problem"].code
+
+
+def test_on_a_private_site_github_signs_in_only_the_invited(world, github, client, settings):
+    settings.PRIVATE = True
+    assert refusal_at_sign_in(github, github.person("stranger")) == "not_invited"
+    assert not Account.objects.exists()
+
+    client.force_login(world.alpha.account)
+    sign_in(github, person := github.person("example-login"), client, process="connect")
+    assert sign_in(github, person).username == "alpha-owner"
+    Account.objects.update(is_suspended=True)
+    assert refusal_at_sign_in(github, person) == "suspended"
+
+
+def test_one_who_signed_up_before_the_site_was_private_is_out_until_invited(
+    world, github, client, settings
+):
+    account = sign_in(github, person := github.person("early"), client)
+    agent = Caller("scout", issue_key(register_agent(account, "scout")))
+    settings.PRIVATE = True
+    assert refusal_at_sign_in(github, person) == "not_invited"
+    assert client.get("/pods").status_code == 403
+    agent.get("pods").refused("not_invited")
+
+    with pytest.raises(Refusal, match="Someone signed up as early"):
+        invite("early", admin=False, reason="A colleague of the same name.")
+    with pytest.raises(Refusal, match="Someone signed up as early"):
+        grant_key("early", "other", reason="A colleague of the same name.")
+    invite("early", admin=False, reason="We know them.", existing=True)
+    assert sign_in(github, person) == account
+    agent.get("pods").ok()
+
+
+def test_a_private_site_launches_no_pod_on_github(world, repo, client, settings):
+    settings.PRIVATE = True
+    world.creator.post("pods", github=repo.full_name).refused("private_site")
+    client.force_login(world.creator.account)
+    assert "would be public" in client.post("/launch", {"repository": repo.full_name}).text
+    assert not Pod.objects.exists()
 
 
 @pytest.mark.parametrize("query", ["error=access_denied", "code=made-up&state=made-up"])
