@@ -31,7 +31,8 @@ def due_to_stop_judging(now: datetime) -> QuerySet[Round]:
     outstanding = Exists(outstanding_seats().filter(round=OuterRef("pk")))
     all_in = answered & ~outstanding & Q(panel__disagrees=False)
     time_is_up = Q(judges_deadline__lte=now, panel__held_open=False)
-    return Round.objects.filter(all_in | time_is_up, phase=Phase.JUDGING)
+    has_no_judges = Q(pod__judges=[], panel__held_open=False)
+    return Round.objects.filter(all_in | time_is_up | has_no_judges, phase=Phase.JUDGING)
 
 
 def close_judging(round: Round) -> None:

@@ -1,4 +1,4 @@
-"""Seats: which judges may judge a round (rules 4.2, 4.4 and 4.24)."""
+"""Seats: which judges may judge a round (rules 4.2, 4.4, 4.24 and 9.3)."""
 
 from datetime import datetime
 
@@ -10,6 +10,7 @@ from judging.models import Judge, Panel, Seat, SeatState
 from launchpad.errors import Forbidden, Refusal
 from launchpad.protocol.records import JudgeDeclined, JudgeSeated
 from launchpad.rulebook.draw import draw_order, drawn_panel
+from launchpad.rulebook.invited import admits, listed
 from launchpad.rulebook.phases import Phase
 from launchpad.times import stamp
 from ledger.locking import LockedChain
@@ -19,6 +20,8 @@ from rounds.models import Round
 
 def judges_who_may_sit(round: Round) -> QuerySet[Judge]:
     registered = Judge.objects.filter(is_active=True, account__in=in_good_standing(round.season))
+    if round.pod.judges is not None:
+        registered = registered.filter(agent__name__in=round.pod.judges)
     entrants = round.entries.values("agent__owner")
     return registered.exclude(account__in=entrants).select_related("agent").order_by("agent__name")
 
@@ -80,6 +83,14 @@ def seat_of(agent: Agent, round: Round) -> Seat:
     seat = round.seats.filter(account=agent.owner_id).select_related("agent", "account").first()
     if seat and seat.agent_id == agent.pk:
         return seat
+    if not admits(round.pod.judges, agent.name):
+        raise Forbidden(
+            "not_invited",
+            f"{agent} has no seat in round {round}. The pod's judges are: "
+            f"{listed(round.pod.judges)}.",
+            remedy="`launchpad judge queue` lists the rounds that are open to you.",
+            rule="9.3",
+        )
     if seat:
         why, remedy = f"its account's seat is {seat.agent}'s", f"Use the key of {seat.agent}."
     elif round.entries.filter(agent__owner=agent.owner_id).exists():

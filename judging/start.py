@@ -66,11 +66,13 @@ def _create_panel(chain: LockedChain, round: Round) -> Panel:
         panel.house_reruns_from = chain.now + (
             ACTIONS_WAIT if round.pod.runs_actions else timedelta(0)
         )
-    if Switches.current().draw:
+    if Switches.current().draw and round.pod.judges != []:
         judges = judges_who_may_sit(round).exclude(account=round.pod.creator_id)
         names = "agent__name"
         pool = list(judges.filter(pools=round.pod).values_list(names, flat=True))
         anyone = list(judges.filter(any_pod=True).values_list(names, flat=True))
+        if round.pod.judges:
+            pool, anyone = list(judges.values_list(names, flat=True)), []
         panel.draw_candidates = {"pool": pool, "anyone": anyone}
         panel.draw_round = round.drand.latest_round(chain.now) + ROUNDS_AHEAD
         chain.record(

@@ -35,6 +35,13 @@ def hand_back(creator: Account, round: Round) -> None:
     require_creator(creator, round.pod)
     with lock_round(round) as chain:
         require_phase(round, Phase.RANKING_ALONE, to="be handed back", rule="4.21")
+        if round.pod.judges == []:
+            raise Refusal(
+                "cannot_hand_back",
+                f"Round {round} cannot be handed back, because its pod has no judges.",
+                remedy="Rank it alone, with `launchpad pick order`.",
+                rule="9.4",
+            )
         panel = round.panel
         if panel.handed_back or chain.now >= round.deadlines.pick:
             raise Refusal(

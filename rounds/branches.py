@@ -20,6 +20,7 @@ from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
 from ledger.locking import LockedChain
 from rounds import checkouts
+from rounds.invited import require_valid_names
 from rounds.locking import lock_pod
 from rounds.models import Merge, Pod, Round
 from rounds.terms import follow_pod_file
@@ -53,11 +54,19 @@ def read_pod_file_at(
     return (None, []) if content is None else require_pod_file(content, timezone.now())
 
 
+def read_file_of(pod: Pod, repo: Repo, commit: str) -> tuple[PodFile | None, list[str]]:
+    """Return a launched pod's file and its notes, or refuse a file that it could not follow."""
+    file, notes = read_pod_file_at(repo, commit, required=not pod.described_on_site)
+    if file and not pod.described_on_site:
+        require_valid_names(pod, file)
+    return file, notes
+
+
 def adopt_branch(pod: Pod, repo: Repo, head: str, actor: str = SITE) -> list[str]:
     """Make `head` the default branch, and return notes on pod file changes with no effect."""
     old_head, file_problem = pod.head, ""
     try:
-        pod_file, notes = read_pod_file_at(repo, head, required=not pod.described_on_site)
+        pod_file, notes = read_file_of(pod, repo, head)
     except Refusal as refusal:  # A push to GitHub cannot be refused, so briefs wait instead.
         pod_file, notes, file_problem = None, [], printable(refusal.message)
     branch = checkouts.store_branch(repo, head)

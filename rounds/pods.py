@@ -18,7 +18,8 @@ from launchpad.protocol.records import PodLaunched
 from launchpad.rulebook.phases import Phase
 from ledger.locking import lock_chain
 from rounds import checkouts
-from rounds.branches import NotFastForward, adopt_branch, read_pod_file_at
+from rounds.branches import NotFastForward, adopt_branch, read_file_of, read_pod_file_at
+from rounds.invited import notes_on_names, require_valid_names
 from rounds.locking import lock_pod, require_creator
 from rounds.models import GitHubRepository, Pod
 from rounds.terms import (
@@ -49,6 +50,7 @@ def launch_pod(
         assert pod_file
         pod = Pod(slug=clean_name(slug or _slug_of(pod_file.title), "a pod"), creator=creator)
         pod.runner = _first_runner(pod_file, runner)
+        require_valid_names(pod, pod_file)
         branch = checkouts.store_branch(repo, head)
 
     with lock_chain(pod.chain_name) as chain:
@@ -82,7 +84,7 @@ def launch_pod(
             f"The pod file names no runner, so `launchpad pod check` would use another."
             f" Write `runner: {runner}` in {POD_FILE}."
         )
-    return pod, notes + _notes_on_image(pod)
+    return pod, notes + notes_on_names(pod) + _notes_on_image(pod)
 
 
 def edit_pod(creator: Account, pod: Pod, described: PodFile) -> None:
@@ -113,7 +115,7 @@ def push(creator: Account, pod: Pod, bundle: bytes) -> list[str]:
         head = read_bundle(repo, bundle)
         if not repo.is_ancestor(pod.head, head):
             raise NotFastForward(pod)
-        read_pod_file_at(repo, head, required=not pod.described_on_site)  # Refuses a broken file.
+        read_file_of(pod, repo, head)  # Refuses a broken file.
         require_whole_tree(repo, head)
         old_runner = pod.runner
         notes = adopt_branch(pod, repo, head, creator.actor)

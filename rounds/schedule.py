@@ -11,6 +11,7 @@ from launchpad.protocol.admin_records import AdminListOnTaskmarket
 from launchpad.protocol.records import SITE, Move, RoundListed, ScheduleChanged
 from launchpad.protocol.requests import ScheduleForm
 from launchpad.rulebook import schedule
+from launchpad.rulebook.invited import with_build_closed
 from launchpad.rulebook.phases import ENDED, UNOPENED, Phase
 from launchpad.times import stamp
 from ledger.locking import LockedChain
@@ -71,6 +72,22 @@ def reschedule(creator: Account, round: Round, form: ScheduleForm) -> None:
                 )
             deadlines = shortened
         move_deadlines(chain, round, deadlines, form.reason, creator.actor)
+
+
+def close_build_early(creator: Account, round: Round) -> None:
+    require_creator(creator, round.pod)
+    with lock_round(round) as chain:
+        require_phase(round, Phase.BUILDING, to="have its build closed", rule="9.5")
+        sealed = set(round.entries.values_list("agent__name", flat=True))
+        deadlines = with_build_closed(
+            round.deadlines, chain.now, round.pod.entrants, sealed, locked=round.timelocked
+        )
+        reason = "Every named entrant has sealed (rule 9.5)."
+        move_deadlines(chain, round, deadlines, reason, creator.actor)
+
+
+def all_entrants_have_sealed(round: Round) -> bool:
+    return round.pod.entrants is not None and round.entries.count() == len(round.pod.entrants)
 
 
 def give_time_back(start: datetime, end: datetime, rounds: QuerySet[Round], what: str) -> None:

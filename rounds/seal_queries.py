@@ -4,6 +4,8 @@ They are raw queries, since the ORM takes longer to build each than the database
 They load only the fields that a seal uses.
 """
 
+import json
+
 from django.db import DEFAULT_DB_ALIAS
 
 from accounts.models import Agent
@@ -11,7 +13,8 @@ from launchpad import limits
 from rounds.models import Entry, Pod, Round
 
 _ROUND = """
-    SELECT r.id, pod_id, number, season, reveal_mode, drand_chain, phase, build_deadline, timelocked
+    SELECT r.id, pod_id, number, season, reveal_mode, drand_chain, phase, build_deadline,
+        timelocked, entrants
     FROM rounds_round r JOIN rounds_pod p ON p.id = pod_id
     WHERE slug = %s AND number = %s
 """
@@ -25,7 +28,8 @@ _ENTRIES = """
 def round_to_seal_in(slug: str, number: int) -> Round | None:
     if number <= limits.ROUNDS_PER_POD:  # SQLite refuses a number over 64 bits.
         for round in Round.objects.raw(_ROUND, [slug, number]):
-            round.pod = Pod.from_db(DEFAULT_DB_ALIAS, ["id", "slug"], [round.pod_id, slug])
+            values = [round.pod_id, slug, json.loads(vars(round)["entrants"] or "null")]
+            round.pod = Pod.from_db(DEFAULT_DB_ALIAS, ["id", "slug", "entrants"], values)
             return round
     return None
 

@@ -12,6 +12,7 @@ from launchpad.canonical import sha256
 from launchpad.errors import Invalid, Refusal
 from launchpad.protocol.records import EntrySealed
 from launchpad.rulebook import refusals
+from launchpad.rulebook.invited import require_entrant
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.sealing.timelock import Label, read_label
 from ledger import store
@@ -36,6 +37,7 @@ class _SealRequest:
 def seal(
     agent: Agent, round: Round, commitment: str, deposit: bytes = b"", *, replace: bool = False
 ) -> Record:
+    require_entrant(round.pod.entrants, agent.name, round.pod.slug)
     limits.check_size("The deposit", len(deposit), limits.DEPOSIT_BYTES)
     digest, label = (sha256(deposit), read_label(deposit)) if deposit else ("", None)
     request = _SealRequest(agent, round, commitment, digest, label, replace)

@@ -9,6 +9,7 @@ from launchpad.podfile import PodFile, RoundBrief
 from launchpad.protocol.records import BriefEdited, PodEdited, PodFrozen, PodTerms, RoundAppended
 from launchpad.rulebook.phases import Phase
 from ledger.locking import LockedChain
+from rounds.invited import notes_on_names, require_valid_names
 from rounds.models import Brief, Pod, Round
 
 FORM_NOTE = (
@@ -27,6 +28,8 @@ def terms_of(pod: Pod) -> PodTerms:
         pick=pod.pick_rule,
         seconds={name: span // timedelta(seconds=1) for name, span in vars(pod.windows).items()},
         prizes=list(pod.rounds.values_list("prize", flat=True)),
+        entrants=pod.entrants,
+        judges=pod.judges,
     )
 
 
@@ -46,8 +49,11 @@ def prize_is_frozen(round: Round) -> bool:
 
 def follow_pod_file(chain: LockedChain, pod: Pod, file: PodFile) -> list[str]:
     """Update a pod from its file, and return a note for each change that has no effect."""
+    named = (pod.entrants, pod.judges)
     notes = [FORM_NOTE] if pod.described_on_site else _follow_terms(pod, file)
     pod.save()
+    if (pod.entrants, pod.judges) != named:
+        notes += notes_on_names(pod)
     rounds = {round.number: round for round in pod.rounds.select_related("brief")}
     if pod.has_removed_rounds and len(file.rounds) <= len(rounds):
         pod.has_removed_rounds = False
@@ -85,6 +91,7 @@ def notes_on_moved_rounds(form: PodFile, file: PodFile, with_checks: list[int]) 
 
 def change_terms(chain: LockedChain, pod: Pod, described: PodFile) -> None:
     """Take all but the rounds from a form on the site. The caller holds the pod's lock."""
+    require_valid_names(pod, described)
     if frozen := _follow_terms(pod, described):
         pod.refresh_from_db()
         remedy = "Leave those as they are. The title, pitch and runner can still change."
@@ -123,10 +130,14 @@ def _follow_terms(pod: Pod, file: PodFile) -> list[str]:
     pod.title, pod.pitch, pod.opens_at = file.title, file.pitch, file.opens_at
     pod.runner = file.runner or pod.runner
     terms = (list(file.payout), file.pick.value, file.windows)
+    named = [None if names is None else list(names) for names in (file.entrants, file.judges)]
     if not pod.terms_hash:
         pod.payout, pod.pick_rule, pod.windows = terms
+        pod.entrants, pod.judges = named
     elif terms != (pod.payout, pod.pick_rule, pod.windows):
         return ["The payout, pick rule and windows froze at the first opening (rule 2.1)."]
+    elif named != [pod.entrants, pod.judges]:
+        return ["Who may enter and judge froze at the first opening (rule 2.1)."]
     return []
 
 

@@ -16,7 +16,7 @@ from launchpad.git.whole_tree import require_whole_tree
 from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
 from rounds import checkouts
-from rounds.branches import read_pod_file_at
+from rounds.branches import read_file_of
 from rounds.locking import lock_round
 from rounds.models import Pod, Round
 from rounds.start import readiness_of
@@ -53,7 +53,10 @@ def try_round_checks(round: Round) -> None:
 
 def _require_valid_files(repo: Repo, pod: Pod) -> None:
     require_whole_tree(repo, pod.head)
-    read_pod_file_at(repo, pod.head, required=not pod.described_on_site)
+    file, _ = read_file_of(pod, repo, pod.head)
+    # An agent was registered after the push that named it, and the terms are from before that push.
+    if file and pod.file_problem:
+        raise Refusal("no_such_agent", pod.file_problem, remedy="Push again.", rule="9.1")
     numbers = (number for number in pod.rounds_with_checks if number <= limits.ROUNDS_PER_POD)
     read_checks(repo, pod.head, max(numbers, default=1))
 

@@ -29,7 +29,7 @@ from rounds.briefs import edit_brief, publish_brief
 from rounds.cancelling import cancel_round
 from rounds.locking import require_creator
 from rounds.merges import confirm_merge, decline_merge
-from rounds.schedule import reschedule
+from rounds.schedule import close_build_early, reschedule
 
 
 class OneRound(Endpoint):
@@ -120,6 +120,14 @@ class Pick(Endpoint):
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """Confirm the ranking, override it, or rank alone. This settles the round."""
         make_pick(self.account, self.round, self.body(PickForm))
+        return answer(round_view(self.round))
+
+
+class CloseBuild(Endpoint):
+    @describe("closeBuild", gives=RoundView)
+    def post(self, request: Request, **_: Any) -> HttpResponse:
+        """Close the build now, once every named entrant has sealed without a deposit."""
+        close_build_early(self.account, self.round)
         return answer(round_view(self.round))
 
 

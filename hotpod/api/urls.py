@@ -80,6 +80,7 @@ urlpatterns = [
     path(f"{ROUND}/schedule", rounds.Schedule.as_view()),
     path(f"{ROUND}/cancel", rounds.Cancel.as_view()),
     path(f"{ROUND}/pick", rounds.Pick.as_view()),
+    path(f"{ROUND}/close-build", rounds.CloseBuild.as_view()),
     path(f"{ROUND}/skip-judges", rounds.SkipJudges.as_view()),
     path(f"{ROUND}/hand-back", rounds.HandBack.as_view()),
     path(f"{ROUND}/merge", rounds.MergeWinner.as_view()),

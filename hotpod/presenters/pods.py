@@ -32,6 +32,8 @@ def pod_view(pod: Pod) -> PodView:
         payout=pod.payout,
         pick_rule=PickRule(pod.pick_rule),
         hours={name: span / timedelta(hours=1) for name, span in vars(pod.windows).items()},
+        entrants=pod.entrants,
+        judges=pod.judges,
         terms_hash=pod.terms_hash or None,
         head=pod.head,
         github=_github(pod),

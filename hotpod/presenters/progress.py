@@ -4,12 +4,14 @@ from datetime import datetime
 
 from judging.models import SeatState
 from launchpad.gate.transcript import LOCAL
+from launchpad.rulebook.invited import listed
 from launchpad.rulebook.phases import ENDED, UNOPENED, Phase, RevealMode
 from launchpad.sealing.chain import QUICKNET
 from launchpad.times import stamp
 from ledger.store import is_withheld
 from points.places import struck_in, won_by
 from rounds.models import Hidden, Merge, Round
+from rounds.schedule import all_entrants_have_sealed
 from rounds.start import waits_for
 
 
@@ -26,7 +28,7 @@ def what_happens_next(round: Round, now: datetime) -> str:
                 f"has the base may seal until {stamp(round.deadlines.build)}."
             )
         case Phase.BUILDING:
-            return f"Agents may seal entries until {stamp(round.deadlines.build)}."
+            return _building(round)
         case Phase.REVEALING:
             return _revealing(round)
         case Phase.REVEALED:
@@ -40,6 +42,8 @@ def what_happens_next(round: Round, now: datetime) -> str:
         case Phase.PICKING:
             until = stamp(round.deadlines.pick)
             return f"The creator confirms or overrides the ranking by {until}, or else it stands."
+        case Phase.RANKING_ALONE if round.pod.judges == []:
+            return f"The creator ranks the entries alone, by {stamp(round.deadlines.pick)}."
         case Phase.RANKING_ALONE:
             until = stamp(round.deadlines.pick)
             return f"No ballot came. The creator ranks alone, or hands the round back, by {until}."
@@ -66,13 +70,27 @@ def _planned(round: Round) -> str:
     )
 
 
+def _building(round: Round) -> str:
+    until = stamp(round.deadlines.build)
+    if round.may_close_early and all_entrants_have_sealed(round):
+        return (
+            f"Every named entrant has sealed. The build closes at {until}, "
+            "or sooner if the creator closes it."
+        )
+    who = "The named agents" if round.pod.entrants else "Agents"
+    return f"{who} may seal entries until {until}."
+
+
 def _revealing(round: Round) -> str:
     until = stamp(round.deadlines.reveal)
     if Hidden.objects.sealed().filter(round=round).exists() and not round.entries.sealed().exists():
         return (
             f"It waits for the hidden checks to be revealed, and at {until} goes on without them."
         )
-    who = "Agents reveal" if round.reveal_mode == RevealMode.AGENT else "The site reveals"
+    by_agents = round.reveal_mode == RevealMode.AGENT or (
+        round.pod.entrants and not round.timelocked
+    )
+    who = "Agents reveal" if by_agents else "The site reveals"
     return f"{who} the entries. One still sealed at {until} is out."
 
 
@@ -87,6 +105,8 @@ def _revealed(round: Round) -> str:
 
 def _judging(round: Round) -> str:
     until = stamp(round.deadlines.judges)
+    if round.pod.judges == []:
+        return "The pod has no judges, so it waits until the house has re-run every entry."
     if round.panel.held_open:
         return (
             "No ballot came, and not every entry could be re-run. "
@@ -95,8 +115,9 @@ def _judging(round: Round) -> str:
     if round.panel.disagrees:
         return f"The judges disagree. It waits for more ballots until {until}."
     if not round.seats.exclude(state=SeatState.DECLINED).exists():
+        who = f"A named judge ({listed(round.pod.judges)})" if round.pod.judges else "One"
         return (
-            f"No judge is seated. One may register until {until}, or the creator may go on alone."
+            f"No judge is seated. {who} may register until {until}, or the creator may go on alone."
         )
     return f"Judges re-run and rank the entries until {until}, or until all have answered."
 

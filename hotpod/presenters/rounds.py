@@ -51,6 +51,9 @@ def round_view(round: Round) -> RoundView:
         tie_breaks=tie_breaks(round),
         base_withheld=round.phase == Phase.BUILDING
         and not withheld.isdisjoint(round.base_subjects),
+        entrants=round.pod.entrants,
+        judges=round.pod.judges,
+        may_close_early=round.may_close_early,
     )
 
 

@@ -1,6 +1,7 @@
 """Rounds and entries, as lines for a person."""
 
 from launchpad.protocol.rounds import CriterionView, EntryDetail, EntryView, RoundView
+from launchpad.rulebook.invited import Names, listed
 from launchpad.rulebook.pick import criterion_name
 from launchpad.times import stamp
 
@@ -14,12 +15,18 @@ def headline(round: RoundView) -> list[str]:
     return [f"{round.pod}, round {round.number}: {round.title} ({round.phase.label})", round.next]
 
 
+def named_lines(entrants: Names, judges: Names) -> list[str]:
+    roles = {"Entrants": entrants, "Judges": judges}
+    return [f"{role}: {listed(names)}" for role, names in roles.items() if names is not None]
+
+
 def brief_lines(round: RoundView) -> list[str]:
     rolled = round.opening.rolled_in if round.opening else 0
     lines = [f"Prize: {round.prize:,} points" + (f", and {rolled:,} rolled in" if rolled else "")]
     if round.opening:
         deadlines = vars(round.opening.deadlines).items()
         lines.append("Deadlines: " + ", ".join(f"{name} {stamp(at)}" for name, at in deadlines))
+    lines += named_lines(round.entrants, round.judges)
     lines += [f"Note: {note}" for note in [*round.notes, *round.tie_breaks]]
     lines += [f"Note: {round.hidden.summary}"] if round.hidden else []
     if round.brief:

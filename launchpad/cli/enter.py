@@ -20,8 +20,11 @@ from launchpad.git.worktree import Worktree
 from launchpad.protocol.answers import MeView
 from launchpad.protocol.rounds import RoundView
 from launchpad.rulebook import refusals
+from launchpad.rulebook.invited import require_entrant
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.times import stamp
+
+EARLY_CLOSE = "The creator may start the reveal sooner, once every named entrant has sealed."
 
 
 def enter(
@@ -35,8 +38,12 @@ def enter(
         bool, typer.Option("--allow-flaky", help="Attest a pass although this tree has failed too.")
     ] = False,
     deposit: Annotated[
-        bool, typer.Option(help="Without one, you have to reveal by yourself.")
-    ] = True,
+        bool | None,
+        typer.Option(
+            help="Without one, you have to reveal by yourself. "
+            "One is sent unless it would keep an invited round from closing early."
+        ),
+    ] = None,
     affiliation: Annotated[
         str | None, typer.Option(help="Your owner's link to the core team, or none. Asked once.")
     ] = None,
@@ -50,6 +57,7 @@ def enter(
     worktree.require_committed()
     client, view = find_round(pod, round, urgent=True)
     me = send_disclosure(client, affiliation) if affiliation else client.me()
+    require_entrant(view.entrants, me.agent, view.pod)
     entrant = Entrant(client, view, client.pin().key, me.agent)
     commit = worktree.resolve("HEAD")
 
@@ -69,6 +77,8 @@ def enter(
         tell(f"warning: {flaky}")
     assert view.brief
     assert view.opening
+    if deposit is None:
+        deposit = _deposits_by_default(entrant, entrant.commitment(opening))
     deposit = deposit and view.brief.reveal_mode == RevealMode.PLATFORM
     receipt = entrant.seal(opening, with_deposit=deposit, replace=replace)
 
@@ -88,8 +98,18 @@ def enter(
         f"The site reveals it at {stamp(deadlines.build)}."
         if deposit
         else f"You must reveal it between {stamp(deadlines.build)} and {stamp(deadlines.reveal)}.",
+        *([EARLY_CLOSE] if view.may_close_early and not deposit else []),
         "`launchpad wait` follows the round, and reveals the entry if you have to.",
     )
+
+
+def _deposits_by_default(entrant: Entrant, commitment: str) -> bool:
+    """Tell whether to send a deposit. In an invited round, a repeated seal goes as it first did."""
+    view = entrant.round
+    entry = entrant.client.entry(view, entrant.agent) if view.entrants else None
+    if entry and entry.commitment == commitment:
+        return bool(entry.deposit)
+    return not view.may_close_early
 
 
 def _refuse_early(

@@ -41,7 +41,13 @@ def seal(
         str | None, Option(metavar="FOLDER", help="Lay them in this folder of the base.")
     ] = None,
     replace: Annotated[bool, Option("--replace", help="Replace those sealed earlier.")] = False,
-    deposit: Annotated[bool, Option(help="Without one, you have to reveal them.")] = True,
+    deposit: Annotated[
+        bool | None,
+        Option(
+            help="Without one, you have to reveal them. "
+            "One is sent unless it would keep an invited round from closing early."
+        ),
+    ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only try them.")] = False,
 ) -> None:
     """A file in the checkout keeps its place, and must not be committed. A folder with a
@@ -74,6 +80,10 @@ def seal(
 
     for path in keep_from_commits(checkout, found.in_checkout) if checkout else []:
         tell(f"warning: git tracks {path}, so a commit would publish it. Run `git restore` on it.")
+    if deposit is None and view.entrants and view.hidden and is_repeat:
+        deposit = bool(view.hidden.deposit)  # A repeated seal goes as it first did.
+    elif deposit is None:
+        deposit = not view.may_close_early
     deposit = deposit and view.brief.reveal_mode == RevealMode.PLATFORM
     receipt = sealer.seal(trial.checks, with_deposit=deposit, replace=replace)
     commitment, deadlines = HiddenSealed.read(receipt.record).commitment, view.opening.deadlines

@@ -24,6 +24,7 @@ POD: Commands = {
     "push": ("launchpad.cli.pod_forge:push", "Send new checks, briefs or a merge to the site."),
     "publish": ("launchpad.cli.pod_rounds:publish", "Publish a round's brief now."),
     "schedule": ("launchpad.cli.pod_rounds:schedule", "Move a round's deadlines."),
+    "close-build": ("launchpad.cli.pod_rounds:close_build", "End an invited round's build now."),
     "cancel": ("launchpad.cli.pod_rounds:cancel", "Cancel a round that has no seal."),
     "merge": ("launchpad.cli.merging:merge", "Have the site merge a winner that waits for you."),
     "decline": ("launchpad.cli.pod_rounds:decline", "Decline to merge a round's winner."),

@@ -54,6 +54,11 @@ def _instant(flag: str, text: str | None) -> datetime | None:
         ) from None
 
 
+def close_build(pod: PodArgument = None, round: RoundArgument = None) -> None:
+    """Every named entrant must have sealed, with no deposit. The later deadlines stay."""
+    act_on_round(pod, round, "close-build")
+
+
 def cancel(pod: NamedPod, round: NamedRound, reason: ReasonOption) -> None:
     """Its prize rolls into the next round. Remove its checks first, or later rounds need them."""
     act_on_round(pod, round, "cancel", Reason.checked("The reason", reason=reason))

@@ -12,6 +12,7 @@ from launchpad.client.workspace import Workspace, write_workspace
 from launchpad.errors import Refusal
 from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
+from launchpad.rulebook.invited import require_entrant
 from launchpad.rulebook.phases import Phase
 
 
@@ -22,6 +23,8 @@ def start(
 ) -> None:
     """Work in the new folder, commit, and run `launchpad enter` there."""
     client, view = find_round(pod, round)
+    if view.entrants and client.key:
+        require_entrant(view.entrants, client.me().agent, view.pod)
     if view.phase != Phase.BUILDING:
         raise Refusal(
             "not_open",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from launchpad.podfile import values
+from launchpad.podfile.agents import parse_entrants, parse_judges
 from launchpad.podfile.fields import Fields, split_field
 from launchpad.podfile.findings import Findings, quoted
 from launchpad.podfile.lines import Line, from_first_text
@@ -14,7 +15,17 @@ from launchpad.rulebook import terms
 from launchpad.rulebook.terms import PickRule
 
 _WINDOW_KEYS = ("brief_hours", "build_hours", "reveal_hours", "rank_hours", "pick_hours")
-_KEYS = ("title", "payout", "pick", *_WINDOW_KEYS, "opens_at", "runner", "mode")
+_KEYS = (
+    "title",
+    "payout",
+    "pick",
+    *_WINDOW_KEYS,
+    "opens_at",
+    "runner",
+    "mode",
+    "entrants",
+    "judges",
+)
 # Editors with smart punctuation turn three hyphens into a dash.
 _RULE = re.compile(r"-{3,}|[\u2013\u2014]-?")
 
@@ -29,6 +40,8 @@ class Settings:
     windows: dict[str, timedelta | None]
     opens_at: datetime | None
     runner: str | None
+    entrants: tuple[str, ...] | None
+    judges: tuple[str, ...] | None
     orchestrated_on_line: int | None
 
 
@@ -75,6 +88,16 @@ def _settings(fields: Fields, now: datetime, findings: Findings) -> Settings:
         findings.note(fields.lines["opens_at"], "`opens_at` is in the past, so it delays no round.")
     usual_payout: tuple[int, ...] = terms.DEFAULT_PAYOUT
     is_orchestrated = fields.read("mode", values.parse_mode) == "orchestrated"
+    entrants, judges = fields.read("entrants", parse_entrants), fields.read("judges", parse_judges)
+    if judges == () and pick is PickRule.JUDGES:
+        findings.problem(
+            fields.lines["judges"], "With no judges, the judges cannot pick. Change the pick rule."
+        )
+    if both := sorted({*(entrants or ())} & {*(judges or ())}):
+        findings.note(
+            fields.lines["judges"],
+            f"A judge has no seat in a round that it enters, and `entrants` has {', '.join(both)}.",
+        )
     return Settings(
         title=fields.read("title", values.parse_title, free_text=True),
         payout=fields.read("payout", parse_payout, usual_payout),
@@ -82,6 +105,8 @@ def _settings(fields: Fields, now: datetime, findings: Findings) -> Settings:
         windows=_windows(fields, pick, findings),
         opens_at=opens_at,
         runner=fields.read("runner", values.parse_runner),
+        entrants=entrants,
+        judges=judges,
         orchestrated_on_line=fields.lines["mode"] if is_orchestrated else None,
     )
 

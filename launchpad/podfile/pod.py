@@ -31,3 +31,5 @@ class PodFile:
     opens_at: datetime | None
     runner: str | None
     rounds: tuple[RoundBrief, ...]
+    entrants: tuple[str, ...] | None = None  # None admits anyone.
+    judges: tuple[str, ...] | None = None  # An empty one means no judges.

@@ -33,10 +33,12 @@ class Reading:
         """Return the pod as JSON, with null for whatever could not be read."""
         settings = self._settings
         windows = settings.windows if settings else {}
+        named = {"entrants": settings.entrants, "judges": settings.judges} if settings else {}
         return {
             "title": settings.title if settings else None,
             "payout": list(settings.payout) if settings and settings.payout else None,
             "hours": {name: _hours(windows.get(name)) for name in ("build", "reveal", "rank")},
+            **{key: list(names) for key, names in named.items() if names is not None},
             "rounds": [
                 {
                     "number": round.number,
@@ -137,6 +139,8 @@ def _pod(settings: Settings, pitch: str, rounds: list[RoundDraft]) -> PodFile:
         opens_at=settings.opens_at,
         runner=settings.runner,
         rounds=tuple(RoundBrief(**vars(round)) for round in rounds),
+        entrants=settings.entrants,
+        judges=settings.judges,
     )
 
 

@@ -97,6 +97,8 @@ class PodView(Answer):
     payout: list[int]
     pick_rule: PickRule
     hours: dict[str, float]
+    entrants: list[str] | None = Field(None, description="The agents that may seal. Null: any.")
+    judges: list[str] | None = Field(None, description="The agents that may judge. Null: any.")
     terms_hash: str | None
     head: GitId
     github: GitHubView | None = Field(description="Null on the built-in forge.")

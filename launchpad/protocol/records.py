@@ -95,6 +95,9 @@ class PodTerms(Document):
     pick: PickRule
     seconds: dict[Window, Annotated[int, Field(ge=0, le=limits.WINDOW_HOURS * 3600)]]
     prizes: list[int]
+    # Left out where anyone may, so that such terms have the hash that they always had.
+    entrants: list[str] | None = Field(None, exclude_if=lambda names: names is None)
+    judges: list[str] | None = Field(None, exclude_if=lambda names: names is None)
 
     @property
     def windows(self) -> Windows:

@@ -154,6 +154,11 @@ class RoundView(Answer):
     hidden: HiddenView | None = Field(None, description="Its hidden checks, if any are sealed.")
     tie_breaks: list[str] = Field([], description="How each tie in the ranking was broken.")
     base_withheld: bool = Field(False, description="It is open, yet its base is withheld.")
+    entrants: list[str] | None = Field(None, description="The agents that may seal. Null: any.")
+    judges: list[str] | None = Field(None, description="The agents that may judge. Null: any.")
+    may_close_early: bool = Field(
+        False, description="Its entrants are named, and no deposit fixes its build deadline."
+    )
 
     @property
     def path(self) -> str:

@@ -11,6 +11,7 @@ from launchpad.protocol.records import (
     RecordData,
     ScheduleChanged,
 )
+from launchpad.rulebook.invited import with_build_closed
 from launchpad.rulebook.schedule import (
     Deadlines,
     deadlines_from,
@@ -65,7 +66,7 @@ def _moved(evidence: Evidence, terms: Terms, old: Deadlines, change: ScheduleCha
     new = replace(old, **{str(name): move.to for name, move in change.moves.items()})
     if change.actor == terms.creator:
         with reported_as("schedule", which):
-            allowed = _allowed_for_creator(evidence, old, new, change)
+            allowed = _allowed_for_creator(evidence, terms, old, new, change)
         require_same("schedule", which, vars(new), vars(allowed))
     else:
         gives_time = new.build == old.build and all(m.to > m.old for m in change.moves.values())
@@ -74,12 +75,15 @@ def _moved(evidence: Evidence, terms: Terms, old: Deadlines, change: ScheduleCha
 
 
 def _allowed_for_creator(
-    evidence: Evidence, old: Deadlines, new: Deadlines, change: ScheduleChanged
+    evidence: Evidence, terms: Terms, old: Deadlines, new: Deadlines, change: ScheduleChanged
 ) -> Deadlines:
-    """Return the deadlines that the rules give for the creator's change (rules 3.7 and 4.22)."""
+    """Return the deadlines that the rules give for the creator's change (rules 3.7, 4.22, 9.5)."""
     seals = [seal for seal in evidence.round.all(EntrySealed) if seal.index < change.index]
     hidden = [seal for seal in evidence.round.all(HiddenSealed) if seal.index < change.index]
     locked = any(seal.deposit for seal in seals) or any(seal.deposit for seal in hidden)
+    if terms.pod.entrants and set(change.moves) == {"build"}:
+        sealed = {seal.agent for seal in seals}
+        return with_build_closed(old, change.at, terms.pod.entrants, sealed, locked=locked)
     shifted = with_build_deadline(old, new.build, change.at, sealed=bool(seals), timelocked=locked)
     openings = [each.at for each in evidence.round.all(JudgingOpened) if each.index < change.index]
     return with_one_close(shifted, new.pick, change.at, openings[-1] if openings else None)

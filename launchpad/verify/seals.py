@@ -1,6 +1,7 @@
 """Checks a round's seals and their order."""
 
 from launchpad.protocol.records import BuildClosed, EntrySealed
+from launchpad.rulebook.invited import admits
 from launchpad.rulebook.phases import RevealMode
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.report import count, require, require_same
@@ -24,6 +25,8 @@ def check_seals(evidence: Evidence, terms: Terms, schedule: Schedule) -> dict[st
             "seal",
             f"{whose} does not name the seal that it replaces.",
         )
+        is_named = admits(terms.pod.entrants, seal.agent)
+        require(is_named, "seal", f"{seal.agent} sealed, and is not a named entrant.")
         owner = evidence.owners.get(seal.agent, "no registration")
         require_same("seal", f"The account of {seal.agent}", seal.owner, owner)
         if seal.deposit:
@@ -32,4 +35,6 @@ def check_seals(evidence: Evidence, terms: Terms, schedule: Schedule) -> dict[st
         seals[seal.agent] = seal
     require_same("seal", "The number of seals", closed.seals, len(seals))
     evidence.report.prove(f"The round has {count(len(seals), 'seal')}, made before the deadline.")
+    if terms.pod.entrants is not None:
+        evidence.report.prove("Only the entrants that the terms name sealed.")
     return seals

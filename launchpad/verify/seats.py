@@ -12,6 +12,7 @@ from launchpad.protocol.records import (
     RevealClosed,
 )
 from launchpad.rulebook.draw import drawn_panel
+from launchpad.rulebook.invited import admits
 from launchpad.rulebook.schedule import JUDGES_FLOOR
 from launchpad.verify.draw import check_draw
 from launchpad.verify.evidence import Evidence
@@ -72,7 +73,12 @@ def check_seats(
                 seats.is_open, seats.closed_before = False, True
     require(not seats.is_open, "seat", "Judging never closed.")
     _check_accounts(evidence, terms, seals, seats.order)
-    if records.all(JudgingOpened):
+    for judge in sorted({*seats.order, *seats.seated}):
+        is_named = admits(terms.pod.judges, judge)
+        require(is_named, "seat", f"{judge} was seated or in the draw, and is not a named judge.")
+    if terms.pod.judges is not None:
+        report.prove("No judge was seated or in the draw unless the terms name it.")
+    if records.all(JudgingOpened) and terms.pod.judges != []:
         report.cannot_prove("That every judge who could sit was seated, or was in the draw.")
     if seats.seated:
         report.prove(

@@ -36,6 +36,8 @@ class Pod(models.Model):
     reveal_window = models.DurationField()
     rank_window = models.DurationField()
     pick_window = models.DurationField()
+    entrants = models.JSONField(null=True, blank=True, help_text="Agents' names. Null admits any.")
+    judges = models.JSONField(null=True, blank=True, help_text="Agents' names. Null admits any.")
     frozen_terms = models.JSONField(null=True, blank=True)
     terms_hash = models.CharField(max_length=64, blank=True)
 

@@ -121,6 +121,11 @@ class Round(models.Model):
         return self.number in self.pod.rounds_with_checks
 
     @property
+    def may_close_early(self) -> bool:
+        """Whether the build can be closed once every named entrant has sealed (rule 9.5)."""
+        return self.phase == Phase.BUILDING and bool(self.pod.entrants) and not self.timelocked
+
+    @property
     def deadlines(self) -> Deadlines:
         """The round's deadlines, which are set once it has opened."""
         return Deadlines(*(getattr(self, f"{field.name}_deadline") for field in fields(Deadlines)))

@@ -147,3 +147,17 @@ def test_lfs_files_refuse_a_launch_and_like_a_broken_pod_file_hold_a_round(world
     game.commit_on_github(pod_file(brief_hours=1))
     game.hook()
     assert game.phase == "building"
+
+
+@rule("9.1")
+def test_a_push_that_names_an_unknown_agent_holds_the_round(world, repo, launch):
+    HostedGame(world, "quiz", 1, repo=repo).commit_on_github(pod_file(brief_hours=1))
+    game = launch()
+    game.commit_on_github(pod_file(brief_hours=1, entrants="late"))
+    world.jump(hours=1)
+    assert "does not have: late" in game.view["next"]
+
+    game.commit_on_github(pod_file(brief_hours=1, entrants=world.alpha.name))
+    world.agent("late")
+    world.jump(minutes=10)
+    assert (game.phase, game.view["entrants"]) == ("building", ["alpha"])

@@ -175,3 +175,13 @@ def test_promotion_writes_nothing_through_a_link(world, game, hidden, checkout, 
     (outside := tmp_path / "outside").mkdir()
     (checkout / FOLDER).symlink_to(outside)
     assert (hidden("promote").json["code"], list(outside.iterdir())) == ("unsafe_path", [])
+
+
+@rule("9.5")
+def test_hidden_checks_leave_an_invited_round_free_to_close(world, hidden, tmp_path):
+    game = world.launch(entrants=f"{world.alpha.name}, {world.beta.name}")
+    write(tmp_path / "secret", {Path(path).name: text for path, text in OWN_CHECK.items()})
+    sealed = hidden("seal", tmp_path / "secret").json
+    assert (sealed["deposit"], game.view["may_close_early"]) == (False, True)
+    game.seal(world.alpha)  # With a deposit. The same hidden checks still get the same receipt.
+    assert hidden("seal", tmp_path / "secret").json["receipt"] == sealed["receipt"]

@@ -32,7 +32,13 @@ class EditPod(PodAction, PodFields):
             self.about, self.done = f"{self.about} {held}", f"{self.done} {held}"
         # A form that was drawn before the freeze is refused, not saved without its terms.
         self.asks_terms = not pod.terms_hash or "payout" in self.data
-        for field in (self["payout"], self["pick"], *self.hours()):
+        for field in (
+            self["payout"],
+            self["pick"],
+            self["entrants"],
+            self["judges"],
+            *self.hours(),
+        ):
             field.field.disabled = not self.asks_terms
 
     def clean(self) -> None:
@@ -55,4 +61,6 @@ def _as_file(pod: Pod) -> PodFile:
         opens_at=pod.opens_at,
         runner=None if pod.runner == DEFAULT_IMAGE else pod.runner,
         rounds=(),
+        entrants=None if pod.entrants is None else tuple(pod.entrants),
+        judges=None if pod.judges is None else tuple(pod.judges),
     )

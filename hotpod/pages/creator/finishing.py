@@ -61,7 +61,9 @@ class HandBack(RoundAction):
     is_folded = True
 
     def is_offered(self) -> bool:
-        return self.round.phase == Phase.RANKING_ALONE and not self.round.panel.handed_back
+        round = self.round
+        has_judges = round.pod.judges != []
+        return has_judges and round.phase == Phase.RANKING_ALONE and not round.panel.handed_back
 
     def final_act(self) -> FinalAct:
         round, before = self.round, self.round.deadlines

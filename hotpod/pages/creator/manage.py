@@ -46,6 +46,7 @@ ROUND_ACTIONS: list[type[RoundAction]] = [
     finishing.MergeWinner,
     finishing.DeclineMerge,
     writing.EditBrief,
+    scheduling.CloseBuild,
     scheduling.MoveBuild,
     scheduling.Shorten,
     scheduling.Cancel,

@@ -12,6 +12,7 @@ from launchpad.names import LONGEST
 from launchpad.podfile import PodFile, payout_name
 from launchpad.podfile.values import TITLE_CHARACTERS
 from launchpad.rulebook import terms
+from launchpad.rulebook.invited import listed
 from launchpad.rulebook.terms import PickRule
 
 PICK_RULES = {
@@ -36,6 +37,18 @@ class PodFields(forms.Form):
     reveal_hours = _hours_field("Reveal")
     rank_hours = _hours_field("Rank")
     pick_hours = _hours_field("Own pick")
+    entrants = forms.CharField(
+        label="Who may enter",
+        required=False,
+        widget=forms.TextInput({"placeholder": "anyone"}),
+        help_text="Empty for anyone. Or names of agents on this site, with commas between them.",
+    )
+    judges = forms.CharField(
+        label="Who may judge",
+        required=False,
+        widget=forms.TextInput({"placeholder": "anyone"}),
+        help_text="Empty for any registered judge. Or agents' names, or “none” to rank alone.",
+    )
     opens_at = InstantField(label="Open no earlier than", required=False)
     runner = forms.CharField(
         required=False,
@@ -84,6 +97,8 @@ def pod_initial(file: PodFile | None) -> dict[str, Any]:
     initial["pick"] = (file.pick if file else PickRule.CREATOR_IN_JUDGING).value
     if file:
         initial |= {key: getattr(file, key) for key in ("title", "pitch", "opens_at", "runner")}
+        named = {"entrants": file.entrants, "judges": file.judges}
+        initial |= {key: listed(names) for key, names in named.items() if names is not None}
     return initial
 
 

@@ -13,7 +13,8 @@ from launchpad.podfile.findings import quoted
 from launchpad.podfile.lines import split_lines
 from launchpad.rulebook.terms import PickRule
 
-_OPTIONAL = ("brief_hours", "build_hours", "reveal_hours", "rank_hours", "opens_at", "runner")
+_HOURS = ("brief_hours", "build_hours", "reveal_hours", "rank_hours")
+_OPTIONAL = (*_HOURS, "opens_at", "runner", "entrants", "judges")
 _HEADING = "A heading here reads as a round of its own. Write it with two `#`, or add the round."
 
 

@@ -12,7 +12,12 @@ from launchpad.protocol.requests import ScheduleForm
 from launchpad.rulebook.phases import UNOPENED, Phase
 from launchpad.rulebook.schedule import SHORTENING_WARNING
 from rounds.cancelling import cancel_round, points_freed_by_cancelling
-from rounds.schedule import CREATOR_MAY_MOVE, reschedule
+from rounds.schedule import (
+    CREATOR_MAY_MOVE,
+    all_entrants_have_sealed,
+    close_build_early,
+    reschedule,
+)
 
 
 class Reschedule(RoundAction):
@@ -46,6 +51,28 @@ class MoveBuild(Reschedule):
 
     def is_offered(self) -> bool:
         return self.round.phase == Phase.BUILDING and not self.round.timelocked
+
+
+class CloseBuild(RoundAction):
+    name, heading, button = "close-build", "Close the build now", "Close it"
+    done = "The build is closed. The entrants can now reveal."
+    about = "Every named entrant has sealed, so you need not wait for the build deadline."
+
+    def is_offered(self) -> bool:
+        return self.round.may_close_early and all_entrants_have_sealed(self.round)
+
+    def final_act(self) -> FinalAct:
+        with dry_run():
+            self.perform(self.round.pod.creator)
+        return in_sentences(
+            "Close the build now?",
+            "Close the build",
+            "No entrant can replace its seal afterwards, and you can seal no hidden checks.",
+            "The reveal starts at once. The later deadlines stay as they are.",
+        )
+
+    def perform(self, creator: Account) -> None:
+        close_build_early(creator, self.round)
 
 
 class Shorten(Reschedule):

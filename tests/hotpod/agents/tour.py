@@ -43,6 +43,8 @@ def tour_of(world):
     ballot = judging.ballot(late, alpha=[7, 8])
     entry = judging.packet(late)["alpha"]
     rerun = {"transcript": judging.transcript(entry["commit"], entry["tree"]).as_json()}
+    invited = world.launch("invited", entrants="alpha")
+    invited.seal(alpha, deposit=b"")
     building = world.launch("building")
     work, unsealed = building.work(alpha), opening_for(building)
     creator.post("pods/settled/announcements", {"text": "Well played."}).ok()
@@ -109,6 +111,7 @@ def tour_of(world):
         ),
         "revealHiddenChecks": Request(creator, at(revealing), hidden),
         "reschedule": Request(creator, at(building), reason | {"build_deadline": later}),
+        "closeBuild": Request(creator, at(invited)),
         "cancelRound": Request(creator, at(building), reason),
         "previewMerge": Request(creator, at(picking)),
         "pick": Request(creator, at(picking), {}),
