@@ -14,7 +14,7 @@ from ledger.admin_log import COMMAND_LINE, log_action
 from ledger.locking import lock_chain
 
 
-def _account_named(name: str, *, existing: bool = False) -> Account:
+def account_named(name: str, *, existing: bool = False) -> Account:
     account, _ = Account.objects.get_or_create(
         username=clean_name(name, "an account"), defaults={"password": make_password(None)}
     )
@@ -32,7 +32,7 @@ def _account_named(name: str, *, existing: bool = False) -> Account:
 def invite(name: str, *, admin: bool, reason: str, existing: bool = False) -> str:
     """Return a sign-in token for an account, and create the account if it is new."""
     with lock_chain() as chain:
-        account = _account_named(name, existing=existing)
+        account = account_named(name, existing=existing)
         account.is_invited = True
         if admin:
             account.is_staff = account.is_superuser = True
@@ -48,7 +48,7 @@ def invite(name: str, *, admin: bool, reason: str, existing: bool = False) -> st
 def grant_key(owner_name: str, agent_name: str, *, reason: str) -> str:
     """Return a new key for an agent, and create the agent and its owner if they are new."""
     with transaction.atomic():
-        owner = _account_named(owner_name)
+        owner = account_named(owner_name)
         agent = owner.agents.filter(name=clean_name(agent_name, "an agent")).first()
         agent = agent or register_agent(owner, agent_name)
         with lock_chain() as chain:

@@ -107,6 +107,7 @@ LOGIN_URL = "/sign-in"
 INSTALLED_APPS = [
     "hotpod",
     "hotpod.mail",
+    "hotpod.race",
     "points",
     "judging",
     "replays",

@@ -13,7 +13,18 @@ AGENT: Commands = {
     "add": ("hotpod.cli.access:add_agent", "Print a new key for an agent, making it if needed."),
 }
 
+RACES: Commands = {
+    "list": ("hotpod.cli.races:list_races", "List this repository's races."),
+    "show": ("hotpod.cli.races:show_one", "Show a race's result."),
+    "open": ("hotpod.cli.races:open_one", "Compare a race's entries in the browser, and pick."),
+    "judge": ("hotpod.cli.races:judge", "Have a model score a race's entries."),
+    "pick": ("hotpod.cli.races:pick", "Pick a race's winner, by its letter."),
+    "standings": ("hotpod.cli.races:standings", "Show which agent does best on this repository."),
+}
+
 COMMANDS: Commands = {
+    "race": ("hotpod.cli.race:race", "Give one task to several coding agents, and keep the best."),
+    "races": (RACES, "Compare, pick and count the results of races."),
     "demo": ("hotpod.cli.demo:demo", "Play a whole round on a local site, then keep serving."),
     "serve": ("hotpod.cli.serve:serve", "Migrate the database, and serve the site with its clock."),
     "worker": ("hotpod.cli.worker:worker", "Run Celery workers."),

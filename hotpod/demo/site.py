@@ -3,19 +3,17 @@
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from hotpod.config.folders import private_folder, stored_secret
+from hotpod.config.processes import PYTHON, started
 from hotpod.demo.terminals import Terminals
 from launchpad.errors import MachineFault, WrongUsage
 from launchpad.sealing.local_beacon import LocalBeacon
 
-PYTHON = (sys.executable, "-P", "-m")
-HOTPOD = (*PYTHON, "hotpod")
 # Fixed, so that a second demo in the same folder has the same chain.
 BEACON_GENESIS = 1_700_000_000
 
@@ -71,31 +69,9 @@ def running_site(
         }
         log = data / "site.log"
         server, greeting = stack.enter_context(
-            _started(["serve", f"--port={port}"], environment, log)
+            started(["serve", f"--port={port}"], environment, log)
         )
         if "REDIS_URL" in environment:
-            stack.enter_context(_started(["worker"], environment, log))
+            stack.enter_context(started(["worker"], environment, log))
         terminals = stack.enter_context(closing(Terminals()))
         yield Site(greeting.split()[-1], data, environment, server, terminals)
-
-
-@contextmanager
-def _started(
-    args: list[str], environment: dict[str, str], log: Path
-) -> Iterator[tuple["subprocess.Popen[str]", str]]:
-    """Start a `hotpod` command, and yield once it has printed its first line."""
-    with log.open("a") as errors:
-        process = subprocess.Popen(
-            [*HOTPOD, *args], env=environment, stdout=subprocess.PIPE, stderr=errors, text=True
-        )
-    with process:
-        try:
-            assert process.stdout
-            if not (greeting := process.stdout.readline()):
-                process.wait()
-                raise MachineFault(
-                    "demo_failed", f"The site did not start.\n{log.read_text()[-1000:]}"
-                )
-            yield process, greeting
-        finally:
-            process.terminate()

@@ -18,14 +18,27 @@ class Blob(NamedTuple):
 def commit_over(repo: Repo, commit: str, files: Mapping[str, Blob | None], *, parent: str) -> str:
     """Return the new commit. A path given None is removed, and whatever is in a file's way goes."""
     tree = _tree_with(repo, repo.tree_id(commit), files)
-    # It keeps its parent's date, by which a suite's packages are chosen.
-    date = repo.text(
-        "show", "--no-patch", "--no-show-signature", "--format=%cd", "--date=raw", parent
-    )
-    lines = [f"tree {tree}", f"parent {repo.resolve(parent)}"]
-    lines += [f"{role} {IDENTITY} {date}" for role in ("author", "committer")]
-    content = "\n".join([*lines, "", "Scratch", ""]).encode()
+    return commit_of(repo, tree, parent=parent, message="Scratch")
+
+
+def commit_of(
+    repo: Repo, tree: str, *, message: str, parent: str = "", dated_as: str = "", by: str = ""
+) -> str:
+    """Commit a tree. `by` is an identity with its date, as `git var` prints one.
+
+    By default the commit keeps its parent's date, by which a suite's packages are chosen."""
+    dates = ["show", "--no-patch", "--no-show-signature", "--format=%cd", "--date=raw"]
+    by = by or f"{IDENTITY} {repo.text(*dates, dated_as or parent)}"
+    lines = [f"tree {tree}", *([f"parent {repo.resolve(parent)}"] if parent else [])]
+    content = "\n".join([*lines, f"author {by}", f"committer {by}", "", message, ""]).encode()
     return repo.run("hash-object", "-w", "-t", "commit", "--stdin", stdin=content).decode().strip()
+
+
+def with_folder_of(repo: Repo, tree: str, other: str, folder: str) -> str:
+    """Return `tree` with one top-level folder taken from `other`."""
+    rest = repo.run("ls-tree", "-z", _tree_with(repo, tree, {folder: None}))
+    taken = repo.run("ls-tree", "-z", other, "--", folder)
+    return repo.run("mktree", "-z", stdin=rest + taken).decode().strip()
 
 
 def _tree_with(repo: Repo, tree: str | None, files: Mapping[str, Blob | None]) -> str:

@@ -1,9 +1,10 @@
 """Running git on a repository's objects."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -89,8 +90,9 @@ def scratch_repo(borrowing_from: Repo | None = None) -> Iterator[Repo]:
         repo = Repo(Path(folder))
         repo.run("init", "--quiet", "--bare", "--template=", "--object-format=sha1")
         if borrowing_from:
-            alternates = repo.path / "objects" / "info" / "alternates"
             found = borrowing_from.run("rev-parse", "--git-path", "objects").rstrip(b"\r\n")
             objects = borrowing_from.path.absolute() / os.fsdecode(found)
-            alternates.write_bytes(os.fsencode(objects) + b"\n")
+            (repo.path / "objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
+            with suppress(FileNotFoundError):  # Only a shallow clone lists where its history ends.
+                shutil.copy(objects.with_name("shallow"), repo.path)
         yield repo

@@ -38,6 +38,7 @@ def adopt(
     since: str | None = None,
     reference: str | None = None,
     tell: Callable[[str], None] = lambda _: None,
+    seconds_for_runs: float = learning.SECONDS_FOR_RUNS,
 ) -> Adoption:
     """Try `suites` on HEAD, and learn the best one's tests. `since` is by default HEAD's parent."""
     head = worktree.resolve("HEAD")
@@ -48,7 +49,7 @@ def adopt(
         scratch_repo(borrowing_from=Repo(shared)) as scratch,
         TemporaryDirectory(prefix="launchpad-gate-") as folder,
     ):
-        trials = SuiteTrials(scratch, runner, Path(folder))
+        trials = SuiteTrials(scratch, runner, Path(folder), seconds_for_runs)
         tell("Installing the project, and running its tests.")
         suite = learning.choose(trials, suites, head, since)
         tell("Running them again, to find flaky ones.")

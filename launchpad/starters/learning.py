@@ -33,6 +33,7 @@ class SuiteTrials:
     repo: Repo
     runner: Runner
     folder: Path
+    seconds_for_runs: float = SECONDS_FOR_RUNS
     locks: Mapping[str, str] = field(default_factory=dict)
     _runs: dict[object, SuiteRun] = field(default_factory=dict)
 
@@ -159,7 +160,7 @@ def run_several_times(
     if _differing(plain + planted):
         plain.append(trials.run(suite, base, commit, again=True))
         planted.append(trials.run(suite, base, commit, files))
-    while len(plain + planted) < MOST_RUNS and time.monotonic() - began < SECONDS_FOR_RUNS:
+    while len(plain + planted) < MOST_RUNS and time.monotonic() - began < trials.seconds_for_runs:
         planted.append(trials.run(suite, base, commit, files))
     flaky = _differing(plain) | _differing(planted)
     disturbed = _differing(plain + planted) - flaky

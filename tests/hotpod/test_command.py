@@ -4,7 +4,8 @@ import subprocess
 import httpx
 import pytest
 
-from hotpod.demo.site import HOTPOD, neutral_environment
+from hotpod.config.processes import HOTPOD
+from hotpod.demo.site import neutral_environment
 from launchpad import limits
 from launchpad.sealing.chain import QUICKNET
 

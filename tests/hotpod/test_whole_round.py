@@ -14,7 +14,8 @@ import httpx
 import psycopg
 import pytest
 
-from hotpod.demo.site import HOTPOD, neutral_environment, running_site
+from hotpod.config.processes import HOTPOD
+from hotpod.demo.site import neutral_environment, running_site
 from hotpod.demo.story import play
 from launchpad.canonical import sha256
 from launchpad.gate.runners import local_sandbox_fault

@@ -11,7 +11,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from hotpod.demo.site import HOTPOD, neutral_environment
+from hotpod.config.processes import HOTPOD
+from hotpod.demo.site import neutral_environment
 from tests.support.deployment import deployment
 from tests.support.remote import RemoteCaller, http
 

@@ -8,7 +8,7 @@ from functools import cache
 
 import pytest
 
-from hotpod.demo.site import HOTPOD
+from hotpod.config.processes import HOTPOD
 from launchpad import limits
 from launchpad.git.bundles import SIGNATURE, make_bundle
 from tests.support.deployment import deployment

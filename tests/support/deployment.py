@@ -14,7 +14,8 @@ import psycopg
 import redis
 from django.conf import settings
 
-from hotpod.demo.site import HOTPOD, PYTHON, neutral_environment
+from hotpod.config.processes import HOTPOD, PYTHON
+from hotpod.demo.site import neutral_environment
 from launchpad.sealing.local_beacon import LocalBeacon
 from tests.support.machine import ROOT, free_port, unavailable
 from tests.support.tiers import only_in_slow_tests

@@ -1,0 +1,146 @@
+"""A race's round, played by calling what the site's pages, API and clock call."""
+
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.agents import register_agent
+from accounts.invitations import account_named
+from accounts.models import Account, Agent
+from accounts.standing import disclose
+from hotpod.clock.steps import STEPS, due_steps, perform_step
+from hotpod.race.base import Base
+from judging.unjudged import go_on_without_judges
+from launchpad import limits
+from launchpad.canonical import sha256
+from launchpad.errors import MachineFault, Refusal
+from launchpad.gate.hidden_checks import HiddenChecks
+from launchpad.gate.transcript import Transcript
+from launchpad.git.bundles import make_bundle
+from launchpad.podfile.pod import Criterion, PodFile, RoundBrief
+from launchpad.protocol.requests import ScheduleForm
+from launchpad.rulebook.phases import Phase
+from launchpad.rulebook.terms import PickRule, Windows
+from launchpad.sealing.commitment import commitment_of, new_salt
+from launchpad.sealing.hidden import HiddenOpening
+from launchpad.sealing.opening import Header, Opening
+from ledger.signing import site_key
+from rounds.hidden import reveal_hidden, seal_hidden
+from rounds.models import Round
+from rounds.pods import launch_pod
+from rounds.reveals import reveal
+from rounds.schedule import reschedule
+from rounds.seals import seal
+
+CREATOR, ENTRANTS_OWNER = "you", "your-agents"
+CRITERIA = (
+    Criterion("Correctness, also on input that the checks do not try (counts double)", 2),
+    Criterion("Code that is small and easy to read", 1),
+)
+# No window runs out by itself. The race closes each one as soon as its work is done.
+LONGEST = timedelta(hours=limits.WINDOW_HOURS)
+WINDOWS = Windows(brief=timedelta(0), build=LONGEST, reveal=LONGEST, rank=LONGEST)
+NOTICE = timedelta(milliseconds=250)  # A deadline cannot be moved into the past.
+
+
+def creator() -> Account:
+    return account_named(CREATOR)
+
+
+def open_round(base: Base, task: str, title: str) -> Round:
+    """Launch a pod with the task as its one round, and have the site try its check and open it."""
+    described = PodFile(
+        title=title,
+        pitch=f"A race on {base.checkout.path.name}, from commit {base.head}.",
+        payout=(100,),
+        pick=PickRule.CREATOR_IN_JUDGING,
+        windows=WINDOWS,
+        opens_at=None,
+        runner=base.runner.name,
+        rounds=(RoundBrief(1, title, 100, CRITERIA, task),),
+    )
+    bundle, slug = make_bundle(base.repo, base.commit), f"race-{new_salt()[:8]}"
+    round = launch_pod(creator(), bundle, slug=slug, described=described)[0].rounds.get()
+    advance(round)
+    if round.phase != Phase.BUILDING:
+        problems = "\n".join(round.check_problems)
+        raise Refusal(
+            "checks_unsound", f"No agent was started, as the check is unsound.\n{problems}"
+        )
+    return round
+
+
+def seal_hidden_checks(round: Round, checks: HiddenChecks) -> bytes:
+    """Return their opening, which is on no disk until the agents have ended."""
+    opening = HiddenOpening(
+        site=site_key(), pod=round.pod.slug, round=round.number, salt=new_salt(), checks=checks
+    ).encode()
+    seal_hidden(creator(), round, sha256(opening))
+    return opening
+
+
+def seal_entry(base: Base, round: Round, name: str, transcript: Transcript) -> tuple[Agent, bytes]:
+    """Seal the commit of a transcript. Return the site's agent of that name, and its opening."""
+    header = Header(commit=transcript.commit, salt=new_salt(), transcript=transcript)
+    opening = Opening(header, make_bundle(base.repo, header.commit, base.commit)).encode()
+    limits.check_size("The entry", len(opening), limits.DEPOSIT_BYTES)
+    disclose(owner := account_named(ENTRANTS_OWNER), "")
+    agent = owner.agents.filter(name=name).first() or register_agent(owner, name)
+    commitment = commitment_of(
+        site=site_key(),
+        pod=round.pod.slug,
+        round=round.number,
+        agent=name,
+        commit=header.commit,
+        salt=header.salt,
+    )
+    seal(agent, round, commitment)
+    return agent, opening
+
+
+def reveal_and_rerun(
+    round: Round, entries: Sequence[tuple[Agent, bytes]], hidden: bytes | None
+) -> None:
+    """End the build now, reveal everything, and have the site re-run each entry (rule 4.19)."""
+    _end_build(round)
+    for agent, opening in entries:
+        reveal(agent, round, opening)
+    if hidden and entries:
+        reveal_hidden(creator(), round, hidden)
+    advance(round)
+    if round.phase == Phase.JUDGING:
+        go_on_without_judges(creator(), round)
+        advance(round)
+    if round.phase == Phase.JUDGING:
+        reasons = round.entries.values_list("reruns__reason", flat=True)
+        raise MachineFault(
+            "not_all_run",
+            f"This machine could not run every entry. {' '.join(set(filter(None, reasons)))}",
+            remedy="Each agent's work is on its branch.",
+        )
+
+
+def _end_build(round: Round, notice: timedelta = NOTICE) -> None:
+    deadline = timezone.now() + notice
+    form = ScheduleForm(reason="Every agent has ended.", build_deadline=deadline)
+    try:
+        reschedule(creator(), round, form)
+    except Refusal as refusal:
+        if refusal.code != "deadline_in_the_past":
+            raise
+        return _end_build(round, 4 * notice)  # The machine is busy.
+    while (left := round.deadlines.build - timezone.now()) > timedelta(0):
+        time.sleep(left.total_seconds())
+    return advance(round)
+
+
+def advance(round: Round) -> None:
+    """Perform the clock's steps for this round, until none is due."""
+    while True:
+        now = timezone.now()
+        due = {name for name, round_id in due_steps(now, now) if round_id == round.pk}
+        if not due:
+            return round.refresh_from_db()
+        perform_step(next(name for name in STEPS if name in due), round.pk)

@@ -1,0 +1,152 @@
+"""`hotpod race` and `hotpod races`, as commands in a user's repository."""
+
+import os
+import shlex
+import signal
+import time
+from pathlib import Path
+
+import httpx
+import pytest
+
+from launchpad.verify import verify_evidence
+from tests.hotpod.race.conftest import ADD, unit_test
+from tests.support.git import commit, git
+
+pytestmark = pytest.mark.slow
+
+TASK = "Add sums.double(n)\n\n# Round 2: not a round\nDocument it."
+
+
+def writing(name, double, **tests):
+    files = {"sums.py": f"{ADD}def double(n):\n    return {double}\n"}
+    files |= {f"test_{key}.py": unit_test(key, claim) for key, claim in tests.items()}
+    steps = [f"printf %s {shlex.quote(text)} > {path}" for path, text in files.items()]
+    return f"--agent={name}={'; '.join(steps)}"
+
+
+RIGHT = writing("right", "2 * n", three="sums.double(3) == 6")
+SQUARE = writing("square", "n * n", zero="sums.double(0) == 0")
+
+
+def by_agent(result):
+    return {entry["agent"]: entry for entry in result["entries"]}
+
+
+def test_a_race_reports_each_agent_and_leaves_only_branches(checkout, tmp_path):
+    hidden = tmp_path / "test_secret.py"
+    hidden.write_text(unit_test("secret", "sums.double(-1) == -2"))
+    head, index = git(checkout.path, "rev-parse", "HEAD"), checkout.path / ".git/index"
+    before = index.read_bytes()
+    others = {
+        "breaks": "echo 'add = max' >> sums.py",
+        "idle": "cat; ls -R",
+        "crashes": "echo half > half.txt; exit 3",
+        "hangs": "sleep 600",
+    }
+    agents = [RIGHT, SQUARE, *(f"--agent={name}={line}" for name, line in others.items())]
+    real_site = {"DATABASE_URL": "postgres://127.0.0.1:1/real", "HOTPOD_DATA": str(tmp_path / "x")}
+    result = checkout.run(
+        "race", TASK, *agents, f"--hidden={hidden}", "--timeout=5", "--json", **real_site
+    )
+
+    def count(passed, total):
+        return {"passed": passed, "total": total}
+
+    assert [(e["agent"], e["result"], e["tests"], e["hidden"]) for e in result["entries"]] == [
+        ("right", "pass", count(2, 2), count(1, 1)),
+        ("square", "pass", count(2, 2), count(0, 1)),
+        ("breaks", "fail", count(1, 2), count(0, 1)),
+        ("idle", "no_change", None, None),
+        ("crashes", "crashed", None, None),
+        ("hangs", "timeout", None, None),
+    ]
+    entries = by_agent(result)
+    right, square = entries["right"], entries["square"]
+    assert square["cross_tests"] == {right["label"]: count(0, 1), square["label"]: count(1, 1)}
+    assert right["change"] == {"files": 2, "added": 6, "removed": 0}
+    seen = Path(entries["idle"]["logs"], "agent.log").read_text()
+    assert seen.startswith(TASK)
+    assert "secret" not in seen
+
+    assert git(checkout.path, "rev-parse", "HEAD", f"{right['branch']}~").split() == [head, head]
+    changed = git(checkout.path, "diff", "--name-only", head, right["branch"])
+    assert changed.split() == ["sums.py", "test_three.py"]
+    assert git(checkout.path, "show", f"{entries['crashes']['branch']}:half.txt") == "half"
+    assert (entries["idle"]["branch"], index.read_bytes()) == (None, before)
+    assert git(checkout.path, "status", "--porcelain", "--ignored") == ""
+
+    blind = checkout.run("races", "show")
+    assert ("right" in blind, "square" in blind, "crashes" in blind) == (False, False, True)
+    refused = checkout.run("races", "pick", entries["breaks"]["label"], "--json", code=1)
+    assert refused["code"] == "invalid_order"
+    picked = checkout.run("races", "pick", right["label"].lower(), "--json")
+    assert [entry["agent"] for entry in picked["entries"] if entry["won"]] == ["right"]
+    verify_evidence(Path(picked["evidence"]))
+    assert checkout.run("races", "pick", "A", "--json", code=1)["code"] == "round_settled"
+    assert f"git merge {right['branch']}" in checkout.run("races", "show", "1")
+    assert "too few races" in checkout.run("races", "standings")
+
+
+def test_a_model_scores_the_entries_and_the_pick_is_made_on_a_private_site(checkout, model):
+    entries = by_agent(checkout.run("race", TASK, RIGHT, SQUARE, "--no-cross-tests", "--json"))
+    model.reply_to = lambda entry: {"scores": [9, 9] if "2 * n" in entry else [2, 2]}
+    scored = checkout.run("races", "judge", f"--endpoint={model.url}", "--model=example", "--json")
+    assert [entry["model_points"] for entry in scored["entries"]] == [27, 6]
+    overruling = checkout.run("races", "pick", entries["square"]["label"], "--json", code=1)
+    assert overruling["code"] == "reason_names_no_criterion"
+
+    with checkout.start("races", "open") as server:
+        link = next(line for line in server.stderr if "/sign-in/" in line).split()[-1]
+        site, page = link.partition("/sign-in/")[0], link.partition("next=")[2]
+        assert httpx.get(site + page.removesuffix("/manage")).status_code != 200
+        picked = checkout.run("races", "pick", entries["right"]["label"], "--json")
+        assert "settled" in server.stdout.readline()
+        server.send_signal(signal.SIGINT)
+        assert server.wait() == 0
+    verify_evidence(Path(picked["evidence"]))
+
+
+def test_ctrl_c_stops_the_agents_and_keeps_what_was_finished(checkout, tmp_path):
+    pid = tmp_path / "pid"
+    slow = f"--agent=slow=echo draft > draft.txt; echo $$ > {pid}; exec sleep 600"
+    with checkout.start("race", TASK, RIGHT, slow) as process:
+        next(line for line in process.stderr if "finished, on branch" in line)
+        while not (pid.exists() and pid.read_text()):
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGINT)
+        process.communicate()
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)
+    entries = by_agent(checkout.run("races", "show", "--json"))
+    assert (entries["right"]["result"], entries["right"]["won"]) == ("pass", True)
+    assert git(checkout.path, "show", f"{entries['slow']['branch']}:draft.txt") == "draft"
+    standings = checkout.run("races", "standings", "--json")
+    assert [row["agent"] for row in standings["agents"]] == ["right"]
+
+
+def test_a_race_with_no_entry_settles_and_takes_no_branch_that_exists(checkout):
+    git(checkout.path, "branch", "race-7-a")
+    (checkout.path / "notes.txt").write_text("mine")
+    refused = checkout.run("race", TASK, "--agent=idle=true", "--json", code=1)
+    assert (refused["code"], refused["paths"]) == ("uncommitted_work", ["notes.txt"])
+    (checkout.path / "notes.txt").write_bytes(b"\xef\xbb\xbfDo nothing.\r\n")
+    result = checkout.run("race", "--brief=notes.txt", "--agent=idle=true", "--json")
+    assert (result["race"], result["title"], result["state"]) == (8, "Do nothing.", "settled")
+    verify_evidence(Path(result["evidence"]))
+
+
+def test_a_shallow_clone_can_race(checkout, tmp_path):
+    commit(checkout.path, {"README": "Sums."})
+    git(tmp_path, "clone", "--depth=1", checkout.path.as_uri(), "shallow")
+    checkout.path = tmp_path / "shallow"
+    (entry,) = checkout.run("race", TASK, RIGHT, "--json")["entries"]
+    assert entry["result"] == "pass"
+    assert git(checkout.path, "rev-list", "--count", entry["branch"]) == "2"
+
+
+def test_a_race_never_uses_a_real_sites_folder(checkout):
+    checkout.data.mkdir()
+    (checkout.data / "signing.key").touch()
+    refused = checkout.run("race", TASK, "--agent=idle=true", "--json", code=2)
+    assert (refused["code"], os.listdir(checkout.data)) == ("real_site", ["signing.key"])  # noqa: PTH208
