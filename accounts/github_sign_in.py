@@ -9,7 +9,6 @@ from django.utils.text import slugify
 
 from accounts.admission import (
     not_invited,
-    refuse_github_pod_if_private,
     require_admitted,
     site_is_private,
 )
@@ -22,8 +21,7 @@ PROVIDER = "github"
 
 
 def github_id_of(account: Account) -> int | None:
-    """Return the GitHub id under which an account launches a pod. A private site refuses."""
-    refuse_github_pod_if_private()
+    """Return the GitHub id under which an account launches a pod."""
     linked = SocialAccount.objects.filter(user=account, provider=PROVIDER).first()
     return int(linked.uid) if linked else None
 

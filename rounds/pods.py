@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from django.utils.text import slugify
 
+from accounts.admission import refuse_github_pod_if_private
 from accounts.models import Account, Switches
 from accounts.standing import require_not_suspended
 from launchpad.canonical import sha256
@@ -99,6 +100,7 @@ def fetch_from_github(creator: Account, name: str) -> tuple[GitHubRepository, by
     from rounds.forges.github.repositories import source_for_launch  # PyGithub is slow to load.
 
     require_not_suspended(creator)
+    refuse_github_pod_if_private()
     return source_for_launch(creator, name)
 
 

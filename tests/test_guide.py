@@ -89,6 +89,8 @@ def reader(cli, world, live_server, launchpad, capfdbinary, monkeypatch, tmp_pat
 
 @pytest.mark.slow
 def test_the_guide_leads_from_a_library_to_its_second_round(reader, world, cli, registry, tmp_path):
+    reader.skip("hotpod race ")  # tests/hotpod/race/ runs races.
+    reader.skip("hotpod races pick")
     reader.skip("hotpod serve")
     assert world.admin.username == "admin"  # As the first start makes it.
     assert "/sign-in/" in reader.run()

@@ -6,7 +6,6 @@ from django.http import HttpResponse
 from django.utils import timezone
 from rest_framework.request import Request
 
-from accounts.admission import refuse_github_pod_if_private
 from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe
 from hotpod.presenters.files import stored_file
 from hotpod.presenters.lookups import find_pod
@@ -42,7 +41,6 @@ class Pods(Endpoint):
         query = self.query(LaunchQuery)
         bundle, github = self.raw_body("The repository", limits.REPOSITORY_BYTES), None
         if query.github:
-            refuse_github_pod_if_private()
             github, bundle = fetch_from_github(self.account, query.github)
         pod, notes = launch_pod(
             self.account, bundle, slug=query.slug, runner=query.runner, github=github
@@ -60,7 +58,6 @@ class DescribedPods(Endpoint):
         described, notes = require_pod_file(form.pod_file.encode(), timezone.now())
         bundle, github = form.bundle, None
         if form.github:
-            refuse_github_pod_if_private()
             github, bundle = fetch_from_github(self.account, form.github)
         pod, more = launch_pod(
             self.account, bundle, slug=form.slug, described=described, github=github

@@ -28,7 +28,7 @@ def changes_used_in(folder):
         for node in nodes
         if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] in APPS
         for alias in node.names
-        if alias.name.islower()
+        if alias.name.islower() and not alias.name.startswith("lock_")
     }
     return {
         f.__name__
