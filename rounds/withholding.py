@@ -35,11 +35,17 @@ def restore(admin: Account, reason: str, decision: int) -> None:
         lock_pod(pod) if pod else nullcontext(),
         admin_action(admin, AdminRestore(reason=reason, what=what, decision=decision)),
     ):
-        if not rows.delete()[0]:
+        if not rows.exists():
             raise NotFound(
                 "nothing_to_restore",
                 f"Record {decision} of the admin log withholds nothing now.",
                 remedy="The operator's page lists what is withheld.",
             )
+        # A subject has one row, so a later decision that names it too takes that row over.
+        for other in decisions_in_force().exclude(index=decision):
+            named = other.read(AdminWithhold)
+            shared = rows.filter(subject__in=named.subjects or named.hashes)
+            shared.update(decision=other.index, reason=named.reason)
+        rows.delete()
         if pod:
             Pod.objects.filter(pk=pod.pk).update(words_withheld=False)

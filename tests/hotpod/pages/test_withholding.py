@@ -121,6 +121,24 @@ def test_a_merged_winner_stays_withheld_after_a_push(world, game):
 
 
 @pytest.mark.slow
+def test_a_restore_leaves_what_another_decision_withholds(world, game):
+    game.play_to_settled()
+    act(world, "withhold-entry", agent="alpha", merged_copies="keep", reason="A mistake.")
+    first, bundle = decisions_in_force()[0].index, f"{game.path}/entries/alpha/entry.bundle"
+    act(world, "withhold-entry", agent="alpha", merged_copies="withhold")
+
+    act(world, "restore", decision=first)
+    assert "A leaked key." in world.stranger.get(bundle).refused("withheld")["detail"]
+    files, warnings = evidence_of(game)
+    assert game.round.winner.bundle not in files
+    assert ("A leaked key." in warnings, "A mistake." in warnings) == (True, False)
+
+    restore(world)
+    assert world.stranger.get(bundle).status == 200
+    assert not decisions_in_force()
+
+
+@pytest.mark.slow
 def test_a_title_a_pitch_an_announcement_and_a_reason_go_and_come_back(world, game):
     pod, other = game.round.pod, world.launch("other").round.pod
     game.play_to_pick().act("pick", order=[{"agent": "beta", "reason": "Style: zq-why"}]).ok()
