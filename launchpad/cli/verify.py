@@ -89,7 +89,8 @@ def _report_lines(report: Report) -> list[str]:
         "Not proved": report.not_proved,
         "Warning": report.warnings,
         "Result": [
-            *(f"{n}. {agent}: {paid.get(agent, 0):,}" for n, agent in enumerate(report.order, 1)),
+            *(f"{n}. {agent}: {paid.get(agent, 0):,}" for n, agent in enumerate(report.placed, 1)),
+            *(f"struck, with no place: {agent}" for agent in report.struck),
             *(f"judge {judge}: {points:,}" for judge, points in report.judge_awards.items()),
         ],
     }

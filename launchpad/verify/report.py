@@ -22,12 +22,18 @@ class Report:
     round: int
     head: Receipt
     quicknet: bool
-    order: list[str] = field(default_factory=list)
+    order: list[str] = field(default_factory=list)  # As settled, before any correction.
+    struck: list[str] = field(default_factory=list)
     entry_awards: dict[str, int] = field(default_factory=dict)
     judge_awards: dict[str, int] = field(default_factory=dict)
     proved: list[str] = field(default_factory=list)
     not_proved: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def placed(self) -> list[str]:
+        """The entries that hold a place after the corrections, best first."""
+        return [agent for agent in self.order if agent not in self.struck]
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {"head": self.head.as_json()}

@@ -63,7 +63,7 @@ def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Cas
     )
     report.order, report.judge_awards = result.order, result.judge_awards
     report.entry_awards = result.entry_awards
-    struck = _check_corrections(evidence, case)
+    _check_corrections(evidence, case)
 
     if house := [e.id for e in case.entries if e.house] + [
         b.judge for b in case.ballots if b.house
@@ -74,7 +74,8 @@ def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Cas
         "decline or pick. A sender can check its seal or ballot with --receipt."
     )
     failed = (Status.NOT_PASSED, Status.FALSE_CLAIM)
-    return {agent for agent, status in result.status.items() if status not in failed} - struck
+    passed = {agent for agent, status in result.status.items() if status not in failed}
+    return passed - set(report.struck)
 
 
 def _last_ranking(evidence: Evidence) -> RoundRanked:
@@ -179,9 +180,9 @@ def _read_reasons(evidence: Evidence, settled: RoundSettled) -> dict[str, str]:
     return reasons
 
 
-def _check_corrections(evidence: Evidence, case: Case) -> set[str]:
-    """Check the corrections, apply them to the report, and return the struck entries."""
-    report, struck = evidence.report, set()
+def _check_corrections(evidence: Evidence, case: Case) -> None:
+    """Check the corrections, and apply them to the report."""
+    report = evidence.report
     for correction in evidence.round.all(AwardsCorrected):
         agent, paid = correction.struck, report.entry_awards
         outcomes = [
@@ -195,11 +196,10 @@ def _check_corrections(evidence: Evidence, case: Case) -> set[str]:
             "awards",
             f"{agent} was struck, and is not a paid entry that a house re-run failed.",
         )
-        struck.add(agent)
-        owed = pay_entries(case, [name for name in report.order if name not in struck])
+        report.struck.append(agent)
+        owed = pay_entries(case, report.placed)
         changes = corrections(paid, owed)
         require_same("awards", "The correction", correction.changes, changes)
         require_same("awards", "What it returned", correction.returned, -sum(changes.values()))
         report.entry_awards = owed
         report.warn(f"An admin took back the points of {agent}, which failed a house re-run.")
-    return struck

@@ -169,3 +169,13 @@ def test_a_seal_that_the_site_drops_is_noticed_and_can_be_sent_again(cli, world,
     assert ("(entry.sealed, " in waited.err, waited.json["code"]) == (True, "timed_out")
     assert cli(world.alpha, "enter", cwd=work).code == 0
     assert list(game.entries) == ["alpha"]
+
+
+@pytest.mark.slow
+@pytest.mark.rule("6.2")
+def test_the_result_gives_a_struck_entry_no_place(played, launchpad, tmp_path):
+    (tmp_path / "evidence.zip").write_bytes(played("corrected").evidence)
+    told = launchpad("verify", "evidence.zip").out
+    assert "Result:\n  1. beta: 600\n  struck, with no place: alpha\n" in told
+    report = launchpad("verify", "evidence.zip", "--json").json
+    assert (report["order"], report["struck"]) == (["alpha", "beta"], ["alpha"])
