@@ -33,10 +33,12 @@ def league_view(league: League, names: Mapping[int, str]) -> LeagueView:
     ]
     matches.sort(key=lambda match: match.players)
     states = list(league.pairings.values_list("state", flat=True))
+    withheld = states.count(PairingState.PLAYED) - shown_pairings().filter(league=league).count()
+    left_out = f"An admin has withheld {withheld} of them, which the table does not count."
     return LeagueView(
         planned=len(states),
         waiting=states.count(PairingState.WAITING),
-        note=league.note,
+        note=f"{league.note} {left_out}".strip() if withheld else league.note,
         table=league_table(matches),
         matches=matches,
     )

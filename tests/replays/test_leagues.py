@@ -112,8 +112,12 @@ def test_results_are_blind_until_judging_is_over_and_rank_nobody(
         perform_step(step, game.round.pk)
     assert every_row() == before
 
+    assert league(world, game)["note"] == ""
+    withhold(world.admin, "A reason.", "a replay", [Pairing.objects.first().match.replay])
+    assert "withheld 1 of them, which the table does not count" in client.get(PAGE).text
     withhold(world.admin, "A reason.", "an entry", [game.round.entries.first().bundle])
     assert league(world, game)["table"] == []
+    assert "withheld 2 of them" in league(world, game)["note"]
     assert list(Match.objects.public().filter(sender=None)) == []
 
 
