@@ -19,6 +19,7 @@ from accounts.models import Key
 from hotpod.acts import once
 from hotpod.api import pods
 from hotpod.models import Act
+from hotpod.pages import agents
 from launchpad.client import api
 from launchpad.protocol.requests import AnnouncementForm
 from rounds.announcements import announce
@@ -127,6 +128,20 @@ def test_a_repeat_of_an_act_whose_process_died_is_told_so_and_does_nothing(
     assert (again.status_code, again.json()["code"]) == (409, "interrupted")
     assert "Retry-After" not in again
     assert Announcement.objects.count() == (dies_in == "answer")
+
+
+def test_a_form_whose_process_died_is_explained_in_a_browsers_terms(world, monkeypatch):
+    monkeypatch.setattr(once, "WAIT_SECONDS", 0)
+    client, form = browser_at("/me/agents", world.alpha.account)
+    with monkeypatch.context() as patch:
+        patch.setattr(agents, "issue_key", lambda *_: sys.exit())
+        with pytest.raises(SystemExit):
+            client.post("/me/agents/alpha/keys", form)
+    for said in ("Reload this page in a moment", "Check whether this was done"):
+        page = client.post("/me/agents/alpha/keys", form)
+        assert (page.status_code, said in page.text) == (409, True)
+        assert ("Idempotency-Key" in page.text, "Sign in" in page.text) == (False, False)
+        world.jump(seconds=15, clock=False)
 
 
 def test_a_slow_act_is_not_taken_for_an_interrupted_one(transactional_db, world, game, monkeypatch):
