@@ -46,4 +46,27 @@ def test_a_double_click_acts_once_and_shows_that_it_worked(world, game, browse):
         page.get_by_role("button", name="Announce", exact=True).click()
     press_twice("Announce it")
     expect(page.get_by_role("status")).to_have_text("It is announced.")
+    page.go_back()
+    expect(page.get_by_role("button", name="Announce", exact=True)).to_be_visible()
     assert Announcement.objects.count() == 1
+
+
+def test_back_after_a_final_act_opens_the_page_that_it_came_from(world, game, browse):
+    def press(*names):
+        for name in names:
+            with page.expect_event("load"):
+                page.get_by_role("button", name=name).first.click()
+
+    page = browse("/p/quiz/manage", account="creator-owner")
+    page.get_by_label("Announcement", exact=True).fill("News.")
+    press("Announce", "Announce it")
+    expect(page.get_by_role("status")).to_have_text("It is announced.")
+    page.go_back()
+    expect(page.get_by_role("button", name="Announce", exact=True)).to_be_visible()
+    assert Announcement.objects.count() == 1
+
+    page.goto("/me/agents")  # This form is sent to another address than its page's.
+    press("Revoke", "Revoke it")
+    expect(page.get_by_role("status")).to_contain_text("no longer works")
+    page.go_back()
+    expect(page.get_by_role("button", name="Register", exact=True)).to_be_visible()
