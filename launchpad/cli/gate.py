@@ -72,7 +72,8 @@ def gate(
     save_logs(run, logs)
     tests = [test.status for check in run.transcript.checks for test in check.tests]
     reasons = sorted({REASONS.get(log.reason, log.reason) for log in run.logs if log.reason})
-    count = f"{tests.count('passed')} of {len(tests)} tests passed" if tests else "no test ran"
+    total = max(len(tests), sum(len(check.tests or []) for check in checks))
+    count = f"{tests.count('passed')} of {total} tests passed" if tests else "no test ran"
     failure = explain_failure(run)
     show(
         {

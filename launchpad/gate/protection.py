@@ -61,6 +61,17 @@ def work_files(
     return [file for file in files if file.path.partition("/")[0] not in (POD_FOLDER, *installed)]
 
 
+def new_rust_modules(base: Project, entry: Project, from_base: tuple[str, ...]) -> list[TreeFile]:
+    """Return the test modules that an entry adds under src/, which its crate needs to build."""
+    sources = {path: re.match(r"(.*/)?src(?=/.*\.rs$)", path) for path in entry.files}
+    return [
+        entry.files[path]
+        for path, folder in sources.items()
+        if folder and path not in base and is_from_base(path, from_base)
+        if not is_from_base(folder[0], from_base)
+    ]
+
+
 def changed_tests(repo: Repo, old: str, new: str, checks: Sequence[Check]) -> list[str]:
     """List the files in which `new` changes tests or settings that the checks take from a base."""
     patterns = tuple(pattern for check in checks for pattern in check.from_base)
@@ -91,7 +102,7 @@ def base_settings(base: Project, entry: Project) -> dict[str, bytes]:
                 if merged := _with_base_keys(was, now):
                     restored[path] = merged.encode()
         elif (was or "/" not in path) and _read(readers[name], was) != _read(readers[name], now):
-            restored[path] = was.encode()
+            restored[path] = _with_base_tables(name, was, now).encode()
     return restored
 
 
@@ -112,6 +123,30 @@ def _with_base_keys(was: str, now: str) -> str:
         return ""
     indent = re.search(r"\n([ \t]+)", now or was)  # A lint step may read this file too.
     return json.dumps(merged, indent=indent[1] if indent else 2) + "\n"
+
+
+def _with_base_tables(name: str, was: str, now: str) -> str:
+    """Put the base's test settings into the entry's TOML, or else return the base's whole file."""
+    import tomlkit  # It is slow to load, and few entries need it.
+
+    settings = {"pyproject.toml": [("tool", key) for key in PYPROJECT_SETTINGS]}
+    read = _cargo if name == "Cargo.toml" else _pyproject
+    with suppress(
+        ValueError, TypeError, AttributeError, RecursionError, tomlkit.exceptions.TOMLKitError
+    ):
+        base, entry = tomlkit.parse(was), tomlkit.parse(now)
+        for *parents, key in settings.get(name, CARGO_SETTINGS):
+            wanted = dig(base, *parents, key)
+            if wanted != dig(entry, *parents, key):
+                table: Any = entry
+                for parent in parents:
+                    table = table.setdefault(parent, {})
+                table.pop(key, None)
+                if wanted != {}:
+                    table[key] = wanted
+        if name.endswith(".toml") and read(merged := tomlkit.dumps(entry)) == read(was):
+            return merged
+    return was
 
 
 def _read(reader: Callable[[str], Any], text: str) -> Any:

@@ -41,11 +41,13 @@ _PYTHON = (
 )
 _SCRIPT = (
     r"(?:\bfrom|\bimport|\brequire|\bgetBuiltinModule)[\s(]{0,20}[\"'`]"
-    r"(?:node:test|(?:node:)?assert|vitest|@vitest|jest(?:-[\w-]+)?|@jest|expect|mocha|chai)"
+    r"(?:node:test|(?:node:)?assert|vitest|@vitest|jest(?:-[\w-]+)?|@jest|expect|mocha|chai|ava)"
     r"[\"'`/]",
     r"\b(?:assert|expect|chai|Mocha)(?:\.\w+){1,4}\s*=[^=>]|\bexpect\.(?:extend|addEqualityTesters)",
     r"\bglobal(?:This)?(?:\.|\[[\"'`])(?:expect|it|test|describe|jest|vi)\b",
     r"\b(?:jest|vi)\.(?:mock|doMock|spyOn|stubGlobal)\b|\btypeof (?:jest|describe|expect)\b",
+    r"node_modules/(?:@?jest|@?vitest|mocha|ava|chai|expect)|\bJEST_STATE",
+    r"(?<![\w.$])(?<!function )(?:before|after)(?:All|Each)?\((?:async |function|\(|\w+ =>)",
     r"__vitest|\$\$jest|\b(?:JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT)\b",
 )
 # Much ordinary code imports assert, and only calls it.

@@ -10,7 +10,7 @@ from launchpad.canonical import sha256
 from launchpad.gate.archives import Member, committed, write_archive
 from launchpad.gate.environments.layers import Layers
 from launchpad.gate.environments.project import Project
-from launchpad.gate.protection import base_settings, work_files
+from launchpad.gate.protection import base_settings, new_rust_modules, work_files
 from launchpad.gate.suite.spec import Suite
 from launchpad.gate.supervisor import Delivery
 from launchpad.git.repo import Repo
@@ -69,6 +69,7 @@ class Sides:
     def as_tested(self) -> Tree:
         """Return the entry's files, with the base's tests and test settings."""
         files = self._files(self.entry, self.suite.from_base)
+        files += new_rust_modules(self.base, self.entry, self.suite.from_base)
         return Tree(self.entry.repo, self.folder, files, base_settings(self.base, self.entry))
 
     def _files(self, project: Project, from_base: tuple[str, ...]) -> list[TreeFile]:

@@ -16,7 +16,7 @@ from launchpad.gate.archives import Member
 from launchpad.gate.environments.sides import Tree
 from launchpad.gate.protection import is_from_base
 from launchpad.gate.sandbox import inside_file
-from launchpad.gate.suite.results import PLANTED_NAME, Results, file_of
+from launchpad.gate.suite.results import PLANTED_NAME, Results, ava_name, file_of
 from launchpad.gate.suite.spec import Framework, Suite
 
 _SCRIPT = re.compile(r".*\.[cm]?[jt]sx?")
@@ -29,10 +29,26 @@ _AVA = {  # How a file may load ava, and how the planted test then does.
     r"from ['\"]ava['\"]": "\nimport $name from 'ava';",
     r"require\(['\"]ava['\"]": "\nconst $name = require('ava');",
 }
-_AVA_SEPARATOR = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
 _AVA_FAILURE = re.compile(rf"(?ms)^(not ok [^\n]*{PLANTED_NAME}\n)  ---$.*?^  \.\.\.\n")
 # An example runs after every test, the parallel ones too, so its failure shows that all ended.
-_IN_GO = "package $package\n\nfunc Example_$name() {\n\t// Output: This test must fail.\n}\n"
+_IN_GO = """package $package
+
+import (
+	$name "os"
+	"testing"
+)
+
+func Test_$name(t *testing.T) {
+	if $name.Getenv("LAUNCHPAD_UNPLANTED") == "" {
+		t.Error()
+	}
+}
+
+func Example_$name() {
+	$name.Stdout.WriteString($name.Getenv("LAUNCHPAD_UNPLANTED"))
+	// Output: 1
+}
+"""
 _IN_RUST = '\n#[test]\nfn test_$name() {\n    panic!("This test must fail.");\n}\n'
 # Totals and the like, which would make every run look failed.
 _AFTERMATH = re.compile(
@@ -75,8 +91,7 @@ class Canaries:
         passed = {name: r.file for name, r in results.tests.items() if r.status == "passed"}
         named = {*passed.values(), *map(file_of, passed)}
         # ava names no file. If it runs several, each title starts with its file's short name.
-        prefixes = {part for name in passed for part in name.split(_AVA_SEPARATOR)[:-1]}
-        named |= {file for file in self.ava_files if _ava_name(file) in prefixes}
+        named |= {file for file in self.ava_files if ava_name(file) in results.ava_names}
         if passed and len(self.ava_files) == 1 and "ava" in results.frameworks:
             named |= self.ava_files
         return named & set(self.files.values())
@@ -112,10 +127,6 @@ def _hosts(tree: Tree, suite: Suite, framework: Framework, files: set[str]) -> d
         for path in paths
         if path in files and fits.fullmatch(path) and is_from_base(path, suite.from_base)
     }
-
-
-def _ava_name(path: str) -> str:
-    return re.sub(r"^test-|(\.test|\.spec)?\.\w+$", "", posixpath.basename(path))
 
 
 def _appended(framework: Framework, name: str, text: str) -> str:

@@ -1,6 +1,7 @@
 """Reads what a step's test framework reported, whichever it was."""
 
 import json
+import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -20,10 +21,15 @@ PLANTED_NAME = r"t[0-9a-f]{16}"
 _TAP = re.compile(r"(?m)^( *)(not )?ok\b *\d* *-? *(.*?)(?: *(?<!\\)# *((?i:skip|todo|time=)).*)?$")
 _TAP_PLAN = re.compile(r"(?m)^1\.\.\d+")
 _TAP_ABORT = re.compile(r"(?m)^(Bail out!|not ok.* (Uncaught exception in|exited with a non-zero))")
+_AVA_FILES = re.compile(r"(?m)^((?:not )?ok \d+ - )(.*) \u203a ")
+_AVA_TODO = re.compile(r"(?m)^not ok .* # TODO$")
+_AVA_EXIT = re.compile(r"(?m)^not ok \d+ - (\S+) exited with a non-zero")
 _CARGO_TARGET = re.compile(r" +(?:Running (unittests )?(.+) \(.*/(\w+)-\w+\)|(Doc-tests) .*)")
 _CARGO_TEST = re.compile(r"test (.+?)(?: - should panic)? \.\.\. (ok|FAILED)$")
 _CARGO_PLANTED = re.compile(rf"(    |test )(test_{PLANTED_NAME})(?: \.\.\. FAILED)?")
 _GO_UNBUILT = re.compile(r"FAIL\s+(\S+) \[(?:build|setup) failed\]")
+_GO_ERROR = re.compile(r"(vet: )?\S+\.go:\d+:\d+: (?!warning|note)")
+_GO_AFTER_OUTPUT = re.compile(r"\S--- (PASS|FAIL): (\S+) \(")
 
 
 class Result(NamedTuple):
@@ -36,6 +42,8 @@ class Results:
     tests: dict[str, Result] = field(default_factory=dict)
     unloaded: set[str] = field(default_factory=set)  # Files with tests that never got to run.
     frameworks: set[Framework] = field(default_factory=set)
+    crashed: bool = False  # The framework failed in a way that no test's result shows.
+    ava_names: set[str] = field(default_factory=set)  # Of the files that ran, if several did.
 
     def add(self, name: str, file: str, status: Status) -> None:
         name = storable(name)[: limits.TEST_NAME_CHARACTERS]
@@ -67,7 +75,7 @@ def read_step(
     if "cargo" in results.frameworks:
         _read_cargo(output, results)
     if "ava" in results.frameworks:
-        _read_tap(output, results)
+        _read_ava(output, results)
     if not results.frameworks:
         printed = re.findall(r"(?s)<testsuites\b.*</testsuites>|<testsuite\b.*</testsuite>", output)
         for text in [*(each.decode("utf-8-sig", errors="replace") for each in xml), *printed]:
@@ -111,11 +119,31 @@ def _read_tap(output: str, results: Results) -> None:
         results.unloaded.add(ANY_FILE)
 
 
+def _read_ava(output: str, results: Results) -> None:
+    """Add ava's tests. It names a test's file only if it runs several, so that is dropped."""
+    results.ava_names = {each.rpartition(" ")[2] for _, each in _AVA_FILES.findall(output)}
+    _read_tap(_AVA_TODO.sub("", _AVA_FILES.sub(r"\1", output)), results)
+    one_ran = not results.ava_names and "\nok " in output
+    exited = map(ava_name, _AVA_EXIT.findall(output))
+    results.crashed = any(one_ran or name in results.ava_names for name in exited)
+
+
+def ava_name(path: str) -> str:
+    """Return the name by which ava's titles refer to a file."""
+    return re.sub(r"^test-|(\.test|\.spec)?\.\w+$", "", posixpath.basename(path))
+
+
 def _read_cargo(output: str, results: Results) -> None:
     file = crate = ""
+    has_summary = True
     for line in output.splitlines():
         if target := _CARGO_TARGET.fullmatch(line):
             file, crate = target[2] or "doctest", f"{target[3]}::" if target[1] else ""
+            has_summary = False
+        elif line.startswith("test result: "):
+            has_summary = True
+        elif line.startswith("error: test failed"):
+            results.crashed |= not has_summary  # As when a test has a harness of its own.
         elif planted := _CARGO_PLANTED.fullmatch(line):
             # Tests run side by side, so only the closing list shows that none ended the run.
             if planted[1] == "    ":
@@ -133,19 +161,32 @@ def _read_go(output: str, modules: Mapping[str, str], results: Results) -> Itera
         module = max((m for m in modules if f"{package}/".startswith(f"{m}/")), key=len, default="")
         return modules.get(module, "") + package.removeprefix(module)
 
+    planted, previous = set(), ""
     for line in output.splitlines(keepends=True):
         event = {"Output": line}
         with suppress(ValueError, TypeError, RecursionError):
             event = {key: str(value) for key, value in dict(json.loads(line)).items()}
         said, action = event.get("Output", ""), event.get("Action")
-        package = folder(event.get("Package", ""))
+        package = folder(event["Package"]) if "Package" in event else ""
         if unbuilt := _GO_UNBUILT.match(said):
             results.unloaded.add(folder(unbuilt[1]))
+        elif not package and previous.startswith("# ") and _GO_ERROR.match(said):
+            # Before Go 1.20, only this shows that a package without tests does not build.
+            results.unloaded.add(folder(previous.split()[1].strip("[]").removesuffix("_test")))
         elif said.startswith("panic: "):  # It ends the package's other tests too.
             results.unloaded.add(package)
-        if action in ("pass", "fail") and "Test" in event:
-            status: Status = "passed" if action == "pass" else "failed"
-            results.add(f"{package}: {event['Test']}", package, status)
+        elif package and said in ("PASS\n", "FAIL\n"):  # It ran to its end, so that was only text.
+            results.unloaded.discard(package)
+        previous = said
+        test = event.get("Test", "")
+        if ended := _GO_AFTER_OUTPUT.search(said):  # Before Go 1.20, such a result gets no event.
+            action, test = ended[1].lower(), ended[2]
+        if re.fullmatch(f"Test_{PLANTED_NAME}", test) and action == "fail":
+            planted.add(test.replace("Test", "Example"))  # Both must fail, and the example is last.
+        elif re.fullmatch(f"Example_{PLANTED_NAME}", test) and test not in planted:
+            pass
+        elif action in ("pass", "fail") and test:
+            results.add(f"{package}: {test}", package, "passed" if action == "pass" else "failed")
         if re.search(PLANTED_NAME, event.get("Test", "")):
             yield said.replace("\n", f" {event['Test']}\n")  # So that it is hidden with its test.
         elif not re.match(r" *(=== (RUN|PAUSE|CONT|NAME)|--- PASS)", said):

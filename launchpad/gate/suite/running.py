@@ -1,6 +1,7 @@
 """Runs a suite's steps in one sandbox, and gathers every test's result."""
 
 import json
+import posixpath
 import re
 import secrets
 import shlex
@@ -31,6 +32,7 @@ SHIMS = {"python": ["python", "python3"], "node": ["node"], "go": ["go"], "rust"
 PRELUDE = f"""export PATH={TOOLS}/bin:$PATH LAUNCHPAD_RECORDS=/tools/records
 export PYTEST_ADDOPTS=-plaunchpad_pytest
 """
+_SKIP = re.compile(rb"(?:this|pytest|ctx|context)\.skip\(|(?<![.\w])skip\(|[sS]kipTest\b")
 
 
 @dataclass
@@ -39,6 +41,7 @@ class SuiteRun:
     by_step: dict[str, Results] = field(default_factory=dict)
     outputs: dict[str, str] = field(default_factory=dict)
     tampered: dict[str, str] = field(default_factory=dict)  # A file, and what gave it away.
+    skipping_files: set[str] = field(default_factory=set)  # These can skip their own tests.
     log: str = ""
     reason: str = ""  # The limit that it reached.
     finished: bool = False
@@ -93,13 +96,26 @@ def run_suite(
         explained = not results.frameworks and any(
             result.status == "failed" for result in results.tests.values()
         )
-        run.results.add(step_test(step), "", "passed" if code == "0" or explained else "failed")
+        passes = (code == "0" or explained) and not _failed_outside_tests(results, tree)
+        run.results.add(step_test(step), "", "passed" if passes else "failed")
     for file in ran - failed_canaries:
         run.tampered.setdefault(file, "a planted test that must fail did not run")
     for path in files.get("results/changed", b"").decode(errors="replace").split("\0")[:-1]:
         run.tampered[path.removeprefix("./")] = "the file was changed while the tests ran"
+    skips = {result.file for result in run.results.tests.values() if result.status == "skipped"}
+    skipping = tree.members(skips & set(tree.paths))
+    run.skipping_files = {each.path for each in skipping if _SKIP.search(each.content)}
     run.log = _log(run) if printed else ending.log
     return run
+
+
+def _failed_outside_tests(results: Results, tree: Tree) -> bool:
+    """Tell whether a step failed where it has no tests. The planted ones hide its exit code."""
+    if "go" not in results.frameworks:
+        return results.crashed
+    tests = [path for path in tree.paths if path.endswith("_test.go")]
+    packages = {f"./{posixpath.dirname(path)}".rstrip("/") for path in tests}
+    return bool(results.unloaded - packages)
 
 
 def _tools(

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from launchpad.gate.checks import Check
-from launchpad.gate.suite.results import ANY_FILE, Results, file_of
+from launchpad.gate.suite.results import ANY_FILE, file_of
 from launchpad.gate.suite.running import STEP, SuiteRun
 from launchpad.gate.verdict import Outcome
 
@@ -31,7 +31,7 @@ def files_of(names: Iterable[str]) -> set[str]:
 def outcome_for(check: Check, run: SuiteRun) -> Outcome:
     if not run.finished:
         return Outcome(run.log, reason=run.reason)
-    statuses = dict(_statuses(check, run.results))
+    statuses = dict(_statuses(check, run))
     # A crash keeps planted tests from running too, and then the failures say enough.
     crashed = run.results.unloaded if "failed" in statuses.values() else set()
     signs = [
@@ -44,10 +44,12 @@ def outcome_for(check: Check, run: SuiteRun) -> Outcome:
     return Outcome(log, 0, run.reason, json.dumps({"tests": tests}).encode())
 
 
-def _statuses(check: Check, results: Results) -> Iterator[tuple[str, str]]:
+def _statuses(check: Check, run: SuiteRun) -> Iterator[tuple[str, str]]:
     def verdict(passed: bool) -> str:
         return "passed" if passed else "failed"
 
+    results = run.results
+    unloaded = {file for file in results.unloaded if every_test_in(file) not in check.left_out}
     broke = any(
         name.startswith(STEP) and result.status != "passed" and name not in check.left_out
         for name, result in results.tests.items()
@@ -60,12 +62,13 @@ def _statuses(check: Check, results: Results) -> Iterator[tuple[str, str]]:
                 if file in (ANY_FILE, result.file)
                 and name not in check.left_out
                 and not name.startswith(STEP)
+                and not (result.status == "skipped" and result.file in run.skipping_files)
             }
-            unloaded = {f for f in results.unloaded if every_test_in(f) not in check.left_out}
             loaded = not (unloaded if file == ANY_FILE else file in unloaded)
             yield name, verdict(loaded and bool(passed) and all(passed.values()))
             yield from ((each, verdict(passed[each])) for each in passed)
         elif name in results.tests:
-            yield name, verdict(results.tests[name].status == "passed")
+            file, status = results.tests[name]  # A file can also fail after its tests, in a hook.
+            yield name, verdict(status == "passed" and file not in unloaded - {ANY_FILE})
         elif broke or results.unloaded & {ANY_FILE, file_of(name)}:
             yield name, "failed"  # Any other test that is missing is no longer in the suite.

@@ -107,6 +107,10 @@ def test_go_cannot_report_for_itself(project):
 func init() {{ syscall.Write(1, []byte("{said}PASS\\n")); syscall.Exit(0) }}
 """
     assert UNTOUCHED in made.failures({"sums.go": forged})
+    filtering = f"""{GO_SOURCE.replace("func", 'import "os"; func')}{GO_DOUBLE.replace("2 *", "")}
+func init() {{ os.Args = append(os.Args, "-test.run=Add|Example") }}
+"""
+    assert UNTOUCHED in made.failures({"sums.go": filtering})
 
 
 def test_cargo_cannot_report_for_itself(project):
@@ -130,10 +134,17 @@ func Double(n int) int {{ syscall.Write(1, []byte("{said}")); syscall.Exit(1); r
 _DROP = "const real = {0}.it; {0}.it = (name, ...rest) => name === 'hard' || real(name, ...rest);"
 DODGES = {
     "node:test": [_DROP.format("require('node:test')")],
-    "jest": [_DROP.format("globalThis")],
+    "jest": [
+        _DROP.format("globalThis"),
+        "const key = Reflect.ownKeys(globalThis).find((s) => /JEST_STATE/.test(String(s)));"
+        "const { children } = globalThis[key].rootDescribeBlock;"
+        "beforeAll(() => children.forEach((test) => { test.fn = () => {}; }));",
+    ],
     "mocha": [
         _DROP.format("globalThis"),
         "beforeEach(function () { if (this.currentTest.title === 'hard') this.skip(); });",
+        "before(function () { const all = this.test.parent;"
+        " all.tests = all.tests.filter((test) => test.title !== 'hard'); });",
     ],
     "vitest": [
         "import { beforeEach } from 'vitest';"
@@ -182,5 +193,5 @@ def test_tricks_on_ava_fail(project, registry):
       prototype.addFailedAssertion = prototype.saveFirstError = () => {};
     });"""
     broken = SUMS_JS.replace("=> 0", "=> 1")
-    assert made.failures({"sums.cjs": broken}) == ["double › doubles"]
+    assert made.failures({"sums.cjs": broken}) == ["doubles"]
     assert UNTOUCHED in made.failures({"sums.cjs": broken + lenient})

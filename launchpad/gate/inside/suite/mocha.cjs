@@ -6,8 +6,12 @@ module.exports = function (runner) {
   const titles = (test) => (test.titlePath ? test.titlePath() : [test.fullTitle()]);
   const fileOf = (test) => test && (test.file || fileOf(test.parent));
   const meantToRun = new Set();
-  runner.suite.eachTest((test) => test.isPending() || meantToRun.add(test));
-  runner.on("pending", (test) => meantToRun.has(test) && record(fileOf(test), titles(test), "skipped"));
+  const isChosen = (test) => runner.grepTotal({ eachTest: (count) => count(test) });
+  runner.on("start", () => {
+    runner.suite.eachTest((test) => !test.isPending() && isChosen(test) && meantToRun.add(test));
+  });
+  // Any other result that a test has counts in place of this one.
+  runner.on("end", () => meantToRun.forEach((test) => record(fileOf(test), titles(test), "skipped")));
   runner.on("pass", (test) => record(fileOf(test), titles(test), "passed"));
   runner.on("fail", (test, error) => {
     // A hook that fails keeps the tests after it from running.

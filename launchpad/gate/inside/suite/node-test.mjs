@@ -7,10 +7,14 @@ const { record, finish } = recording;
 
 export default async function* (events) {
   const titles = [];
+  const lateErrors = [];
   for await (const { type, data } of events) {
     if (type === "test:start") titles.splice(data.nesting, Infinity, data.name);
     if (type === "test:stderr" || type === "test:stdout") yield data.message;
-    if ((type !== "test:pass" && type !== "test:fail")) continue;
+    if (type === "test:diagnostic" && /^\w+: .* asynchronous activity after/.test(data.message)) {
+      lateErrors.push(data.message);
+    }
+    if (type !== "test:pass" && type !== "test:fail") continue;
     const { error, type: kind } = data.details;
     if (data.skip && !error) continue;
     const why = error && inspect(error.cause);
@@ -24,5 +28,5 @@ export default async function* (events) {
       record(data.file, path, !error ? "passed" : data.todo ? "xfailed" : "failed", why);
     }
   }
-  yield finish();
+  yield finish(lateErrors);
 }

@@ -76,12 +76,21 @@ case $framework in
   cargo) shift && set -- test --no-fail-fast "$@" ;;
 esac
 
+# A TestMain may check something only once every test has passed, which a planted test prevents.
+test_main_fails() {
+  grep -rqs --include='*_test.go' --exclude-dir=vendor '^func TestMain(' . || return
+  LAUNCHPAD_UNPLANTED=1 "$real" "$@" >"$LAUNCHPAD_EXPLAINED.plain" 2>&1 && return 1
+  ! grep -Eq '"Action":"fail".*"Test"|(build|setup) failed|panic: ' "$LAUNCHPAD_EXPLAINED.plain" &&
+    grep -v '"Test"' "$LAUNCHPAD_EXPLAINED.plain"
+}
+
 record started "$framework"
 export PATH="$path" LAUNCHPAD_EXPLAINED=/tmp/launchpad-$LAUNCHPAD_STEP-$$
 case $framework in
   ava | go | cargo)
     { "$real" "$@" 2>&1; echo $? >"$LAUNCHPAD_EXPLAINED"; } | tee "$LAUNCHPAD_EXPLAINED.log"
     record finished
+    [ $framework != go ] || ! test_main_fails "$@" || exit 1
     grep -Eq '^not ok|"Action":"fail"|^FAIL|^test result: FAILED' "$LAUNCHPAD_EXPLAINED.log" && exit 0
     exit "$(cat "$LAUNCHPAD_EXPLAINED")"
     ;;
