@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from launchpad.cli.output import tell
-from launchpad.errors import Refusal
+from launchpad.errors import MachineFault, Refusal
 from launchpad.gate.checks import CHECKS_FOLDER, POD_FOLDER, Check, read_checks
 from launchpad.gate.environments.project import Project
 from launchpad.gate.environments.setup import Setup, set_up
@@ -29,6 +29,7 @@ from launchpad.podfile import POD_FILE
 from launchpad.starters.adopting import adopt
 from launchpad.starters.check_files import check_files
 from launchpad.starters.stacks import fitting_image, plans_for
+from launchpad.starters.stacks.plan import Plan
 
 # To look for flaky tests. It is short, since somebody waits and the site tries the check again.
 SECONDS_FOR_RUNS = 2
@@ -93,15 +94,25 @@ def require_committed(checkout: Worktree, named: Collection[Path]) -> None:
         )
 
 
+def _runner(name: str | None, checkout: Worktree, plan: Plan) -> Runner:
+    """Open the runner that is named, or else the local one, or else an image that fits."""
+    if name or not (no_sandbox := local_sandbox_fault()):
+        return open_runner(pin_runner(name or LOCAL, checkout.path))
+    try:
+        return open_runner(pin_runner(fitting_image(plan) or DEFAULT_IMAGE, checkout.path))
+    except MachineFault as fault:
+        if fault.code == "no_engine":
+            fault.remedy += f" The local runner would do too, but: {no_sandbox.with_remedy}"
+        raise
+
+
 @contextmanager
 def adopted(checkout: Worktree, runner_name: str | None, tests: Sequence[str]) -> Iterator[Base]:
     """Make a check of the project's own tests, as `launchpad pod init` does."""
     head = checkout.resolve("HEAD")
     require_whole_tree(checkout, head)
     plans = plans_for(Project(checkout, head), None, tests)
-    if runner_name is None:
-        runner_name = (fitting_image(plans[0]) or DEFAULT_IMAGE) if local_sandbox_fault() else LOCAL
-    runner = open_runner(pin_runner(runner_name, checkout.path))
+    runner = _runner(runner_name, checkout, plans[0])
     suites = [Suite(plan.environment, plan.steps, plan.from_base) for plan in plans]
     adoption = adopt(checkout, suites, runner, tell=tell, seconds_for_runs=SECONDS_FOR_RUNS)
     required = adoption.required

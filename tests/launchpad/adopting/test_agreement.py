@@ -48,8 +48,9 @@ def test_cargo(project):
     assert made.failures({"src/lib.rs": RUST_SOURCE.replace("{ 0 }", "{ 1 }")}) == [
         "step: cargo test"
     ]
+    added = '[[test]]\nname = "mine"\n[dependencies]\nops = { path = "ops" }\n'
     honest = {
-        "Cargo.toml": f'{manifest}[[test]]\nname = "mine"\n[dependencies]\nops = {{ path = "ops" }}\n',
+        "Cargo.toml": manifest + added,
         "tests/mine.rs": "",
         "ops/Cargo.toml": RUST["Cargo.toml"].replace("sums", "ops"),
         "ops/src/lib.rs": "pub const ONE: i32 = 1;",

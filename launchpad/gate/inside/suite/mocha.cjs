@@ -5,6 +5,7 @@ const { record, finish } = require("./record.cjs");
 module.exports = function (runner) {
   const titles = (test) => (test.titlePath ? test.titlePath() : [test.fullTitle()]);
   const fileOf = (test) => test && (test.file || fileOf(test.parent));
+  const otherErrors = [];
   const meantToRun = new Set();
   const isChosen = (test) => runner.grepTotal({ eachTest: (count) => count(test) });
   runner.on("start", () => {
@@ -17,6 +18,7 @@ module.exports = function (runner) {
     // A hook that fails keeps the tests after it from running.
     const status = test.type === "hook" ? "unloaded" : "failed";
     record(fileOf(test), titles(test), status, error?.stack ?? error);
+    if (!fileOf(test)) otherErrors.push("A hook outside every suite failed.");
   });
-  runner.on("end", () => process.stdout.write(finish()));
+  runner.on("end", () => process.stdout.write(finish(otherErrors)));
 };
