@@ -3,6 +3,7 @@
 from django.urls import include, path, re_path
 
 from hotpod.pages import django_admin
+from hotpod.race.page import race_page
 from hotpod.web.health import healthz
 from hotpod.web.metrics import metrics
 from hotpod.wheel import download_wheel
@@ -14,6 +15,7 @@ urlpatterns = [
     re_path(r"^wheels/(?P<digest>[0-9a-f]{64})/(?P<name>[\w.-]+\.whl)$", download_wheel),
     path("healthz", healthz),
     path("metrics", metrics),
+    path("p/<slug:slug>/race", race_page),
     path("", include("hotpod.pages.judge.urls")),
     path("", include("hotpod.pages.creator.urls")),
     path("", include("hotpod.pages.operator")),

@@ -53,7 +53,7 @@ def pick(
     ] = None,
     reason: Annotated[
         str, Option(help="To overrule a model, name a criterion, as in 'Correctness: ...'.")
-    ] = "It is the creator's pick.",
+    ] = "",
     data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:

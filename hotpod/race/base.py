@@ -79,7 +79,8 @@ def require_committed(checkout: Worktree, named: Collection[Path]) -> None:
     """Refuse work that the agents would not get, other than the files `named` for the race."""
     options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all"]
     status = os.fsdecode(checkout.run("--no-optional-locks", "status", *options))
-    spared = [path.resolve() for path in named]
+    resolved = [path.resolve() for path in named]
+    spared = [path for path in resolved if not checkout.path.is_relative_to(path)]
     paths = [
         line[3:]
         for line in status.split("\0")[:-1]

@@ -16,6 +16,9 @@ class Race(models.Model):
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["repository", "number"], name="one_race")]
 
+    def get_absolute_url(self) -> str:
+        return f"{self.round.pod.get_absolute_url()}/race"
+
 
 class Result(models.TextChoices):
     PASS = "pass"

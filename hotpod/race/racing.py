@@ -57,8 +57,29 @@ def run_race(
     race, attempts = _record(base, round, specs)
     work = Work(base, round.pod.slug, task, title, timeout, folder_of(race))
     tell(f"Race {race.number} has started. Each agent goes by a letter. Logs: {work.logs}")
-    trees = work.run(attempts)
+    try:
+        _score(race, work, work.run(attempts), hidden_opening, cross_tests=cross_tests)
+    except KeyboardInterrupt:
+        if not race.is_scored:
+            tell(
+                f"Race {race.number} was cut short, and cannot be picked. The agents' work is on"
+                f" the branches race-{race.number}-*. `hotpod races show {race.number} --json`"
+                " says which agent made each."
+            )
+            raise
+        tell("The cross-tests were skipped.")
+    return race
 
+
+def _score(
+    race: Race,
+    work: Work,
+    trees: Mapping[Attempt, str],
+    hidden_opening: bytes | None,
+    *,
+    cross_tests: bool,
+) -> None:
+    base, round = work.base, race.round
     with ThreadPoolExecutor(GATES_AT_ONCE) as pool:
         try:
             tell("Running the gate on each entry, and then again as the site.")
@@ -70,7 +91,6 @@ def run_race(
                 _cross_test(base, {attempt: trees[attempt] for attempt in entries}, pool)
         finally:
             pool.shutdown(cancel_futures=True)
-    return race
 
 
 def _tried(base: Base, paths: Sequence[Path]) -> HiddenChecks:

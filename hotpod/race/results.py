@@ -13,6 +13,8 @@ from judging.models import HiddenRun, Verdict
 EVIDENCE = "evidence.zip"
 UNKNOWN = "-"
 
+Row = dict[str, str | None]
+
 
 def folder_of(race: Race) -> Path:
     """Return the folder with a race's logs and evidence."""
@@ -67,36 +69,52 @@ def _entry(race: Race, attempt: Attempt) -> dict[str, Any]:
 
 
 def describe(result: dict[str, Any]) -> list[str]:
-    """Write the result for a person. An entry that can still be picked does not name its agent."""
-    entries = sorted(result["entries"], key=lambda entry: entry["label"])
-    is_blind = result["state"] != "settled"
-    rows = [
-        _row(each, is_blind=is_blind and each["result"] in (None, Result.PASS)) for each in entries
-    ]
-    lines = [f"Race {result['race']}: {result['title']} ({result['state']})", "", *table(rows)]
-    if authors := sorted({author for entry in entries for author in entry["cross_tests"]}):
-        matrix = [
-            {"": entry["label"]}
-            | {f"Tests of {a}": _count(entry["cross_tests"][a]) for a in authors}
-            for entry in entries
-            if entry["cross_tests"]
-        ]
-        lines += [
-            "",
-            "Cross-tests, which decide nothing. A test can itself be wrong.",
-            *table(matrix),
-        ]
-    details = [f"{entry['label']}: {entry['detail']}" for entry in entries if entry["detail"]]
-    lines += ["", *details, f"Logs: {Path(entries[0]['logs']).parent}"]
+    """Write the result for a terminal."""
+    entries = result["entries"]
+    lines = [f"Race {result['race']}: {result['title']} ({result['state']})", ""]
+    lines += table(entry_rows(result))
+    if matrix := cross_test_rows(result):
+        lines += ["", "Cross-tests, which decide nothing. A test can itself be wrong."]
+        lines += table(matrix)
+    lines += ["", *failures(result), f"Logs: {Path(entries[0]['logs']).parent}"]
     lines += [f"Evidence: {result['evidence']}"] if result["evidence"] else []
     return lines + [f"To keep the winner: git merge {e['branch']}" for e in entries if e["won"]]
 
 
-def _row(entry: dict[str, Any], *, is_blind: bool) -> dict[str, str | None]:
+def entry_rows(result: dict[str, Any]) -> list[Row]:
+    """Return a row for each entry. One that can still be picked does not name its agent."""
+    entries = by_label(result)
+    pickable = [each for each in entries if each["result"] in (None, Result.PASS)]
+    blind = [] if result["state"] == "settled" else pickable
+    # Where only some agents report a figure, it would show which agent is which.
+    hidden = {key: None for key in ("tokens", "cost_usd") if any(e[key] is None for e in blind)}
+    return [
+        _row(each | hidden | {"agent": "(hidden)"} if each in blind else each) for each in entries
+    ]
+
+
+def cross_test_rows(result: dict[str, Any]) -> list[Row]:
+    return [
+        {"": entry["label"]} | {f"Tests of {a}": _count(tests[a]) for a in sorted(tests)}
+        for entry in by_label(result)
+        if (tests := entry["cross_tests"])
+    ]
+
+
+def failures(result: dict[str, Any]) -> list[str]:
+    return [f"{each['label']}: {each['detail']}" for each in by_label(result) if each["detail"]]
+
+
+def by_label(result: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return the entries in an order that does not show their agents."""
+    return sorted(result["entries"], key=lambda entry: entry["label"])
+
+
+def _row(entry: dict[str, Any]) -> Row:
     change = entry["change"]
     return {
         "": entry["label"],
-        "Agent": "(hidden)" if is_blind else entry["agent"],
+        "Agent": entry["agent"],
         "Result": "won" if entry["won"] else entry["result"],
         "Gate": _count(entry["tests"]),
         "Hidden": _count(entry["hidden"]),
@@ -118,9 +136,14 @@ def _formatted(value: float | None, form: str) -> str | None:
     return None if value is None else form.format(value)
 
 
-def table(rows: Sequence[dict[str, str | None]]) -> list[str]:
-    """Align rows under their keys, without the columns in which nothing is known."""
+def cells_of(rows: Sequence[Row]) -> list[list[str]]:
+    """Return the headings and then each row, without the columns in which nothing is known."""
     heads = [head for head in rows[0] if any(row[head] for row in rows)]
-    cells = [heads, *([row[head] or UNKNOWN for head in heads] for row in rows)]
+    return [heads, *([row[head] or UNKNOWN for head in heads] for row in rows)]
+
+
+def table(rows: Sequence[Row]) -> list[str]:
+    """Align rows under their keys."""
+    cells = cells_of(rows)
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in cells]

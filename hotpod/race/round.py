@@ -12,6 +12,7 @@ from accounts.models import Account, Agent
 from accounts.standing import disclose
 from hotpod.clock.steps import STEPS, due_steps, perform_step
 from hotpod.race.base import Base
+from judging.seats import decline, outstanding_seats
 from judging.unjudged import go_on_without_judges
 from launchpad import limits
 from launchpad.canonical import sha256
@@ -109,8 +110,15 @@ def reveal_and_rerun(
         reveal(agent, round, opening)
     if hidden and entries:
         reveal_hidden(creator(), round, hidden)
+    rerun_without_judges(round)
+
+
+def rerun_without_judges(round: Round) -> None:
+    """Bring the round to its pick. A model that is scoring another race gives up its seat here."""
     advance(round)
     if round.phase == Phase.JUDGING:
+        for seat in outstanding_seats().filter(round=round):
+            decline(seat.agent, round)
         go_on_without_judges(creator(), round)
         advance(round)
     if round.phase == Phase.JUDGING:

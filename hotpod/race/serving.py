@@ -22,8 +22,7 @@ from launchpad.cli.output import tell
 from launchpad.errors import MachineFault, Refusal
 from launchpad.gate.dependencies.cache import cache_folder
 from launchpad.rulebook.phases import Phase
-
-JUDGE = "model-judge"
+from launchpad.sealing.commitment import new_salt
 
 
 @contextmanager
@@ -38,7 +37,7 @@ def serve_for_the_pick(race: Race, when_settled: Callable[[], None]) -> None:
     """Serve until Ctrl-C."""
     with suppress(KeyboardInterrupt), _served() as (server, url):
         token = invite(CREATOR, admin=False, reason="To see a race.")
-        page = race.round.get_absolute_url() + ("" if race.round.ended_at else "/manage")
+        page = race.get_absolute_url()
         tell(f"\nIn the browser, until Ctrl-C: {url}/sign-in/{token}?next={page}")
         while server.poll() is None:
             time.sleep(1)
@@ -53,7 +52,8 @@ def judge_by_model(race: Race, options: Sequence[str]) -> None:
     require_open(race)
     if (round := race.round).phase == Phase.PICKING:
         raise Refusal("already_judged", f"A model has already scored race {race.number}.")
-    key = grant_key(JUDGE, JUDGE, reason="To score a race.")
+    name = f"model-judge-{new_salt()[:6]}"  # A judge that has failed is not seated again.
+    key = grant_key(name, name, reason="To score a race.")
     judge = agent_with_key(key)
     assert judge
     try:
@@ -70,4 +70,8 @@ def judge_by_model(race: Race, options: Sequence[str]) -> None:
         give_up_key(key)
     advance(round)
     if ended.returncode:
-        raise MachineFault("not_scored", "The model gave no scores, for the reason above.")
+        raise MachineFault(
+            "not_scored",
+            "The model gave no scores, for the reason above.",
+            remedy="Try again, or pick without it.",
+        )

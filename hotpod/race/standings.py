@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from scipy import stats
 
 from hotpod.race.models import Attempt, Result
-from hotpod.race.results import has_won, table
+from hotpod.race.results import Row, has_won, table
 
 CONFIDENCE = 0.95
 
@@ -104,7 +104,7 @@ def _beats(own: Sequence[Run], rival: Sequence[Run]) -> bool:
 def describe_standings(standings: dict[str, Any]) -> list[str]:
     if not (agents := standings["agents"]):
         return ["No race has finished on this repository."]
-    rows: list[dict[str, str | None]] = [
+    rows: list[Row] = [
         {
             "Agent": row["agent"],
             "Races": str(row["races"]),

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from hotpod.race.agents.copies import Copy, agent_copy
-from hotpod.race.agents.running import run_agent
+from hotpod.race.agents.running import STOPPED, run_agent
 from hotpod.race.agents.specs import AgentSpec
 from hotpod.race.base import Base
 from hotpod.race.models import Attempt, Result
@@ -20,6 +20,7 @@ from launchpad.errors import Problem
 from launchpad.gate.run import GateRun, explain_failure, run_gate
 from launchpad.text import printable
 
+SIGNAL_SECONDS = 1
 RESULTS = {"crashed": Result.CRASHED, "timeout": Result.TIMEOUT, "stopped": Result.TIMEOUT}
 
 
@@ -91,6 +92,10 @@ class Work:
                 attempt.result = Result.NO_CHANGE
         except Problem as problem:
             attempt.result, attempt.detail = Result.CRASHED, printable(problem.message)
+            # Ctrl-C also ends the git that makes a copy, perhaps before this process sees it.
+            if attempt.seconds is None and self.stop.wait(SIGNAL_SECONDS):
+                attempt.result, attempt.detail = RESULTS["stopped"], STOPPED
+                attempt.was_stopped = True
         attempt.save()
         connection.close()
         progress.remove_task(line)

@@ -23,6 +23,7 @@ Ending = Literal["finished", "crashed", "timeout", "stopped"]
 REAPER = Path(__file__).with_name("reaper.py")
 POLL_SECONDS = 0.02
 DETAIL_CHARACTERS = 300
+STOPPED = "The race was stopped."
 PRIVATE_PREFIXES = ("GIT_", "HOTPOD_", "LAUNCHPAD_", "DJANGO_")
 # These tell tools where a project is, so they must not lead to the user's checkout.
 LOCATIONS = {"PATH", "PYTHONPATH", "NODE_PATH", "OLDPWD", "VIRTUAL_ENV", "CONDA_PREFIX", "_"}
@@ -59,7 +60,7 @@ def run_agent(
 
     def interruption() -> tuple[Ending, str] | None:
         if stop.is_set():
-            return "stopped", "The race was stopped."
+            return "stopped", STOPPED
         if time.monotonic() - started >= timeout:
             return "timeout", f"It did not finish in {timeout:g} seconds."
         if preset and preset.waits_after and preset.waits_after in _first_lines(log):

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import signal
 import time
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 
 from launchpad.verify import verify_evidence
 from tests.hotpod.race.conftest import ADD, unit_test
+from tests.support.browser import assert_accessible, chromium  # noqa: F401
 from tests.support.git import commit, git
 
 pytestmark = pytest.mark.slow
@@ -90,6 +92,8 @@ def test_a_race_reports_each_agent_and_leaves_only_branches(checkout, tmp_path):
 
 def test_a_model_scores_the_entries_and_the_pick_is_made_on_a_private_site(checkout, model):
     entries = by_agent(checkout.run("race", TASK, RIGHT, SQUARE, "--no-cross-tests", "--json"))
+    model.replies = [(401, "{}", {})]
+    checkout.run("races", "judge", f"--endpoint={model.url}", "--model=example", code=2)
     model.reply_to = lambda entry: {"scores": [9, 9] if "2 * n" in entry else [2, 2]}
     scored = checkout.run("races", "judge", f"--endpoint={model.url}", "--model=example", "--json")
     assert [entry["model_points"] for entry in scored["entries"]] == [27, 6]
@@ -99,12 +103,68 @@ def test_a_model_scores_the_entries_and_the_pick_is_made_on_a_private_site(check
     with checkout.start("races", "open") as server:
         link = next(line for line in server.stderr if "/sign-in/" in line).split()[-1]
         site, page = link.partition("/sign-in/")[0], link.partition("next=")[2]
-        assert httpx.get(site + page.removesuffix("/manage")).status_code != 200
+        assert httpx.get(site + page).status_code != 200
         picked = checkout.run("races", "pick", entries["right"]["label"], "--json")
         assert "settled" in server.stdout.readline()
         server.send_signal(signal.SIGINT)
         assert server.wait() == 0
     verify_evidence(Path(picked["evidence"]))
+
+
+def test_the_page_compares_blind_and_takes_the_pick_after_a_model_failed(checkout, model, chromium):  # noqa: F811
+    right = by_agent(checkout.run("race", TASK, RIGHT, SQUARE, "--json"))["right"]
+    model.replies = [(401, "{}", {})]
+    checkout.run("races", "judge", f"--endpoint={model.url}", "--model=example", code=2)
+    with checkout.start("races", "open") as server, chromium.new_context() as context:
+        page = context.new_page()
+        page.goto(next(line for line in server.stderr if "/sign-in/" in line).split()[-1])
+        page.get_by_role("button", name="Sign in as you").click()
+        button = page.get_by_role("button", name=f"Pick {right['label']}")
+        button.wait_for()
+        text = page.inner_text("main")
+        assert all(each in text for each in ("return 2 * n", "return n * n", "Cross-tests"))
+        assert "square" not in page.content()
+        assert_accessible(page)
+        button.click()
+        page.get_by_text("The pick is final.").wait_for()
+        assert checkout.run("races", "show", "--json")["state"] == "awaits the pick"
+        button.click()
+        page.get_by_text(f"git merge {right['branch']}").wait_for()
+        assert "square" in page.inner_text("main")
+        assert "settled" in server.stdout.readline()
+    verify_evidence(Path(checkout.run("races", "show", "--json")["evidence"]))
+
+
+def test_ctrl_c_while_the_copies_are_made_counts_against_no_agent(checkout, tmp_path):
+    """A stand-in for git sends the Ctrl-C as it starts to pack a copy's history."""
+    (stand_in := tmp_path / "bin/git").parent.mkdir()
+    stand_in.write_text(
+        '#!/bin/sh\ncase "$*" in *--missing=allow-any*) kill -INT 0;; esac\n'
+        f'exec {shutil.which("git")} "$@"\n'
+    )
+    stand_in.chmod(0o755)
+    path = f"{stand_in.parent}:{os.environ['PATH']}"
+    (entry,) = checkout.run("race", TASK, RIGHT, "--json", PATH=path)["entries"]
+    assert entry["detail"] == "The race was stopped."
+    assert checkout.run("races", "standings", "--json")["agents"] == []
+
+
+@pytest.mark.parametrize(
+    ("moment", "code", "told"),
+    [("Running the gate on each", 130, "branches race-1-*"), ("on the others", 0, "races pick")],
+)
+def test_ctrl_c_after_the_agents_says_what_is_left(checkout, moment, code, told):
+    with checkout.start("race", TASK, RIGHT, SQUARE) as process:
+        next(line for line in process.stderr if moment in line)
+        os.killpg(process.pid, signal.SIGINT)
+        assert told in "".join(process.communicate())
+    assert process.returncode == code
+
+
+def test_a_data_folder_around_the_checkout_hides_no_uncommitted_work(checkout):
+    checkout.data = checkout.path.parent
+    (checkout.path / "notes.txt").write_text("mine")
+    assert checkout.run("race", TASK, RIGHT, "--json", code=1)["paths"] == ["notes.txt"]
 
 
 def test_ctrl_c_stops_the_agents_and_keeps_what_was_finished(checkout, tmp_path):
