@@ -87,14 +87,13 @@ class Endpoint(APIView):
 
     def raw_body(self, what: str, limit: int) -> bytes:
         """Return the body. One that declares too large a length is refused before it is read."""
-        request = self.request._request
-        if "Transfer-Encoding" in request.headers:
+        if "Transfer-Encoding" in self.request.headers:
             raise WrongUsage(
                 "length_required",
                 "The body came in chunks.",
                 remedy="Send it in one piece, with a Content-Length.",
             )
-        declared = int(request.headers.get("Content-Length") or 0)
+        declared = int(self.request.headers.get("Content-Length") or 0)
         limits.check_size(what, declared, limit, remedy="Nothing was kept. Send a smaller one.")
         if len(self._content) != declared:
             raise WrongUsage("body_cut_short", f"{what} was cut short.", remedy="Send it again.")
@@ -102,7 +101,7 @@ class Endpoint(APIView):
 
     @cached_property
     def _content(self) -> bytes:
-        return self.request._request.read()
+        return self.request.read()
 
     def body(self, model: type[D], what: str = "The request", limit: int = limits.FORM_BYTES) -> D:
         return model.parse(self.raw_body(what, limit) or b"{}", what)

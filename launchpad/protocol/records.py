@@ -333,7 +333,7 @@ class RunFacts(Document):
 
 
 class EntryRerun(RoundRecord, RunFacts):
-    """Its `artifacts` are numbered. Their names and `no_run` are in the file `details`.
+    """A re-run of an entry. The file `details` has `no_run` and the numbered `artifacts`' names.
 
     Version 0.1 had no such file, and put that text in the record.
     """

@@ -36,7 +36,7 @@ def arrived(mailoutbox):
 
 @pytest.fixture
 def mail_server_down(settings):
-    """Real SMTP, to a port of our own that takes no connection. Call it to mend things."""
+    """Real SMTP, to a port of our own that takes no connection. Call it to fix that."""
     working = settings.EMAIL_BACKEND
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
