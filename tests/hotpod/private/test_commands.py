@@ -11,7 +11,8 @@ from django.test import Client
 
 from accounts.models import Account
 from hotpod.config.folders import PRIVATE_MARK
-from hotpod.demo.site import HOTPOD, neutral_environment
+from hotpod.config.processes import HOTPOD
+from hotpod.demo.site import neutral_environment
 from tests.launchpad.cogolf.matches import encoded, short_match
 from tests.support.api import Caller
 from tests.support.game import DEFECT, Game
