@@ -1,3 +1,4 @@
+import os
 import signal
 
 import hypothesis
@@ -19,3 +20,6 @@ hypothesis.settings.load_profile("seeded")
 
 # A shell starts a background job with Ctrl-C ignored, which commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Its options are for this run, and not for a pytest that a test starts.
+os.environ.pop("PYTEST_ADDOPTS", None)

@@ -30,6 +30,6 @@ def test_a_lease_is_still_renewed_after_the_database_was_away(world, monkeypatch
         renewed.set()
 
     monkeypatch.setattr(jobs, "LEASE", timedelta(milliseconds=40))
-    monkeypatch.setattr(jobs, "_still_ours", lambda job: Mock(update=renew))
+    monkeypatch.setattr(jobs, "_with_our_lease", lambda job: Mock(update=renew))
     jobs.work_on(job.pk, lambda step, subject: renewed.wait(10))
     assert renewed.is_set()

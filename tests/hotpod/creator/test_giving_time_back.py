@@ -27,7 +27,7 @@ def test_an_admin_gives_time_back_in_its_own_zone_with_a_public_reason(world, ga
     page.locator("main form").get_by_role("button").click()
     expect(page.get_by_role("heading", name="Round quiz/1")).to_be_visible()
     page.get_by_role("button", name="Give it back").click()
-    expect(page.get_by_role("main")).to_contain_text("Done")
+    expect(page.get_by_role("main")).to_contain_text("It is done")
 
     assert (game.deadlines.build, game.deadlines.judges) == (before.build, before.judges + HOUR)
     page.goto("/p/quiz/m/1")

@@ -66,10 +66,10 @@ def test_go(solves, registry):  # noqa: F811
 
 def test_rust(solves, registry):  # noqa: F811
     program("cargo")
-    registry.crate("twos", {"src/lib.rs": "pub const TWO: i32 = 2;"})
+    registry.crate("pairs", {"src/lib.rs": "pub const TWO: i32 = 2;"})
     files = projects.RUST | projects.RUST_ASK
-    files["Cargo.toml"] += '[dependencies]\ntwos = "1"\n'
-    solved = projects.RUST_SOURCE.replace("{ 0 }", "{ twos::TWO * _n }")
+    files["Cargo.toml"] += '[dependencies]\npairs = "1"\n'
+    solved = projects.RUST_SOURCE.replace("{ 0 }", "{ pairs::TWO * _n }")
     solves(files, Environment(rust=RustSpec()), "cargo test", "src/lib.rs", solved)
 
 
