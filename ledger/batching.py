@@ -1,6 +1,7 @@
 """Group commit: requests that wait for the same chain are written in one transaction."""
 
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
@@ -10,6 +11,8 @@ from ledger.locking import LockedChain, lock_chain
 
 Request = TypeVar("Request")
 Result = TypeVar("Result")
+
+GATHER_SECONDS = 0.015  # A transaction costs as much as several requests, so a rush waits for more.
 
 
 class WriteBatcher(Generic[Request, Result]):
@@ -25,6 +28,7 @@ class WriteBatcher(Generic[Request, Result]):
         self._condition = threading.Condition()
         self._waiting: dict[Hashable, dict[Future[Result], Request]] = defaultdict(dict)
         self._writing: set[Hashable] = set()
+        self._in_a_rush = False
 
     def submit(self, chain_name: str, subject: Hashable, request: Request) -> Result:
         """Return the request's result once it is committed. A batch has only one subject."""
@@ -36,6 +40,8 @@ class WriteBatcher(Generic[Request, Result]):
                 return future.result()
             self._writing.add(queue)
         try:
+            if self._in_a_rush:
+                time.sleep(GATHER_SECONDS)
             self._write_batch(chain_name, queue)
         finally:
             with self._condition:
@@ -54,6 +60,7 @@ class WriteBatcher(Generic[Request, Result]):
         except BaseException as fault:  # No thread may be left waiting.
             batch = batch or self._take_batch(queue)
             results = [fault] * len(batch)
+        self._in_a_rush = len(batch) > 1
         for future, result in zip(batch, results, strict=True):
             if isinstance(result, BaseException):
                 future.set_exception(result)

@@ -1,6 +1,7 @@
 """Gunicorn, with the heartbeat and the clock inside its processes."""
 
 import fcntl
+import gc
 import socket
 import threading
 from importlib import import_module
@@ -30,6 +31,9 @@ class Server(BaseApplication):  # type: ignore[misc]
         self.stop = threading.Event()
         import_module(settings.ROOT_URLCONF)  # Now, and not in each first request.
         connections.close_all()  # No process may inherit a connection.
+        # Requests then spend little time looking for garbage, and none among the loaded modules.
+        gc.freeze()
+        gc.set_threshold(20_000)
         super().__init__()
 
     def load_config(self) -> None:

@@ -311,6 +311,7 @@ def content_withheld_quietly(forgery):
 
 
 @pytest.mark.parametrize(("kind", "change", "code", "named"), FORGERIES)
+@pytest.mark.slow
 def test_a_changed_fact_is_caught_and_named(played, kind, change, code, named):
     change(forgery := Forgery(played(kind).evidence))
     with pytest.raises(Disproved) as plainly:
