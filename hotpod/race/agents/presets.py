@@ -132,7 +132,7 @@ def _aider(request: Request) -> Launch:
     events = request.logs / reports.AIDER_EVENTS
     events.write_bytes(b"")
     command = ["bwrap", *request.sandbox(events), "--", request.program]
-    command += [f"--message-file={request.file('task.txt', request.prompt)}", "--yes-always"]
+    command += [f"--message-file={request.file('task.txt', request.prompt)}"]
     command += [f"--test-cmd={gate_requests.COMMAND}", "--auto-test", f"--analytics-log={events}"]
     off = ["analytics", "auto-commits", "gitignore", "check-update", "show-release-notes", "pretty"]
     off += ["show-model-warnings", "detect-urls", "suggest-shell-commands", "fancy-input", "stream"]
