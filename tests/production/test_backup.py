@@ -3,6 +3,7 @@
 import json
 import secrets
 import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -114,6 +115,30 @@ def test_a_stored_site_opens_and_moves_from_sqlite_to_postgresql(stored, tmp_pat
         check_instant(from_postgresql)
         with pytest.raises(Exception, match="the ledger only grows"):
             site.sql("DELETE FROM ledger_record")
+
+
+def test_a_job_that_an_earlier_version_queued_is_still_done(tmp_path):
+    stored = STORED_SITES[0].with_name("0.1.1-queued.zip")
+    [job] = map(json.loads, rows_of(stored)["ledger_job"])
+    # What a worker does with the message that the earlier version left in Redis.
+    work = (
+        "import django; from hotpod.clock.celery import app; django.setup();"
+        f"app.tasks['hotpod.celery.work']({job['id']})"
+    )
+    environment = neutral_environment() | {"HOTPOD_DATA": str(tmp_path / "site")}
+    after = tmp_path / "after.zip"
+    for line in (
+        [*HOTPOD, "restore", stored],
+        [sys.executable, "-c", work],
+        [*HOTPOD, "backup", after],
+    ):
+        subprocess.run(line, env=environment, check=True)
+
+    def phase_in(backup):
+        rounds = map(json.loads, rows_of(backup)["rounds_round"])
+        return next(each["phase"] for each in rounds if each["id"] == job["subject"])
+
+    assert (phase_in(stored), phase_in(after)) == ("building", "revealing")
 
 
 def test_a_restore_overwrites_nothing_and_can_be_tried_again(tmp_path):
