@@ -1,16 +1,19 @@
 """The site's copy of a repository: bundles in the store, refs in rows, and scratch on disk."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 from launchpad import limits
 from launchpad.gate.checks import rounds_with_checks
-from launchpad.git.bundles import add_checked_bundle, make_bundle
+from launchpad.git.bundles import index_checked_bundle, make_bundle
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.trees import list_files
 from launchpad.starters.workflow import WORKFLOW_FILE
 from ledger import store
+from ledger.cache import cached
 from rounds.models import Entry, Pod
 
 
@@ -26,17 +29,28 @@ class Branch:
 
 @contextmanager
 def checkout(*bundles: str) -> Iterator[Repo]:
-    """Yield a scratch repository that holds these stored bundles, given oldest first."""
-    with scratch_repo() as repo:
+    """Yield a scratch repository that holds these stored bundles, given oldest first.
+
+    A machine indexes each bundle once, so this takes a few milliseconds whatever their size.
+    """
+    with scratch_repo() as repo, ExitStack() as in_use:
         for bundle in bundles:
-            add_checked_bundle(repo, store.get(bundle))
+            index = partial(_index, repo, bundle)
+            repo.borrow(in_use.enter_context(cached(f"objects-{bundle}", index)))
         yield repo
 
 
+def _index(repo: Repo, bundle: str, objects: Path) -> None:
+    index_checked_bundle(repo, store.get(bundle), objects)
+
+
 @contextmanager
-def checkout_entry(entry: Entry) -> Iterator[Repo]:
-    with checkout(entry.round.base_bundle) as repo:
-        add_checked_bundle(repo, store.get_public(entry.bundle, *entry.subjects))
+def checkout_entry(entry: Entry, *others: Entry) -> Iterator[Repo]:
+    """Yield a repository with entries of one round and their base, or refuse a withheld entry."""
+    entries = [entry, *others]
+    for each in entries:
+        store.require_shown(each.bundle, *each.subjects, hash=each.bundle)
+    with checkout(entry.round.base_bundle, *(each.bundle for each in entries)) as repo:
         yield repo
 
 

@@ -13,10 +13,10 @@ from django.http import HttpRequest
 
 from hotpod.pages.highlighting import highlight, visible
 from hotpod.pages.paging import page_of
-from launchpad.git.bundles import read_bundle
-from launchpad.git.repo import Repo, scratch_repo
+from launchpad.git.repo import Repo
 from launchpad.limits import KIB
 from ledger import store
+from rounds.checkouts import checkout_entry
 from rounds.models import Entry
 
 FILES_PER_PAGE = 10
@@ -61,9 +61,7 @@ class Change:
 def entry_diff(request: HttpRequest, entry: Entry) -> Page[Any]:
     """Return a page of an entry's changes, or refuse if the entry or its base is withheld."""
     store.require_shown(*entry.subjects, *entry.round.base_subjects)
-    with scratch_repo() as repo:
-        for bundle in (entry.round.base_bundle, entry.bundle):
-            read_bundle(repo, store.get(bundle))
+    with checkout_entry(entry) as repo:
         return diff_page(request, repo, entry.round.base, entry.commit)
 
 

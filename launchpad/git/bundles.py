@@ -1,6 +1,7 @@
 """Git bundles: how commits travel between agents, the site and judges."""
 
 import re
+from pathlib import Path
 
 from launchpad.errors import Invalid
 from launchpad.git.packs import DamagedPack, check_pack_size
@@ -43,9 +44,13 @@ def read_bundle(repo: Repo, bundle: bytes) -> str:
     return commit
 
 
-def add_checked_bundle(repo: Repo, bundle: bytes) -> None:
-    """Add the objects of a bundle that `read_bundle` has already checked."""
-    repo.run("index-pack", "--stdin", "--fix-thin", stdin=bundle.partition(b"\n\n")[2])
+def index_checked_bundle(repo: Repo, bundle: bytes, objects: Path) -> None:
+    """Fill a folder of objects from a bundle that `read_bundle` has already checked.
+
+    `repo` has the bundle's base, if it has one, and can then borrow the folder."""
+    (objects / "pack").mkdir()
+    pack = str(objects / "pack/bundle.pack")
+    repo.run("index-pack", "--stdin", "--fix-thin", pack, stdin=bundle.partition(b"\n\n")[2])
 
 
 def _bad_bundle(reason: str) -> Invalid:

@@ -65,6 +65,11 @@ class Repo:
     def text(self, *args: str) -> str:
         return self.run(*args).decode(errors="replace").strip()
 
+    def borrow(self, objects: Path) -> None:
+        """Let this bare repository read another folder of objects, without copying them."""
+        with (self.path / "objects/info/alternates").open("ab") as alternates:
+            alternates.write(os.fsencode(objects) + b"\n")
+
     def resolve(self, revision: str) -> str:
         """Return the full id of the commit that `revision` names."""
         found = self.attempt("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
@@ -92,7 +97,7 @@ def scratch_repo(borrowing_from: Repo | None = None) -> Iterator[Repo]:
         if borrowing_from:
             found = borrowing_from.run("rev-parse", "--git-path", "objects").rstrip(b"\r\n")
             objects = borrowing_from.path.absolute() / os.fsdecode(found)
-            (repo.path / "objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
+            repo.borrow(objects)
             with suppress(FileNotFoundError):  # Only a shallow clone lists where its history ends.
                 shutil.copy(objects.with_name("shallow"), repo.path)
         yield repo
