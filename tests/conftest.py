@@ -3,6 +3,7 @@ import signal
 
 import hypothesis
 
+from tests.support.browser import browser, firefox, playwright  # noqa: F401
 from tests.support.cli import launchpad  # noqa: F401
 from tests.support.live import cli  # noqa: F401
 from tests.support.servers import services  # noqa: F401

@@ -23,10 +23,10 @@ import pytest
 from tests.support.tiers import only_in_slow_tests
 
 @pytest.fixture
-def chromium(): pass
+def playwright(): pass
 
 @pytest.fixture
-def browse(chromium): pass
+def browse(playwright): pass
 
 def test_plain(): pass
 

@@ -25,9 +25,10 @@ is_installed() {
     redis) command -v redis-server ;;
     node) command -v node && command -v npm ;;
     bubblewrap) [[ $(uname) != Linux ]] || command -v bwrap ;;
-    # The tests that use these three need root, and skip without it.
+    # The tests that use these four need root, and skip without it.
     docker) [[ $EUID != 0 ]] || command -v dockerd ;;
     chromium) [[ $EUID != 0 ]] || command -v chromium ;;
+    firefox) [[ $EUID != 0 ]] || command -v firefox-esr || command -v firefox ;;
     pgbouncer) [[ $EUID != 0 ]] || command -v pgbouncer ;;
     *) command -v "$1" ;;
   esac >/dev/null
@@ -43,6 +44,7 @@ package_names() {
     *:redis) echo redis-server ;;
     *:node) command -v node >/dev/null && echo npm || echo nodejs npm ;;
     *:docker) echo docker.io ;;
+    *:firefox) echo firefox-esr ;;
     *:go) echo golang-go ;;
     *) echo "$1" ;;
   esac

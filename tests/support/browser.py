@@ -1,4 +1,4 @@
-"""Real Chromium on a live site. A console error, or a request that leaves the site, fails the test.
+"""Browsers on a live site. A console error, or a request that leaves the site, fails the test.
 
 A conftest.py imports `chromium` and `browse`:
 
@@ -18,21 +18,57 @@ from accounts.models import Account
 from tests.support.machine import ROOT, unavailable
 
 AXE = ROOT / "tests" / "node_modules" / "axe-core" / "axe.min.js"
-BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+
+in_firefox_too = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+
+
+def _program(name, commands):
+    variable = f"HOTPOD_TEST_{name.upper()}"
+    program = os.environ.get(variable) or next(filter(None, map(shutil.which, commands)), None)
+    return program or unavailable(f"{name} is not installed; put it on PATH or in {variable}")
 
 
 @pytest.fixture(scope="module")
-def chromium():
+def playwright():
     """For one module at a time, since Playwright keeps an event loop running in this thread."""
-    named = os.environ.get("HOTPOD_TEST_CHROMIUM")
-    program = named or next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not program:
-        unavailable("Chromium is not installed; put it on PATH or in HOTPOD_TEST_CHROMIUM")
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as running:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        only_loopback = "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
-        flags = ["--disable-gpu", "--disable-quic", f"--host-resolver-rules={only_loopback}"]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
+        yield running
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
+    program = _program("Chromium", ["chromium", "chromium-browser", "google-chrome"])
+    only_loopback = "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+    flags = ["--disable-gpu", "--disable-quic", f"--host-resolver-rules={only_loopback}"]
+    return playwright.chromium.launch(executable_path=program, args=flags)
+
+
+@pytest.fixture(scope="module")
+def firefox(playwright):
+    """An ordinary Firefox, which Playwright's `moz-firefox` channel drives by WebDriver BiDi.
+
+    Mark a test, or a module's `pytestmark`, with `in_firefox_too`, and `browse` and `browser` run
+    it once in each browser. `browser.browser_type.name` tells which. Firefox takes some seconds to
+    start, once a module, so keep such tests together. It looks up no host name, but it reaches
+    127.0.0.1, `localhost` and every `*.localhost`. Assert on what the page or the server saw,
+    not on the console. `emulate_media` and `color_scheme` have no effect in it, and a route cannot
+    read or pass on a request's body.
+    """
+    return playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=_program("Firefox", ["firefox-esr", "firefox"]),
+        firefox_user_prefs={
+            "network.dns.disabled": True,
+            "dom.ipc.processPrelaunch.enabled": False,
+        },
+    )
+
+
+@pytest.fixture(scope="module")
+def browser(request, playwright):
+    """Chromium, or each browser in turn for a test that is marked `in_firefox_too`."""
+    return request.getfixturevalue(getattr(request, "param", "chromium"))
 
 
 class Visitors:
@@ -74,9 +110,9 @@ class Visitors:
 
 
 @pytest.fixture
-def browse(chromium, live_server, transactional_db, settings):
+def browse(browser, live_server, transactional_db, settings):
     settings.SITE_URL = live_server.url
-    visitors = Visitors(chromium, live_server.url)
+    visitors = Visitors(browser, live_server.url)
     yield visitors
     for context in visitors.contexts:
         context.close()

@@ -11,7 +11,7 @@ from collections import Counter
 import pytest
 
 SLOW_FIXTURES = {
-    "chromium",  # A browser, which `browse` and `viewer` use.
+    "playwright",  # A browser, which `browse` and `viewer` use.
     "container",  # The Docker Engine. The "container" case of `runner` has the mark.
     "services",  # A site in processes of its own.
 }

@@ -1,4 +1,4 @@
-"""The workspace, in Chromium."""
+"""The workspace, in Chromium and in Firefox."""
 
 import base64
 
@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from judging.models import Assessment
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, in_firefox_too
 
 SEAT = "/p/quiz/m/1/judge"
 MARKUP = "<img src=x onerror=alert(1)> & </textarea></script>"
@@ -107,6 +107,7 @@ def judge(browse, world, game):
     return judge
 
 
+@in_firefox_too
 def test_a_draft_survives_reload_leaving_out_and_sign_out(browse, judge):
     page = browse(SEAT, account=judge.account, width=360, color_scheme="dark")
     page.on("dialog", lambda dialog: dialog.accept())
