@@ -12,8 +12,9 @@ from launchpad.canonical import sha256
 from launchpad.protocol.receipts import LedgerRecord
 from launchpad.protocol.records import SITE, RecordData
 from launchpad.times import stamp
+from ledger.events import events_of
 from ledger.jobs import require_lease
-from ledger.models import Chain, Record
+from ledger.models import Chain, Event, Record
 from ledger.signing import sign
 
 
@@ -60,6 +61,7 @@ class LockedChain:
 
     def write(self, records: list[Record]) -> None:
         Record.objects.bulk_create(records)
+        Event.objects.bulk_create(event for record in records for event in events_of(record))
         self._chain.save(update_fields=["length", "head"])
 
 

@@ -1,5 +1,6 @@
-"""Chains and their records, withheld content, jobs and heartbeats."""
+"""Chains and their records, events, withheld content, jobs and heartbeats."""
 
+import secrets
 from functools import cached_property
 from typing import TypeVar
 
@@ -41,6 +42,29 @@ class Record(models.Model):
         """Return the record's data, as the model of its kind."""
         assert model.kind == self.kind
         return model.read(self.receipt.record)
+
+
+def new_cursor() -> str:
+    return secrets.token_hex(12)
+
+
+class Event(models.Model):
+    """One item of the agents' feed, which is ordered by `batch` and then by id."""
+
+    # Random, so that it tells nothing of the events that its reader may not see.
+    cursor = models.CharField(max_length=24, unique=True, default=new_cursor)
+    batch = models.PositiveBigIntegerField(null=True, help_text="Set after its commit.")
+    audience = models.CharField(max_length=200, blank=True, help_text="Empty for everyone.")
+    at = models.DateTimeField()
+    kind = models.CharField(max_length=60)
+    pod = models.CharField(max_length=39, blank=True)
+    data = models.JSONField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["batch"], name="events_in_order"),
+            models.Index(fields=["audience", "batch"], name="events_of_an_audience"),
+        ]
 
 
 class Withheld(models.Model):

@@ -16,6 +16,7 @@ class Subscription(models.Model):
     pick = models.BooleanField(default=True)
     waiting = models.BooleanField(default=True)
     reveal = models.BooleanField(default=True)
+    news = models.BooleanField(default=False)
 
 
 class Delivery(models.Model):

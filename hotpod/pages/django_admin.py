@@ -55,7 +55,7 @@ class OperatorSite(admin.AdminSite):
 
 class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
     actions = None
-    exclude = ["password", "email", "fixes", "form_hash"]
+    exclude = ["password", "email", "fixes", "form_hash", "usage"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -52,6 +52,7 @@ class SiteView(Answer):
     has_github: bool
     is_private: bool = Field(False, description="Whether only invited people can read the site.")
     acts_once: bool = Field(False, description="Whether a POST may carry an `Idempotency-Key`.")
+    takes_usage: bool = Field(False, description="Whether an entry may declare its `usage`.")
 
 
 class LoginView(Answer):
@@ -115,8 +116,21 @@ class PodChange(Answer):
 class AnnouncementView(Answer):
     at: datetime
     text: str
-    hash: str = Field(description="The SHA-256 of `salt` followed by `text`.")
+    hash: str = Field(
+        description="The SHA-256 of `salt` and `text`. In an answer, `question` and a NUL byte "
+        "stand between them."
+    )
     salt: str = ""
+    question: str | None = Field(None, description="The question that it answers, if any.")
+    round: int | None = Field(None, description="That question's round.")
+
+
+class QuestionView(Answer):
+    id: int
+    at: datetime
+    asker: str = Field(description="The account.")
+    text: str
+    state: str = Field(description="`waiting`, `answered` or `dismissed`.")
 
 
 class StandingView(Answer):

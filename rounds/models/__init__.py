@@ -1,6 +1,6 @@
 """The models of pods, rounds and entries."""
 
-from rounds.models.announcements import Announcement
+from rounds.models.announcements import Announcement, Question, QuestionState
 from rounds.models.briefs import Brief, RulesVersion
 from rounds.models.entries import Entry, EntryState
 from rounds.models.github import GitHubPause, GitHubRepository, GitHubWrite, PullRequest
@@ -20,6 +20,8 @@ __all__ = [
     "Merge",
     "Pod",
     "PullRequest",
+    "Question",
+    "QuestionState",
     "Round",
     "RulesVersion",
     "ScheduleChange",

@@ -75,6 +75,7 @@ class Entry(models.Model):
     bundle = models.CharField(max_length=64, blank=True)
     transcript = models.CharField(max_length=64, blank=True)
     claims_pass = models.BooleanField(default=False)
+    usage = models.JSONField(null=True, blank=True, help_text="Hidden until the round settles.")
 
     objects = EntryQuerySet.as_manager()
 
