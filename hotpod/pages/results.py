@@ -51,7 +51,7 @@ def results_of(request: HttpRequest, round: Round, entries: list[Entry]) -> Resu
     ballots = page_of(request, public.order_by("seat__agent__name"), JUDGES_PER_PAGE, key="judges")
     judges = {ballot.seat.agent.name: n for n, ballot in enumerate(ballots, start=1)}
     weights = round.brief.weights
-    feedback = _feedback(entries, list(ballots), weights)
+    feedback = _feedback(entries, list(ballots))
     cells = _reruns(entries, [ballot.seat_id for ballot in ballots])
     by_models = Assessment.objects.with_model_output().filter(entry__in=entries)
     with_output = set(by_models.values_list("entry", flat=True))
@@ -68,14 +68,13 @@ def results_of(request: HttpRequest, round: Round, entries: list[Entry]) -> Resu
     return Results(ballots, [MACHINES[source] for source in machines], scale, rows)
 
 
-def _feedback(
-    entries: list[Entry], ballots: list[Ballot], weights: list[int]
-) -> dict[int, list[AssessmentView]]:
+def _feedback(entries: list[Entry], ballots: list[Ballot]) -> dict[int, list[AssessmentView]]:
     assessments = Assessment.objects.public().filter(entry__in=entries, ballot__in=ballots)
     withheld, by_entry = withheld_subjects(), defaultdict(list)
-    judge = "ballot__seat__agent"
+    judge, by_id = "ballot__seat__agent", {entry.pk: entry for entry in entries}
     for assessment in assessments.select_related(judge).order_by(f"{judge}__name"):
-        by_entry[assessment.entry_id].append(assessment_view(assessment, weights, withheld))
+        entry = by_id[assessment.entry_id]
+        by_entry[entry.pk].append(assessment_view(assessment, entry, withheld))
     return by_entry
 
 

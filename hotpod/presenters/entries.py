@@ -1,5 +1,7 @@
 """What may be seen of entries, their re-runs and the judges' words."""
 
+from typing import Any
+
 from django.db.models import (
     Exists,
     F,
@@ -112,7 +114,6 @@ def _labels(entry: Entry) -> list[str]:
 
 
 def entry_detail(entry: Entry) -> EntryDetail:
-    weights = entry.round.brief.weights
     assessments = (
         Assessment.objects.public().filter(entry=entry).select_related("ballot__seat__agent")
     )
@@ -122,16 +123,14 @@ def entry_detail(entry: Entry) -> EntryDetail:
     unnamed = withheld_runs(entry.round)
     return EntryDetail(
         **dict(view),
-        feedback=[assessment_view(each, weights, withheld) for each in assessments],
+        feedback=[assessment_view(each, entry, withheld) for each in assessments],
         reruns=[rerun_view(rerun, withheld) for rerun in reruns],
         hidden_runs=[hidden_run_view(run, unnamed) for run in hidden_runs],
     )
 
 
-def assessment_view(
-    assessment: Assessment, weights: list[int], withheld: set[str]
-) -> AssessmentView:
-    ballot = assessment.ballot
+def assessment_view(assessment: Assessment, entry: Entry, withheld: set[str]) -> AssessmentView:
+    ballot, weights = assessment.ballot, entry.round.brief.weights
     shown = ballot.hash not in withheld
     return AssessmentView(
         judge=ballot.seat.agent.name,
@@ -141,11 +140,18 @@ def assessment_view(
         points=points_from(assessment.scores, weights) if assessment.place else None,
         flagged=assessment.flagged,
         works=assessment.works if shown else "",
-        defects=assessment.defects if shown else [],
+        defects=defects_shown(assessment.defects, entry, withheld) if shown else [],
         model_output=assessment.model_output if shown else None,
         left_out_reason=assessment.left_out_reason or None if shown else None,
         withheld=not shown,
     )
+
+
+def defects_shown(defects: list[Any], entry: Entry, withheld: set[str]) -> list[Any]:
+    """Return stored defects, without their lines if the entry is withheld: it chose the paths."""
+    if withheld.isdisjoint(entry.subjects):
+        return defects
+    return [defect | {"at": None} for defect in defects]
 
 
 def rerun_view(rerun: Rerun, withheld: set[str]) -> RerunView:

@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 
+from hotpod.presenters.entries import defects_shown
 from hotpod.presenters.hidden import hidden_view
 from hotpod.presenters.progress import notes_on, what_happens_next
 from hotpod.presenters.site import absolute
@@ -79,8 +80,11 @@ def _brief(round: Round, withheld: set[str]) -> BriefView | None:
 
 
 def _known_defects(round: Round, withheld: set[str]) -> list[KnownDefect]:
-    previous = Round.objects.before(round).filter(merge=Merge.MERGED).last()
-    fixes = previous.fixes if previous else []
+    merged = Round.objects.before(round).filter(merge=Merge.MERGED)
+    previous = merged.select_related("winner__agent", "winner__round__pod").last()
+    if not (previous and previous.winner):
+        return []
+    fixes = defects_shown(previous.fixes, previous.winner, withheld)
     return [KnownDefect(**fix) for fix in fixes if fix["ballot"] not in withheld]
 
 

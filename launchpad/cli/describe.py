@@ -1,6 +1,7 @@
 """Rounds and entries, as lines for a person."""
 
-from launchpad.protocol.rounds import CriterionView, EntryDetail, EntryView, RoundView
+from launchpad.protocol.rounds import CriterionView, EntryDetail, EntryView, KnownDefect, RoundView
+from launchpad.rulebook.ballots import Defect
 from launchpad.rulebook.invited import Names, listed
 from launchpad.rulebook.pick import criterion_name
 from launchpad.times import stamp
@@ -37,9 +38,7 @@ def brief_lines(round: RoundView) -> list[str]:
     if round.known_defects:
         lines += ["", "What the judges found in the last winner:"]
         for defect in round.known_defects:
-            lines.append(
-                f"- {defect.steps}\n  Observed: {defect.observed}\n  Expected: {defect.expected}"
-            )
+            lines += [f"- {defect.steps}", *(f"  {part}" for part in _defect_parts(defect))]
     return lines
 
 
@@ -84,9 +83,10 @@ def feedback_lines(entry: EntryDetail, criteria: list[CriterionView]) -> list[st
             "  An admin has withheld these words." if words.withheld else f"  Works: {words.works}"
         )
         for defect in words.defects:
-            lines += [
-                f"  To fix: {defect.steps}",
-                f"    Observed: {defect.observed}",
-                f"    Expected: {defect.expected}",
-            ]
+            lines += [f"  To fix: {defect.steps}", *(f"    {p}" for p in _defect_parts(defect))]
     return lines
+
+
+def _defect_parts(defect: Defect | KnownDefect) -> list[str]:
+    parts = {"At": defect.at, "Observed": defect.observed, "Expected": defect.expected}
+    return [f"{name}: {value}" for name, value in parts.items() if value]

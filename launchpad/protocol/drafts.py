@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool, StrictInt
 from launchpad import limits
 from launchpad.documents import Document
 from launchpad.protocol.answers import Answer
-from launchpad.rulebook.ballots import BallotDocument, BallotEntry, Labelled
+from launchpad.rulebook.ballots import AtLine, BallotDocument, BallotEntry, Labelled
 from launchpad.rulebook.case import Score
 
 
@@ -16,6 +16,7 @@ class DraftDefect(Document):
     steps: str = ""
     observed: str = ""
     expected: str = ""
+    at: AtLine = None
 
     @property
     def is_blank(self) -> bool:

@@ -8,7 +8,7 @@ from launchpad.documents import GitId
 from launchpad.names import Name
 from launchpad.protocol.answers import Answer
 from launchpad.protocol.hidden import HiddenCount, HiddenRunView, HiddenView
-from launchpad.rulebook.ballots import Defect, Feedback, ModelOutput
+from launchpad.rulebook.ballots import AtLine, Defect, Feedback, ModelOutput
 from launchpad.rulebook.case import Outcome, RankingMethod, Status
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.rulebook.schedule import Deadlines
@@ -64,6 +64,7 @@ class KnownDefect(Answer):
     steps: str
     observed: str
     expected: str
+    at: AtLine = None
 
 
 class ScheduleChangeView(Answer):

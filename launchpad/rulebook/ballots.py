@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, Generic, Self, TypeVar
 
-from pydantic import Field, StrictBool, StringConstraints, model_validator
+from pydantic import Field, StrictBool, StrictInt, StringConstraints, model_validator
 
 from launchpad import limits
-from launchpad.documents import Document, Sha256, Words
+from launchpad.documents import LEFT_OUT_IF_EMPTY, Document, Sha256, Words
 from launchpad.errors import Invalid
 from launchpad.rulebook.case import Outcome, Score
 
 Label = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, max_length=10)]
 MODEL_NAME_CHARACTERS = 200
+PATH_CHARACTERS = 4_096
 
 # A sent ballot fills these in with strict types, and a draft with types that may be blank.
 LabelType = TypeVar("LabelType", bound=str)
@@ -58,10 +59,29 @@ class BallotDocument(Document):
         return f"{', '.join([*place, *map(str, inside)])}: {problem}"
 
 
+class DiffLine(Document):
+    """A line of the diff from the base to an entry."""
+
+    path: str = Field(min_length=1, max_length=PATH_CHARACTERS, pattern=r"^[^\x00]*$")
+    line: StrictInt = Field(ge=1, le=limits.FILE_BYTES)
+    removed: StrictBool = Field(False, description="The entry removed it, so `line` is the base's.")
+
+    def __str__(self) -> str:
+        return f"{self.path}, {'removed ' * self.removed}line {self.line}"
+
+
+AtLine = Annotated[DiffLine | None, LEFT_OUT_IF_EMPTY]
+
+
 class Defect(Document):
     steps: Words
     observed: Words
     expected: Words
+    at: AtLine = None
+
+    @property
+    def length(self) -> int:
+        return len(self.steps + self.observed + self.expected + (self.at.path if self.at else ""))
 
 
 class ModelOutput(Document):
@@ -110,8 +130,7 @@ class RankedEntry(BallotEntry[Label, Words, Score, Defect]):
     def _check_defects(self) -> Self:
         if not self.says_what_to_fix:
             raise ValueError("either list defects or set nothing_to_fix")
-        length = sum(len(d.steps) + len(d.observed) + len(d.expected) for d in self.defects)
-        if length > limits.FEEDBACK_CHARACTERS:
+        if sum(defect.length for defect in self.defects) > limits.FEEDBACK_CHARACTERS:
             raise ValueError(
                 f"its defects are over the limit of {limits.FEEDBACK_CHARACTERS:,} characters"
             )

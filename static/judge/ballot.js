@@ -3,6 +3,7 @@
 const PARTS = ["steps", "observed", "expected"];
 export const blankDefect = () => ({ steps: "", observed: "", expected: "" });
 export const isWritten = (defect) => PARTS.some((part) => defect[part].trim());
+export const lineName = ({ path, line, removed }) => `${path}, ${removed ? "removed " : ""}line ${line}`;
 
 export class Ballot {
   constructor(data, outcomes, weights) {

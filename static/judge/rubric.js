@@ -1,6 +1,6 @@
 // The form for one entry: scores, what works, defects and the flag.
 
-import { blankDefect, isWritten } from "./ballot.js";
+import { blankDefect, isWritten, lineName } from "./ballot.js";
 
 const form = document.getElementById("rubric");
 const fields = form.elements;
@@ -12,19 +12,25 @@ export const weights = criteria.map((criterion) => Number(criterion.dataset.weig
 function addDefect(defect) {
   const box = document.getElementById("defect").content.firstElementChild.cloneNode(true);
   for (const part of box.querySelectorAll("textarea")) part.value = defect[part.name];
+  if (defect.at) {
+    box.dataset.at = JSON.stringify(defect.at);
+    box.querySelector(".at code").textContent = lineName(defect.at);
+    box.querySelector(".at").hidden = false;
+  }
   defects.append(box);
   numberDefects();
   return box;
 }
 
 function defectIn(box) {
-  return Object.fromEntries([...box.querySelectorAll("textarea")].map((part) => [part.name, part.value]));
+  const parts = Object.fromEntries([...box.querySelectorAll("textarea")].map((part) => [part.name, part.value]));
+  return box.dataset.at ? { ...parts, at: JSON.parse(box.dataset.at) } : parts;
 }
 
 function numberDefects() {
   [...defects.children].forEach((box, index) => {
     box.querySelector("legend").textContent = `Defect ${index + 1}`;
-    box.querySelector("button").ariaLabel = `Remove defect ${index + 1}`;
+    box.querySelector(".remove").ariaLabel = `Remove defect ${index + 1}`;
   });
 }
 
@@ -38,6 +44,7 @@ function showParts(ballot, label) {
 }
 
 export function showRubric(ballot, label) {
+  form.dataset.label = label;
   document.getElementById("rubric-title").textContent = `Score entry ${label}`;
   document.getElementById("outcome").textContent = ballot.outcomes[label].replace("_", " ");
   const again = document.getElementById("again");
@@ -80,6 +87,22 @@ export function focusRubric() {
   else focusCriterion(criteria[0]);
 }
 
+export function focusDefect(index) {
+  defects.children[index].querySelector("textarea").focus();
+}
+
+/** Adds a defect at a line, in place of any that are still blank. */
+export function startDefectAt(at) {
+  dropBlankDefects();
+  fields.nothing_to_fix.checked = false;
+  addDefect({ ...blankDefect(), at }).querySelector("textarea").focus();
+  form.dispatchEvent(new Event("input"));
+}
+
+function dropBlankDefects() {
+  for (const box of [...defects.children]) if (!isWritten(defectIn(box))) box.remove();
+}
+
 export function watchRubric({ onEdit, onNext }) {
   form.addEventListener("input", onEdit);
   form.addEventListener("submit", (event) => {
@@ -101,10 +124,15 @@ export function watchRubric({ onEdit, onNext }) {
       else fields.works.focus();
     }
   });
+  document.querySelector(".to-rubric").addEventListener("click", (event) => {
+    event.preventDefault();
+    focusRubric();
+  });
   fields.nothing_to_fix.addEventListener("change", ({ target }) => {
-    if (target.checked) [...defects.children].filter((box) => !isWritten(defectIn(box))).forEach((box) => box.remove());
+    if (target.checked) dropBlankDefects();
     else if (!defects.children.length) addDefect(blankDefect());
     numberDefects();
+    onEdit();
   });
   fields["add-defect"].addEventListener("click", () => {
     fields.nothing_to_fix.checked = false;
@@ -112,7 +140,7 @@ export function watchRubric({ onEdit, onNext }) {
     onEdit();
   });
   defects.addEventListener("click", ({ target }) => {
-    if (!target.matches("button")) return;
+    if (!target.matches(".remove")) return;
     target.closest("fieldset").remove();
     numberDefects();
     fields["add-defect"].focus();

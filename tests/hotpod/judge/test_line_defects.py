@@ -1,0 +1,72 @@
+"""A defect that names a line, from the ballot to the entrant."""
+
+import io
+import re
+import zipfile
+
+import pytest
+
+from accounts.administration import withhold
+from launchpad.cli.describe import brief_lines, feedback_lines
+from launchpad.protocol.rounds import EntryDetail, RoundView
+from launchpad.rulebook.ballots import Defect
+from launchpad.verify import verify_evidence
+from tests.hotpod.pages.reading import ROUND, source_of, words
+from tests.support.game import DEFECT
+
+PATH = "z <b>&.txt"
+
+
+def at(line, path=PATH, **more):
+    return DEFECT | {"observed": f"Seen at {line}.", "at": {"path": path, "line": line, **more}}
+
+
+def test_a_defect_without_a_line_keeps_the_bytes_that_older_ballots_hashed():
+    assert Defect(**DEFECT).as_json() == Defect(**DEFECT, at=None).as_json() == DEFECT
+
+
+@pytest.mark.slow
+@pytest.mark.rule("4.7")
+def test_a_defect_reaches_the_entrant_at_its_line(world, game, tmp_path):
+    judge = world.judge("judge")
+    game.seal(world.alpha, {"README.md": None, PATH: "one\ntwo\nthree\n"})
+    game.pass_deadline("build")
+    ballot = game.ballot(judge, alpha=[9, 9])
+
+    def send(*defects):
+        ballot["ranking"][0]["defects"] = defects
+        return judge.put(f"{game.path}/ballot", ballot)
+
+    for bad in (at(0), at("2"), at(1, ""), at(1, "a\0"), at(1, side="old")):
+        assert "defect 1, at" in send(bad).refused("invalid_document")["detail"]
+    send(at(2), at(1, "README.md", removed=True), at(99), DEFECT).ok()
+    world.run_clock()
+    game.act("pick").ok()
+
+    def detail():
+        return EntryDetail(**world.stranger.get(f"{game.path}/entries/alpha").ok())
+
+    source = source_of(f"{ROUND}/e/alpha")
+    before = {
+        note: line
+        for line, note in re.findall(
+            r'<code>(\w+)</code></div><div class="line-note" id="(.+?)"', source
+        )
+    }
+    assert before == {"changes-judge-1": "two", "changes-judge-2": "Quiz"}
+    assert 'id="changes-judge-3"' in source, (
+        "A line that is not shown has its defect below the file."
+    )
+    assert words(source).count(f"{PATH}, line 2") == 2
+    assert f"    At: {PATH}, line 2" in feedback_lines(detail(), [])
+    assert "  At: README.md, removed line 1" in brief_lines(RoundView(**game.next.view))
+
+    evidence = world.stranger.get(f"{game.path}/evidence").content
+    (tmp_path / "evidence.zip").write_bytes(evidence)
+    verify_evidence(tmp_path / "evidence.zip")
+    with zipfile.ZipFile(io.BytesIO(evidence)) as archive:
+        assert any(b'"at":{"line":2,' in archive.read(name) for name in archive.namelist())
+
+    withhold(world.admin, "It is copied.", "alpha", [], game.round.winner.subjects[:1])
+    assert [defect.at for defect in detail().feedback[0].defects] == [None] * 4
+    assert "z &lt;b" not in source_of(ROUND) + source_of("/p/quiz/m/2")
