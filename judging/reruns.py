@@ -35,16 +35,6 @@ def send_rerun(agent: Agent, round: Round, label: str, form: RerunForm) -> Rerun
 def record_machine_rerun(entry: Entry, source: Source, form: RerunForm) -> Rerun:
     """Record a run by the house or by Actions. One after the ranking is evidence only."""
     rerun, round = _stored_rerun(entry, source, form), entry.round
-    if rerun.reason or rerun.artifacts:
-        details = SaltedRunDetails(
-            protocol="hotpod-run-details/1",
-            salt=new_salt(),
-            no_run=form.no_run,
-            artifacts=rerun.artifacts,
-        )
-        rerun.details = store.put_document(details)
-    # Sorted by hash, so that not even the order of the names is in the record.
-    numbered = {str(n): digest for n, digest in enumerate(sorted(rerun.artifacts.values()), 1)}
     with lock_round(round) as chain:
         # Ballots that rest on re-runs made before judging must not have them changed.
         relied_on = Panel.objects.filter(round=round, reran_first=True).exists()
@@ -57,13 +47,7 @@ def record_machine_rerun(entry: Entry, source: Source, form: RerunForm) -> Rerun
                 agent=entry.agent.name,
                 source=source.value,
                 after_ranking=rerun.after_ranking,
-                outcome=rerun.outcome,
-                transcript=rerun.transcript or None,
-                logs=rerun.logs or None,
-                programs=rerun.programs,
-                no_run=None,
-                artifacts=numbered,
-                details=rerun.details or None,
+                **dict(rerun.facts),
             )
         )
     return rerun
@@ -86,4 +70,12 @@ def _stored_rerun(entry: Entry, source: Source, form: RerunForm) -> Rerun:
     if form.logs:
         rerun.logs = store.put(canonical_json([log.as_json() for log in form.logs]))
     rerun.artifacts = {path: store.put(content) for path, content in form.artifacts.items()}
+    if rerun.reason or rerun.artifacts:
+        details = SaltedRunDetails(
+            protocol="hotpod-run-details/1",
+            salt=new_salt(),
+            no_run=form.no_run,
+            artifacts=rerun.artifacts,
+        )
+        rerun.details = store.put_document(details)
     return rerun

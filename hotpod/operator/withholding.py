@@ -26,8 +26,8 @@ LARGEST_ID = 2**53 - 1
 STAYS = "A record cannot change, so anyone can still read it in the ledger's API and the evidence."
 REASON_STAYS = f"An earlier version of the site signed this reason into a ledger record. {STAYS}"
 ENTRY_TEXT_STAYS = (
-    "An earlier version of the site signed text about this entry into a ledger record: the names "
-    f"of its artifacts, or why a re-run or its deposit failed. {STAYS}"
+    "An earlier version of the site signed text about this entry into a record or a ballot: "
+    f"the names of its artifacts, or why a re-run or its deposit failed. {STAYS}"
 )
 
 
@@ -41,8 +41,8 @@ def _unjudged_warning(which: Q) -> FinalAct | None:
 
 
 def _has_signed_text(entry: Entry) -> bool:
-    """Tell whether version 0.1 put text that comes from this entry into a record."""
-    if any(run.artifacts or run.reason for run in entry.reruns.filter(seat=None, details="")):
+    """Tell whether version 0.1 put text that comes from this entry into a record or a ballot."""
+    if any(run.artifacts or run.reason for run in entry.reruns.filter(details="")):
         return True
     records = Record.objects.filter(chain=entry.round.pod.chain_name, kind=RevealFellBack.kind)
     reasons = (record.read(RevealFellBack).reason for record in records)

@@ -12,7 +12,7 @@ class Migration(migrations.Migration):
             name="details",
             field=models.CharField(
                 blank=True,
-                help_text="Of a machine's run: the salted file of its text.",
+                help_text="The salted file of its text.",
                 max_length=64,
             ),
         ),

@@ -42,9 +42,7 @@ class Rerun(models.Model):
     excused = models.BooleanField(default=False, help_text="It failed with other programs.")
     logs = models.CharField(max_length=64, blank=True)
     artifacts = models.JSONField(default=dict, blank=True, help_text="A file's path, to its hash.")
-    details = models.CharField(
-        max_length=64, blank=True, help_text="Of a machine's run: the salted file of its text."
-    )
+    details = models.CharField(max_length=64, blank=True, help_text="The salted file of its text.")
     after_ranking = models.BooleanField(default=False, help_text="Evidence only.")
     at = models.DateTimeField()
 
@@ -56,14 +54,17 @@ class Rerun(models.Model):
 
     @property
     def facts(self) -> RunFacts:
-        """The re-run as a ballot states it."""
+        """The re-run as a ballot or a record states it, with its text left to `details`."""
+        # Sorted by hash, so that not even the order of the names is stated.
+        numbered = {str(n): each for n, each in enumerate(sorted(self.artifacts.values()), 1)}
         return RunFacts(
             outcome=self.outcome,
             transcript=self.transcript or None,
-            no_run=self.reason or None,
+            no_run=None,
             logs=self.logs or None,
-            artifacts=self.artifacts,
+            artifacts=numbered,
             programs=self.programs,
+            details=self.details or None,
         )
 
     @property

@@ -322,7 +322,11 @@ class JudgeDeclined(RoundRecord):
 
 
 class RunFacts(Document):
-    """One re-run, as a ballot or an `entry.rerun` record states it."""
+    """One re-run, as a ballot or an `entry.rerun` record states it.
+
+    The file `details` has `no_run` and the numbered `artifacts`' names. Version 0.1 had no such
+    file, and put that text here.
+    """
 
     outcome: Outcome
     no_run: str | None
@@ -330,19 +334,14 @@ class RunFacts(Document):
     logs: Sha256 | None
     artifacts: dict[str, Sha256]
     programs: Programs = {}
+    details: Annotated[Sha256 | None, LEFT_OUT_IF_EMPTY] = None
 
 
 class EntryRerun(RoundRecord, RunFacts):
-    """A re-run of an entry. The file `details` has `no_run` and the numbered `artifacts`' names.
-
-    Version 0.1 had no such file, and put that text in the record.
-    """
-
     kind = "entry.rerun"
     agent: str
     source: Literal["actions", "house"]
     after_ranking: bool
-    details: Annotated[Sha256 | None, LEFT_OUT_IF_EMPTY] = None
 
 
 class BallotSent(RoundRecord):

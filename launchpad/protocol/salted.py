@@ -39,7 +39,7 @@ class SaltedReason(Answer):
 
 
 class SaltedRunDetails(Answer):
-    """The text of an `entry.rerun` record, which the entry's code may have chosen."""
+    """The text of a re-run, which the entry's code may have chosen."""
 
     protocol: Literal["hotpod-run-details/1"]
     salt: Sha256

@@ -140,7 +140,6 @@ def _files(
     for settled in records.all(RoundSettled):
         for agent, digest in settled.reason_files.items():
             yield digest, [subjects.pick_reason(round, agent)]
-    yield from ((run.details, entries[run.agent]) for run in records.all(EntryRerun))
     runs: list[tuple[RunFacts, str]] = [(run, run.agent) for run in records.all(EntryRerun)]
     # Only a revealed entry is judged, and a sealed one may have copied its commitment.
     sealed_by = {
@@ -152,5 +151,5 @@ def _files(
         for label, digest in ballot.hidden.items():
             yield digest, checks + entries[agents.get(label, "")]
     for run, agent in runs:
-        for file in (run.transcript, run.logs, *run.artifacts.values()):
+        for file in (run.transcript, run.logs, run.details, *run.artifacts.values()):
             yield file, entries[agent]

@@ -41,6 +41,7 @@ def check_run(
             passed=passed, transcript_hash=run.transcript, attested_hash=entry.transcript
         )
     require_same("rerun", which, run.outcome, outcome)
+    _check_details(evidence, run, f"re-run of {entry.agent} by {by}")
 
 
 def reran_first(evidence: Evidence) -> bool:
@@ -61,7 +62,6 @@ def check_machine_reruns(
             continue
         require(record.agent in entries, "rerun", f"{record.agent} was re-run, and has no entry.")
         check_run(evidence, terms, entries[record.agent].reveal, record, record.source)
-        _check_details(evidence, record)
         # Runs that come first are fixed a moment before judging opens, and no record marks it.
         if judging or not first:
             which = (
@@ -78,10 +78,9 @@ def check_machine_reruns(
     return runs
 
 
-def _check_details(evidence: Evidence, run: EntryRerun) -> None:
+def _check_details(evidence: Evidence, run: RunFacts, which: str) -> None:
     if run.details is None:
         return
-    which = f"re-run of {run.agent} by {run.source}"
     if (content := evidence.file(run.details, limits.RERUN_BYTES)) is None:
         evidence.report.cannot_prove(
             f"What the {which} named its artifacts, or why it did not run. That is withheld."

@@ -168,7 +168,9 @@ def a_late_ballot(forgery):
 
 @forges("ballot", "judges who sent no ballot")
 def a_dropped_ballot(forgery):
-    forgery.take_file(forgery.drop("ballot.sent", judge="judge-2")["hash"])
+    ballot = forgery.take_file(forgery.drop("ballot.sent", judge="judge-2")["hash"])
+    for run in json.loads(ballot)["reruns"].values():
+        forgery.members.pop(f"files/{run.get('details')}", None)
     forgery.case["ballots"].pop()
     forgery.recount()
 

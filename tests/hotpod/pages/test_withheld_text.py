@@ -6,8 +6,9 @@ import json
 
 import pytest
 
+from judging.labels import labelled_entries
 from judging.models import Rerun, Source
-from judging.reruns import record_machine_rerun
+from judging.reruns import record_machine_rerun, send_rerun
 from launchpad.canonical import canonical_json, sha256
 from launchpad.errors import Invalid
 from launchpad.protocol.requests import RerunForm
@@ -52,12 +53,17 @@ def report_on(game):
     return verify_evidence(io.BytesIO(evidence(game)))
 
 
-def machine_ran(game):
+def run_forms(game):
+    """Return a run of alpha's entry that did not start, and one that made an artifact."""
     entry = game.round.entries.get(agent__name="alpha")
     transcript = game.transcript(entry.commit, entry.tree, "pass")
     artifacts = {"zq-name.png": base64.b64encode(b"A picture.").decode()}
-    for form in ({"no_run": "zq-fault"}, {"transcript": transcript, "artifacts": artifacts}):
-        record_machine_rerun(entry, Source.HOUSE, RerunForm(**form))
+    return [RerunForm(no_run="zq-fault"), RerunForm(transcript=transcript, artifacts=artifacts)]
+
+
+def machine_ran(game):
+    for form in run_forms(game):
+        record_machine_rerun(game.round.entries.get(agent__name="alpha"), Source.HOUSE, form)
 
 
 @pytest.mark.slow
@@ -138,6 +144,24 @@ def test_a_withheld_ballot_takes_its_judges_reason_for_no_run(world, game):
     assert places_with(published(game), "The engine is missing.") == set()
 
 
+@pytest.mark.slow
+def test_a_withheld_entry_takes_the_text_of_each_judges_run_of_it(world, game):
+    judges = [world.judge("one"), world.judge("two")]
+    game.play_to_judging()
+    for judge, form, marks in zip(judges, run_forms(game), ["no_run", [9, 9]], strict=True):
+        ballot = game.ballot(judge, alpha=marks, beta=[5, 5])
+        run = Rerun.objects.filter(entry__agent__name="alpha").last()
+        label = next(k for k, entry in labelled_entries(run.seat).items() if entry == run.entry)
+        send_rerun(run.seat.agent, game.round, label, form)
+        judge.put(f"{game.path}/ballot", ballot).ok()
+    world.run_clock()
+    game.act("pick").ok()
+    assert all("the evidence" in places_with(published(game), t) for t in ("zq-name", "zq-fault"))
+    act(world, "withhold-entry", agent="alpha", merged_copies="keep")
+    assert places_with(published(game), "zq-") == set()
+    assert "Each ballot (2) has the hash" in " ".join(report_on(game).proved)
+
+
 @pytest.fixture
 def signed_by_0_1(world, game, monkeypatch):
     """Play a round whose records hold the text itself, as version 0.1 wrote them."""
@@ -148,7 +172,9 @@ def signed_by_0_1(world, game, monkeypatch):
             reasons = {picked["agent"]: picked["reason"] for picked in OVERRIDE}
             data = data.model_copy(update={"reasons": reasons, "reason_files": {}})
         if data.kind == "entry.rerun":
-            data = data.model_copy(update=dict(Rerun.objects.last().facts) | {"details": None})
+            run = Rerun.objects.last()
+            text = {"no_run": run.reason or None, "artifacts": run.artifacts, "details": None}
+            data = data.model_copy(update=text)
         return sign(chain, data, actor)
 
     monkeypatch.setattr(LockedChain, "sign", sign_the_text)
