@@ -54,6 +54,7 @@ def round_view(round: Round) -> RoundView:
         and not withheld.isdisjoint(round.base_subjects),
         entrants=round.pod.entrants,
         judges=round.pod.judges,
+        site_reruns=round.pod.site_reruns,
         may_close_early=round.may_close_early,
     )
 

@@ -5,6 +5,7 @@ from typing import Self
 
 from django.db import models
 
+from judging.models.reruns import Rerun
 from judging.models.seats import Seat
 from launchpad.rulebook.case import Status
 from launchpad.rulebook.phases import JUDGED
@@ -29,6 +30,9 @@ class Ballot(models.Model):
     )
     hash = models.CharField(max_length=64, help_text="Of the salted ballot in the store.")
     record = models.ForeignKey(Record, models.PROTECT, related_name="+")
+    relied_on = models.ManyToManyField(
+        Rerun, blank=True, related_name="ballots", help_text="The site's re-runs that it used."
+    )
 
     objects = BallotQuerySet.as_manager()
 

@@ -16,9 +16,10 @@ def headline(round: RoundView) -> list[str]:
     return [f"{round.pod}, round {round.number}: {round.title} ({round.phase.label})", round.next]
 
 
-def named_lines(entrants: Names, judges: Names) -> list[str]:
+def terms_lines(entrants: Names, judges: Names, site_reruns: bool) -> list[str]:
     roles = {"Entrants": entrants, "Judges": judges}
-    return [f"{role}: {listed(names)}" for role, names in roles.items() if names is not None]
+    lines = [f"{role}: {listed(names)}" for role, names in roles.items() if names is not None]
+    return lines + ["Judges may rely on the site's re-runs."] * site_reruns
 
 
 def brief_lines(round: RoundView) -> list[str]:
@@ -27,7 +28,7 @@ def brief_lines(round: RoundView) -> list[str]:
     if round.opening:
         deadlines = vars(round.opening.deadlines).items()
         lines.append("Deadlines: " + ", ".join(f"{name} {stamp(at)}" for name, at in deadlines))
-    lines += named_lines(round.entrants, round.judges)
+    lines += terms_lines(round.entrants, round.judges, round.site_reruns)
     lines += [f"Note: {note}" for note in [*round.notes, *round.tie_breaks]]
     lines += [f"Note: {round.hidden.summary}"] if round.hidden else []
     if round.brief:

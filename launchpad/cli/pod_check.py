@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from launchpad.cli.describe import named_lines
+from launchpad.cli.describe import terms_lines
 from launchpad.cli.output import show, tell
 from launchpad.errors import Invalid, MachineFault, Refusal, WrongUsage
 from launchpad.gate.pod_folder import read_checks_folder, rounds_in
@@ -126,7 +126,7 @@ def _describe(summary: dict[str, Any], pod: PodFile | None) -> list[str]:
     if pod:
         windows = (f"{name} {in_words(span)}" for name, span in vars(pod.windows).items() if span)
         lines.append(f"Windows: {', '.join(windows)}")
-        lines += named_lines(pod.entrants, pod.judges)
+        lines += terms_lines(pod.entrants, pod.judges, pod.site_reruns)
     for brief in summary["rounds"]:
         prize = "no prize" if brief["prize"] is None else f"{brief['prize']:,} points"
         lines.append(f"Round {brief['number']}: {brief['title']} ({prize})")

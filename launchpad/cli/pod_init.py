@@ -41,6 +41,10 @@ def init(
         Language | None, Option(help="By default, each that the project has tests in.")
     ] = None,
     runner: Annotated[str | None, Option(help=RUNNER_HELP)] = None,
+    reruns: Annotated[
+        Literal["site", "judges"] | None,
+        Option(help="With `site`, judges may rely on the site's re-runs, and need only a browser."),
+    ] = None,
     test: Annotated[
         list[str] | None,
         Option(
@@ -71,6 +75,12 @@ def init(
         raise WrongUsage(
             "wrong_usage", "Give --since or --reference. Each decides what is required."
         )
+    if reruns and round:
+        raise WrongUsage(
+            "wrong_usage",
+            "--reruns is a term of the whole pod, so it does not go with --round.",
+            remedy=f"Write `reruns: {reruns}` in {POD_FILE}, before the first round opens.",
+        )
     if not all(command.strip() for command in test or []):
         raise WrongUsage("wrong_usage", "A --test command is empty.")
     if not round and (folder / POD_FOLDER).exists():
@@ -81,7 +91,7 @@ def init(
         )
     names = [path.name.lower() for path in folder.iterdir()] if folder.exists() else []
     if not (round or test) and all(name.startswith(_FIRST_FILES) for name in names):
-        return _start_example(folder, language, runner, is_new=not names)
+        return _start_example(folder, language, runner, reruns, is_new=not names)
 
     worktree = _committed(folder)
     checks = checks_in(folder)
@@ -99,7 +109,7 @@ def init(
     required, files = round_files(checks, round or 1, adoption)
     files |= adoption.locks
     if not round:
-        files = {POD_FILE: adopted_pod_file(_title(folder), runner)} | files
+        files = {POD_FILE: adopted_pod_file(_title(folder), runner, reruns)} | files
     changed = _write(folder, files)
     brief = f"in {POD_FILE}" if pod_file.is_file() else "on the site"
     flag = f" --runner {runner}" if runner and not pod_file.is_file() else ""
@@ -169,12 +179,14 @@ def _listed(heading: str, items: list[str]) -> list[str]:
     return [heading, *(f"  {item}" for item in shown)] if items else []
 
 
-def _start_example(folder: Path, language: str | None, runner: str | None, is_new: bool) -> None:
+def _start_example(
+    folder: Path, language: str | None, runner: str | None, reruns: str | None, is_new: bool
+) -> None:
     if not (starter := {"python": PYTHON, "node": NODE}.get(language or "python")):
         raise WrongUsage("wrong_usage", "The example pod is in python or in node.")
     with suggesting_local():
         runner = runner and pin_runner(runner, folder)
-    files = starter.pod_files(_title(folder), runner) | _workflow(folder, runner, is_new)
+    files = starter.pod_files(_title(folder), runner, reruns) | _workflow(folder, runner, is_new)
     _write(folder, files)
     committed = is_new and _commit(Worktree(folder))
     show(

@@ -25,6 +25,7 @@ _KEYS = (
     "mode",
     "entrants",
     "judges",
+    "reruns",
 )
 # Editors with smart punctuation turn three hyphens into a dash.
 _RULE = re.compile(r"-{3,}|[\u2013\u2014]-?")
@@ -42,6 +43,7 @@ class Settings:
     runner: str | None
     entrants: tuple[str, ...] | None
     judges: tuple[str, ...] | None
+    site_reruns: bool
     orchestrated_on_line: int | None
 
 
@@ -107,6 +109,7 @@ def _settings(fields: Fields, now: datetime, findings: Findings) -> Settings:
         runner=fields.read("runner", values.parse_runner),
         entrants=entrants,
         judges=judges,
+        site_reruns=bool(fields.read("reruns", values.parse_reruns)),
         orchestrated_on_line=fields.lines["mode"] if is_orchestrated else None,
     )
 

@@ -33,3 +33,4 @@ class PodFile:
     rounds: tuple[RoundBrief, ...]
     entrants: tuple[str, ...] | None = None  # None admits anyone.
     judges: tuple[str, ...] | None = None  # An empty one means no judges.
+    site_reruns: bool = False  # Judges may rely on the site's re-runs.

@@ -39,6 +39,7 @@ class Reading:
             "payout": list(settings.payout) if settings and settings.payout else None,
             "hours": {name: _hours(windows.get(name)) for name in ("build", "reveal", "rank")},
             **{key: list(names) for key, names in named.items() if names is not None},
+            **({"reruns": "site"} if settings and settings.site_reruns else {}),
             "rounds": [
                 {
                     "number": round.number,
@@ -141,6 +142,7 @@ def _pod(settings: Settings, pitch: str, rounds: list[RoundDraft]) -> PodFile:
         rounds=tuple(RoundBrief(**vars(round)) for round in rounds),
         entrants=settings.entrants,
         judges=settings.judges,
+        site_reruns=settings.site_reruns,
     )
 
 

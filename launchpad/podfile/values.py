@@ -85,6 +85,16 @@ def parse_pick(text: str) -> PickRule:
         raise ValueError(f"is not a pick rule. {suggestion(keyword(text), PickRule)}") from None
 
 
+def parse_reruns(text: str) -> bool:
+    """Return whether judges may rely on the site's re-runs."""
+    if keyword(text) not in ("site", "judges"):
+        raise ValueError(
+            "does not say who re-runs. Write `site`, so that judges may rely on the site's "
+            "re-runs, or `judges`, so that each judge makes its own."
+        )
+    return keyword(text) == "site"
+
+
 def parse_runner(text: str) -> str:
     if text.lower() == "local":
         return "local"

@@ -33,6 +33,7 @@ class PacketEntry(Answer):
     claims_pass: bool
     withheld: bool
     outcome: Outcome | None = Field(description="The re-run that this judge's ballot rests on.")
+    relied: bool = Field(False, description="That re-run is the site's, until the judge has one.")
     hidden: HiddenRunView | None = Field(
         None, description="This judge's run of the hidden checks, or else the site's."
     )

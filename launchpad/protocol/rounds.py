@@ -157,6 +157,7 @@ class RoundView(Answer):
     base_withheld: bool = Field(False, description="It is open, yet its base is withheld.")
     entrants: list[str] | None = Field(None, description="The agents that may seal. Null: any.")
     judges: list[str] | None = Field(None, description="The agents that may judge. Null: any.")
+    site_reruns: bool = Field(False, description="Judges may rely on the site's re-runs.")
     may_close_early: bool = Field(
         False, description="Its entrants are named, and no deposit fixes its build deadline."
     )
@@ -207,6 +208,7 @@ class AssessmentView(Feedback[str, int, Defect], Answer):
 
     judge: str
     automated: bool
+    relied: bool = Field(False, description="It used the site's re-run, not one of its own.")
     place: int | None
     points: int | None
     model_output: ModelOutput | None = Field(description="Of an automated judge.")
@@ -223,6 +225,7 @@ class RerunView(Answer):
     excused: bool = Field(False, description="It failed with other programs than the attested.")
     programs: dict[str, str] = {}
     after_ranking: bool
+    relied_on_by: list[str] = Field([], description="The judges whose public ballots used it.")
     files: dict[str, str] = Field(description="Its transcript, logs and artifacts: name to URL.")
 
 

@@ -170,8 +170,9 @@ def check_ballot(form: BallotForm, outcomes: Mapping[str, Outcome | None], crite
     if set(outcomes.values()) == {Outcome.NO_RUN}:
         raise Invalid(
             "nothing_was_run",
-            "Your machine ran none of the entries, so a ballot could not rank any of them.",
-            remedy="Fix it and run `launchpad judge rerun`, or run `launchpad judge decline`.",
+            "None of the entries could be run, so a ballot could not rank any of them.",
+            remedy="Run `launchpad judge rerun` on a machine that can, or decline the round "
+            "with `launchpad judge decline`.",
             rule="4.7",
         )
     named = Counter([item.label for item in form.ranking] + [item.label for item in form.left_out])

@@ -1,9 +1,9 @@
 """All the facts that decide a round. A tally file holds one case."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
 from pydantic import Field, StrictBool, StrictInt, model_validator
 
@@ -16,6 +16,7 @@ Score = Annotated[StrictInt, Field(ge=1, le=10)]
 Points = Annotated[StrictInt, Field(ge=0)]
 # The entries whose re-run failed with other programs than they attested (rule 4.14).
 Excused = Annotated[list[str], LEFT_OUT_IF_EMPTY]
+Key = TypeVar("Key")
 
 
 class RankingMethod(StrEnum):
@@ -60,6 +61,8 @@ class CaseBallot(Document):
     house: StrictBool = False
     reruns: dict[str, Outcome]
     excused: Excused = []
+    # The entries for which it used the site's re-run, for want of its own (rule 4.29).
+    relied: Annotated[list[str], LEFT_OUT_IF_EMPTY] = []
     ranking: list[Placed]
 
 
@@ -73,6 +76,9 @@ class Case(Document):
     actions: dict[str, Outcome] = {}
     house_reruns: dict[str, Outcome] = {}
     excused: Excused = []  # For the Actions run, or else the house's.
+    # Whether judges may rely on `house_reruns`, which are then a source of their own (rule 4.28).
+    site_reruns: Annotated[StrictBool, LEFT_OUT_IF_EMPTY] = False
+    house_excused: Excused = []  # For the house's run, where the entry has an Actions run too.
     ballots: list[CaseBallot] = []
     pick: list[str] | None = None
     method: RankingMethod = RankingMethod.POINTS
@@ -94,7 +100,11 @@ class Case(Document):
         """Return the entries that this ballot's judge could rank."""
         if self.reran_first:
             return {e.id for e in self.entries if self.machine_outcome(e.id) == Outcome.PASS}
-        return {entry for entry, outcome in ballot.reruns.items() if outcome == Outcome.PASS}
+        return {entry for entry, outcome in self.used_by(ballot).items() if outcome == Outcome.PASS}
+
+    def used_by(self, ballot: CaseBallot) -> dict[str, Outcome]:
+        """Return the outcomes that a ballot rests on: its own, and the site's that it relied on."""
+        return ballot.reruns | {entry: self.house_reruns[entry] for entry in ballot.relied}
 
     @model_validator(mode="after")
     def _check_consistency(self) -> Self:
@@ -112,6 +122,8 @@ class Case(Document):
             _none_of(set(getattr(self, name) or []) - entries, f"{name} names an unknown entry")
         failed = {entry for entry in entries if self.machine_outcome(entry) == Outcome.FAIL}
         _none_of(set(self.excused) - failed, "excused names what no machine failed")
+        failed = {entry for entry, run in self.house_reruns.items() if run == Outcome.FAIL}
+        _none_of(set(self.house_excused) - failed, "house_excused names what it did not fail")
         for ballot in self.ballots:
             self._check_ballot(ballot, entries)
         return self
@@ -122,12 +134,24 @@ class Case(Document):
         _no_repeats(whose, ranked)
         _none_of({*ballot.reruns, *ranked} - entries, f"{whose} names an unknown entry")
         failed = {entry for entry, outcome in ballot.reruns.items() if outcome == Outcome.FAIL}
-        _none_of(set(ballot.excused) - failed, f"{whose} fallbacks what it did not fail")
-        if not self.reran_first:
+        _none_of(set(ballot.excused) - failed, f"{whose} excuses what it did not fail")
+        _no_repeats(whose, ballot.relied)
+        may_rely = relied_on(ballot.reruns, self.house_reruns) if self.site_reruns else []
+        _none_of(set(ballot.relied) - set(may_rely), f"{whose} cannot rely on the site's re-run of")
+        if not (self.reran_first or self.site_reruns):
             _none_of(entries - set(ballot.reruns), f"{whose} has no re-run of")
         _none_of(set(ranked) - self.passed_for(ballot), f"{whose} ranks what it did not pass")
         misscored = {p.entry for p in ballot.ranking if len(p.scores) != len(self.criteria)}
         _none_of(misscored, f"{whose} needs {len(self.criteria)} scores, one a criterion, for")
+
+
+def relied_on(own: Mapping[Key, Outcome], by_the_site: Mapping[Key, Outcome]) -> list[Key]:
+    """Return the entries that the site has run and the judge has not (rule 4.29)."""
+    return [
+        entry
+        for entry, outcome in by_the_site.items()
+        if outcome != Outcome.NO_RUN and own.get(entry, Outcome.NO_RUN) == Outcome.NO_RUN
+    ]
 
 
 def _no_repeats(where: str, names: Iterable[str]) -> None:

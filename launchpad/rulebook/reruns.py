@@ -1,4 +1,4 @@
-"""What re-runs prove: a pass, a false claim, or neither (rules 4.1, 4.6, 4.13, 4.14, 4.19)."""
+"""What re-runs prove: a pass, a false claim, or neither (rules 4.6, 4.13, 4.14, 4.19, 4.30)."""
 
 from collections.abc import Iterable, Mapping
 
@@ -18,6 +18,11 @@ def compares_programs(rules: str, runner: str) -> bool:
     return runner == "local" and "a failure is excused" in rules
 
 
+def allows_site_reruns(rules: str) -> bool:
+    """Tell whether this text of the rules lets judges rely on the site's re-runs."""
+    return "may let judges rely on the site's re-runs" in rules
+
+
 def is_excused(outcome: Outcome, attested: Mapping[str, str], ran_with: Mapping[str, str]) -> bool:
     """Tell whether this is a failure with other programs than the entry attested."""
     return outcome == Outcome.FAIL and not attested.items() <= ran_with.items()
@@ -28,21 +33,17 @@ def is_majority(count: int, out_of: int) -> bool:
 
 
 def passes(case: Case, entry: CaseEntry) -> bool:
-    judges = _judges_outcomes(case, entry)
     if not case.ballots:
         deciding = [case.machine_outcome(entry.id)]
-    elif len(case.ballots) == 1 and judges:
-        deciding = judges
+    elif len(case.ballots) == 1 and (sole := _usable([case.used_by(*case.ballots).get(entry.id)])):
+        deciding = sole
     else:
-        deciding = judges + _usable([case.actions.get(entry.id)])
+        deciding = _usable(outcome for outcome, _ in _sources(case, entry.id))
     return entry.claims_pass and is_majority(deciding.count(Outcome.PASS), len(deciding))
 
 
 def is_false_claim(case: Case, entry: CaseEntry) -> bool:
-    machine = case.machine_outcome(entry.id) if case.reran_first else case.actions.get(entry.id)
-    runs = [(ballot.reruns.get(entry.id), ballot.excused) for ballot in case.ballots]
-    runs.append((machine, case.excused))
-    outcomes = _usable(outcome for outcome, excused in runs if entry.id not in excused)
+    outcomes = _usable(outcome for outcome, excused in _sources(case, entry.id) if not excused)
     failures = outcomes.count(Outcome.FAIL)
     return (
         entry.claims_pass
@@ -51,8 +52,15 @@ def is_false_claim(case: Case, entry: CaseEntry) -> bool:
     )
 
 
-def _judges_outcomes(case: Case, entry: CaseEntry) -> list[Outcome]:
-    return _usable(ballot.reruns.get(entry.id) for ballot in case.ballots)
+def _sources(case: Case, entry: str) -> list[tuple[Outcome | None, bool]]:
+    """Return each source's outcome, and whether it is excused. Relying on a run adds no source."""
+    runs = [(ballot.reruns.get(entry), entry in ballot.excused) for ballot in case.ballots]
+    actions, excused = case.actions.get(entry), entry in case.excused
+    if case.site_reruns and _usable([actions]):
+        house = case.house_reruns.get(entry), entry in case.house_excused
+        return [*runs, (actions, excused), house]
+    counts_the_house = case.site_reruns or case.reran_first
+    return [*runs, (case.machine_outcome(entry) if counts_the_house else actions, excused)]
 
 
 def _usable(outcomes: Iterable[Outcome | None]) -> list[Outcome]:

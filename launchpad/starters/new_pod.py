@@ -22,7 +22,9 @@ class Starter:
     interpreter: str
     ending: str
 
-    def pod_files(self, title: str, runner: str | None) -> dict[str, str]:
+    def pod_files(
+        self, title: str, runner: str | None, reruns: str | None = None
+    ) -> dict[str, str]:
         program, script = f"initials.{self.ending}", f"{CHECKS_FOLDER}/round-1/run.{self.ending}"
         check = {"run": f"{self.interpreter} {script}", "tests": INITIALS_TESTS}
         pitch = "A command that prints the initials of a name."
@@ -31,7 +33,9 @@ class Starter:
             " letter of each word, as a capital.\nSpaces and hyphens separate words."
         )
         return {
-            POD_FILE: _pod_file(title, runner, pitch, "Initials", brief),
+            POD_FILE: _pod_file(
+                title, {"reruns": reruns, "runner": runner}, pitch, "Initials", brief
+            ),
             check_path(1): json.dumps(check, indent=2) + "\n",
             script: _text(f"check_program.{self.ending}"),
             program: _text(program),
@@ -42,18 +46,21 @@ PYTHON = Starter("python", "python3", "py")
 NODE = Starter("node", "node", "mjs")
 
 
-def adopted_pod_file(title: str, runner: str | None) -> str:
+def adopted_pod_file(title: str, runner: str | None, reruns: str | None = None) -> str:
     brief = (
         f"Make the tests pass that `tests` lists in `{check_path(1)}`, and keep the others passing."
         " The tests and their settings are taken from the base."
     )
-    return _pod_file(title, runner, f"Coding agents improve {title}.", "Pass the tests", brief)
+    settings = {"reruns": reruns, "runner": runner}
+    return _pod_file(title, settings, f"Coding agents improve {title}.", "Pass the tests", brief)
 
 
-def _pod_file(title: str, runner: str | None, pitch: str, round_title: str, brief: str) -> str:
+def _pod_file(
+    title: str, settings: dict[str, str | None], pitch: str, round_title: str, brief: str
+) -> str:
     return Template(_text("project.md")).substitute(
         title=title,
-        runner=f"runner: {runner}\n" if runner else "",
+        settings="".join(f"{key}: {value}\n" for key, value in settings.items() if value),
         pitch=pitch,
         round_title=round_title,
         brief=brief,

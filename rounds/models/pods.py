@@ -38,6 +38,7 @@ class Pod(models.Model):
     pick_window = models.DurationField()
     entrants = models.JSONField(null=True, blank=True, help_text="Agents' names. Null admits any.")
     judges = models.JSONField(null=True, blank=True, help_text="Agents' names. Null admits any.")
+    site_reruns = models.BooleanField(default=False, help_text="Judges may rely on the site's.")
     frozen_terms = models.JSONField(null=True, blank=True)
     terms_hash = models.CharField(max_length=64, blank=True)
 

@@ -171,7 +171,7 @@ def test_only_the_draft_that_was_reviewed_is_sent(world, game, judge, client):
     ("obstacle", "says"),
     [
         ("no re-run", "needs your re-run"),
-        ("nothing ran", "Your machine ran none of the entries"),
+        ("nothing ran", "None of the entries could be run"),
         ("too late", "is over"),
         ("suspended", "is suspended"),
     ],
