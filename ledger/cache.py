@@ -14,6 +14,7 @@ from pathlib import Path
 from django.conf import settings
 
 from launchpad import limits
+from launchpad.disk import naming_a_full_disk
 
 READY, PART, BUILD_LOCK = "ready", "part", "build.lock"
 SMALL_ITEMS = 200  # They are quick to make again, and each one slows `trim`.
@@ -22,7 +23,7 @@ SMALL_ITEMS = 200  # They are quick to make again, and each one slows `trim`.
 @contextmanager
 def cached(key: str, build: Callable[[Path], None]) -> Iterator[Path]:
     """Yield the folder that `build` filled, once, for this key. It stays until the block ends."""
-    with _in_use(_root() / key) as item:
+    with naming_a_full_disk(), _in_use(_root() / key) as item:
         if not (item / READY).exists():
             with (item / BUILD_LOCK).open("w") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX)

@@ -106,3 +106,6 @@ class Heartbeat(models.Model):
 
     part = models.CharField(primary_key=True, max_length=8, choices=Part)
     at = models.DateTimeField()
+    unwritten_bytes = models.PositiveBigIntegerField(
+        default=0, help_text="The size of a write that failed. The next beat must write as much."
+    )

@@ -1,16 +1,21 @@
 """Evidence, stored under the SHA-256 of its content."""
 
 import logging
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from tempfile import gettempdir
 
+from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from launchpad.canonical import canonical_json, sha256
+from launchpad.disk import DiskFull, require_room
 from launchpad.documents import Document
 from launchpad.errors import MachineFault, Refusal
-from ledger.models import Withheld
+from ledger import cache
+from ledger.models import Heartbeat, Part, Withheld
 
 PROBE = "probe"
 WITHHELD = "An admin has withheld this text. The admin log says why."
@@ -22,7 +27,7 @@ class StorageDown(MachineFault):
     def __init__(self) -> None:
         super().__init__(
             "storage_down",
-            "The site cannot reach its file storage.",
+            "The site's file storage is full, or cannot be reached.",
             remedy="Nothing was lost. Try again soon.",
         )
 
@@ -46,7 +51,30 @@ def has(digest: str) -> bool:
         return default_storage.exists(_path(digest))
 
 
+@contextmanager
+def outage_on_failure(size: int) -> Iterator[None]:
+    """If the block cannot write its `size` bytes, stop the heartbeat until they can be written.
+
+    The heartbeat's own write is small, and would still fit on a disk that has no room for these.
+    """
+    try:
+        yield
+    except (StorageDown, DiskFull):
+        logger.error("%s bytes could not be written", size)
+        cache.trim()  # This may make room for the next try.
+        Heartbeat.objects.filter(part=Part.WEB, unwritten_bytes__lt=size).update(
+            unwritten_bytes=size
+        )
+        raise StorageDown from None
+
+
 def put(content: bytes) -> str:
+    with outage_on_failure(len(content)):
+        return write(content)
+
+
+def write(content: bytes) -> str:
+    """Store a file without using the database. The caller must report a failure as an outage."""
     digest = sha256(content)
     with reaching_storage():
         if not default_storage.exists(_path(digest)):
@@ -67,16 +95,32 @@ def get(digest: str) -> bytes:
         except FileNotFoundError:
             content = None
     if content is None or sha256(content) != digest:
-        raise MachineFault(
-            "damaged_file",
-            f"The stored file {digest} is missing or damaged.",
-            remedy="The operator can put it back from a backup.",
-        )
+        raise _damaged(digest)
     return content
 
 
-def prove_writable() -> None:
+def size(digest: str) -> int:
+    with reaching_storage(), suppress(FileNotFoundError):
+        return default_storage.size(_path(digest))
+    raise _damaged(digest)
+
+
+def _damaged(digest: str) -> MachineFault:
+    return MachineFault(
+        "damaged_file",
+        f"The stored file {digest} is missing or damaged.",
+        remedy="The operator can put it back from a backup.",
+    )
+
+
+def prove_writable(size: int = 0) -> None:
+    """Raise unless the store takes a write, and both it and this machine have room for `size`."""
     with reaching_storage():
+        if size:
+            cache.trim()
+            require_room(size, settings.DATA_DIR)
+            require_room(size, gettempdir())
+            default_storage.save(PROBE, ContentFile(os.urandom(size)))
         default_storage.save(PROBE, ContentFile(b"Rewritten every few seconds.\n"))
 
 

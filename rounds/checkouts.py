@@ -41,7 +41,9 @@ def checkout(*bundles: str) -> Iterator[Repo]:
 
 
 def _index(repo: Repo, bundle: str, objects: Path) -> None:
-    index_checked_bundle(repo, store.get(bundle), objects)
+    content = store.get(bundle)
+    with store.outage_on_failure(len(content)):
+        index_checked_bundle(repo, content, objects)
 
 
 @contextmanager

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from launchpad.disk import DiskFull
 from launchpad.errors import MachineFault, Problem, Refusal
 from launchpad.git.repo import Repo
 from launchpad.protocol.records import BeaconVerified, RevealFellBack
@@ -56,7 +57,7 @@ def open_deposits(round: Round) -> None:
         raise
     try:
         _publish_all(round, list(waiting.all()), beacon)
-    except store.StorageDown:
+    except (store.StorageDown, DiskFull):
         raise  # No agent could reveal either. The reveal stays open for each untried deposit.
     except Problem as problem:
         if timezone.now() >= _reveal_midpoint(round) or isinstance(problem, Refusal):
@@ -71,7 +72,7 @@ def close_after_a_last_try(round: Round) -> None:
     if round.entries.with_deposit_to_open().exists():
         try:
             open_deposits(round)
-        except store.StorageDown:
+        except (store.StorageDown, DiskFull):
             raise
         except Problem as problem:
             logger.info("the reveal of %s closes with deposits unopened: %s", round, problem)
@@ -79,7 +80,7 @@ def close_after_a_last_try(round: Round) -> None:
 
 
 def _publish_all(round: Round, entries: list[Entry], beacon: Beacon) -> None:
-    host = forge_of(round.pod)
+    host, unstored = forge_of(round.pod), list[Entry]()
     with checkouts.checkout(round.base_bundle) as base, ThreadPoolExecutor(THREADS) as pool:
         for start in range(0, len(entries), BATCH):
             host.require_ready()
@@ -87,7 +88,7 @@ def _publish_all(round: Round, entries: list[Entry], beacon: Beacon) -> None:
                 entry: pool.submit(_open, entry, beacon, base)
                 for entry in entries[start : start + BATCH]
             }
-            opened = list(_opened_entries(opening))
+            opened = list(_opened_entries(opening, beacon, base, unstored))
             withheld = set(round.entries.withheld().values_list("pk", flat=True))
             for checked in opened:
                 if checked.entry.pk in withheld:  # Its hashes are recorded, and no forge gets it.
@@ -100,6 +101,8 @@ def _publish_all(round: Round, entries: list[Entry], beacon: Beacon) -> None:
                         )
                     else:
                         record_reveal(checked, published, by=RevealMode.PLATFORM)
+    if unstored:
+        raise store.StorageDown
 
 
 def beacon_of(round: Round) -> Beacon:
@@ -124,13 +127,23 @@ def _open(entry: Entry, beacon: Beacon, base: Repo) -> CheckedEntry:
     return check_entry(entry, opening, base)
 
 
-def _opened_entries(opening: dict[Entry, Future[CheckedEntry]]) -> Iterator[CheckedEntry]:
+def _opened_entries(
+    opening: dict[Entry, Future[CheckedEntry]], beacon: Beacon, base: Repo, unstored: list[Entry]
+) -> Iterator[CheckedEntry]:
     """Yield the entries whose deposits opened. One that fails does not stop the others."""
+    wait(opening.values())
     for entry, outcome in opening.items():
         try:
-            yield outcome.result()
+            if isinstance(outcome.exception(), store.StorageDown | DiskFull):
+                # Once more by itself, as a larger one beside it may have filled the disk.
+                with store.outage_on_failure(store.size(entry.deposit)):
+                    checked = _open(entry, beacon, base)
+            else:
+                checked = outcome.result()
+            yield checked
         except store.StorageDown:
-            raise
+            store.prove_writable()  # If nothing can be stored, the others need not be tried.
+            unstored.append(entry)
         except Refusal as refusal:
             _fall_back(entry.round, [entry], BAD_DEPOSIT, refusal.message, deposit_is_bad=True)
         except Exception:

@@ -58,7 +58,7 @@ def reveal(agent: Agent, round: Round, content: bytes, pull_request: int | None 
         sync(round.pod)  # If GitHub is back, that gives back the time it was down.
         round.refresh_from_db()
     check_reveal_is_open(round, timezone.now(), RevealMode.AGENT)
-    with checkouts.checkout(round.base_bundle) as base:
+    with store.outage_on_failure(len(content)), checkouts.checkout(round.base_bundle) as base:
         checked = check_entry(entry, Opening.decode(content), base)
     return record_reveal(
         checked, forge_of(round.pod).accept(checked, pull_request), by=RevealMode.AGENT
@@ -79,7 +79,7 @@ def check_entry(entry: Entry, opening: Opening, base: Repo) -> CheckedEntry:
             repo=repo,
         )
     return CheckedEntry(
-        entry, header, store.put(opening.bundle), store.put(header.transcript.canonical())
+        entry, header, store.write(opening.bundle), store.write(header.transcript.canonical())
     )
 
 

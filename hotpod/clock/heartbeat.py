@@ -1,7 +1,8 @@
 """The site's heartbeat, by which an outage is measured and its time given back (rule 2.10).
 
 A web process beats only while it can write to the database and the store, so a gap means that
-somebody could not have revealed, judged or picked. No window closes during one.
+somebody could not have revealed, judged or picked. No window closes during one. After a real write
+has failed, there is no beat until one of that size succeeds.
 """
 
 import logging
@@ -9,8 +10,11 @@ import threading
 from datetime import datetime, timedelta
 
 from django.db import close_old_connections
+from django.db.models import Q
+from django.urls import is_valid_path
 from django.utils import timezone
 
+from launchpad.rulebook.phases import ENDED
 from ledger import store
 from ledger.models import Heartbeat, Part
 from rounds.models import Round
@@ -28,24 +32,45 @@ def beat() -> datetime:
     last = Heartbeat.objects.filter(part=Part.WEB).first()
     if last and now - last.at < BEAT:
         return last.at
-    store.prove_writable()
+    unwritten = last.unwritten_bytes if last else 0
+    store.prove_writable(unwritten)
     if not last:
         Heartbeat.objects.get_or_create(part=Part.WEB, defaults={"at": now})
     elif now - last.at > OUTAGE:
         give_time_back(last.at, now, Round.objects.all(), "The site")
     Heartbeat.objects.filter(part=Part.WEB, at__lt=now).update(at=now)
+    if unwritten:  # Unless a larger write has failed meanwhile.
+        Heartbeat.objects.filter(part=Part.WEB, unwritten_bytes=unwritten).update(unwritten_bytes=0)
     return now
 
 
 def is_beating(part: Part) -> bool:
-    return Heartbeat.objects.filter(part=part, at__gte=timezone.now() - OUTAGE).exists()
+    recent = Heartbeat.objects.filter(part=part, at__gte=timezone.now() - OUTAGE)
+    return recent.filter(unwritten_bytes=0).exists()
 
 
-def beat_if_overdue() -> None:
-    """Beat now after an outage, so that the first request meets deadlines that have moved."""
+def beat_if_overdue(path: str) -> None:
+    """Beat now after an outage, so that the first request meets deadlines that have moved.
+
+    While only large writes fail, a request goes on unless it would be told that it is too late.
+    A seal must, above all, since a build deadline never moves.
+    """
     global _last_seen
-    if _last_seen and timezone.now() - _last_seen > OUTAGE:
-        _last_seen = beat()
+    if not _last_seen or timezone.now() - _last_seen <= OUTAGE:
+        return
+    if stopped := Heartbeat.objects.filter(part=Part.WEB, unwritten_bytes__gt=0).first():
+        store.prove_writable()
+        if not _has_met_a_deadline(path, since=stopped.at):
+            return
+    _last_seen = beat()
+
+
+def _has_met_a_deadline(path: str, since: datetime) -> bool:
+    """Tell whether the pod at this address has a window that ran out, and is held open."""
+    route, gap = is_valid_path(path.rstrip("/")), (since, timezone.now())
+    rounds = Round.objects.filter(pod__slug=route.kwargs.get("slug") if route else None)
+    ran_out = Q(reveal_deadline__range=gap) | Q(judges_deadline__range=gap)
+    return rounds.exclude(phase__in=ENDED).filter(ran_out | Q(pick_deadline__range=gap)).exists()
 
 
 def start_beating(stop: threading.Event) -> None:

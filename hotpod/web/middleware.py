@@ -42,7 +42,7 @@ def admit_requests(get_response: View) -> View:
             rates.count(request)
             if request.method not in ("GET", "HEAD"):
                 _check_length(request)
-                _require_heartbeat()
+                _require_heartbeat(request)
         except Problem as problem:
             return refusal_response(request, problem)
         return get_response(request)
@@ -58,9 +58,9 @@ def _check_length(request: HttpRequest) -> None:
         limits.check_size("The upload", length, limits.REPOSITORY_BYTES, remedy=remedy)
 
 
-def _require_heartbeat() -> None:
+def _require_heartbeat(request: HttpRequest) -> None:
     try:
-        beat_if_overdue()
+        beat_if_overdue(request.path_info)
     except (DatabaseError, MachineFault):
         raise MachineFault(
             "site_down",

@@ -1,6 +1,7 @@
 """Running git on a repository's objects."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -10,9 +11,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from launchpad.disk import DiskFull, naming_a_full_disk
 from launchpad.errors import Invalid, MachineFault
 
 TIMEOUT_SECONDS = 300
+
+# Only git's last line counts, since those before it can quote a repository's content.
+_DISK_FULL = re.compile(rb"(No space left on device|Disk quota exceeded|Out of diskspace)\s*\Z")
 
 
 class GitFailed(MachineFault):
@@ -54,6 +59,8 @@ class Repo:
             except subprocess.TimeoutExpired:
                 process.kill()
                 raise GitFailed(args[0], b"it took too long") from None
+        if process.returncode and _DISK_FULL.search(stderr):
+            raise DiskFull
         return subprocess.CompletedProcess(args, process.returncode, stdout, stderr)
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
@@ -91,7 +98,7 @@ class Repo:
 @contextmanager
 def scratch_repo(borrowing_from: Repo | None = None) -> Iterator[Repo]:
     """Yield an empty bare repository, and delete it afterwards. It can read another's objects."""
-    with TemporaryDirectory(prefix="launchpad-git-") as folder:
+    with naming_a_full_disk(), TemporaryDirectory(prefix="launchpad-git-") as folder:
         repo = Repo(Path(folder))
         repo.run("init", "--quiet", "--bare", "--template=", "--object-format=sha1")
         if borrowing_from:

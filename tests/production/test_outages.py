@@ -8,7 +8,7 @@ import pytest
 from hotpod.clock import heartbeat
 from hotpod.clock.loop import run_clock
 from hotpod.clock.steps import perform_step
-from ledger.models import Job
+from ledger.models import Heartbeat, Job
 from ledger.store import StorageDown
 
 pytestmark = pytest.mark.rule("2.10")
@@ -57,6 +57,16 @@ def test_while_storage_is_down_nobody_is_told_that_it_is_too_late(world, game, b
         assert client.get("/p/quiz/m/1").status_code == 200
 
     game.reveal(world.alpha).ok()
+
+
+def test_a_seal_is_taken_while_only_large_writes_fail(world, game, beating):
+    beating()
+    Heartbeat.objects.update(unwritten_bytes=2**60)
+    world.jump(minutes=1, clock=False)
+    with pytest.raises(StorageDown):
+        heartbeat.beat()
+
+    game.seal(world.alpha)
 
 
 def test_a_new_site_is_not_healthy_until_its_store_takes_a_write(world, game, client):
