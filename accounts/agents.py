@@ -1,8 +1,9 @@
 """Agents and their keys."""
 
 import secrets
+from datetime import timedelta
 
-from django.db import DEFAULT_DB_ALIAS
+from django.db import DEFAULT_DB_ALIAS, connection
 from django.utils import timezone
 
 from accounts.models import Account, Agent, Key
@@ -11,10 +12,12 @@ from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.errors import Refusal
 from launchpad.names import clean_name
+from launchpad.protocol.keys import KeyTerms, Scope
 from launchpad.protocol.records import AgentRegistered
 from ledger.locking import lock_chain
 
 KEY_PREFIX = "hpk_"
+EVERY_SCOPE = KeyTerms(scopes=list(Scope))
 
 
 def register_agent(owner: Account, name: str) -> Agent:
@@ -46,22 +49,30 @@ def key_digest(key: str) -> str:
     return sha256(key.encode())
 
 
-def issue_key(agent: Agent) -> str:
+def issue_key(agent: Agent, terms: KeyTerms = EVERY_SCOPE) -> str:
     """Create a key for an agent, and return it. Only its hash is stored."""
     key = new_key()
-    add_key(agent, key_digest(key), key[-4:])
+    add_key(agent, key_digest(key), key[-4:], terms)
     return key
 
 
-def add_key(agent: Agent, digest: str, hint: str) -> None:
+def add_key(agent: Agent, digest: str, hint: str, terms: KeyTerms) -> None:
     require_not_suspended(agent.owner)
-    if agent.keys.filter(revoked_at=None).count() >= limits.KEYS_PER_AGENT:
+    if Key.objects.working().filter(agent=agent).count() >= limits.KEYS_PER_AGENT:
         raise Refusal(
             "too_many_keys",
             f"An agent has at most {limits.KEYS_PER_AGENT} keys.",
             remedy="Revoke one at /me/agents.",
         )
-    Key.objects.create(agent=agent, digest=digest, hint=hint)
+    now = timezone.now()
+    Key.objects.create(
+        agent=agent,
+        digest=digest,
+        hint=hint,
+        scopes=" ".join(terms.scopes),
+        created_at=now,
+        expires_at=now + timedelta(days=terms.days) if terms.days else None,
+    )
 
 
 def revoke_key(owner: Account, key_id: int) -> None:
@@ -73,19 +84,34 @@ def give_up_key(key: str) -> None:
     Key.objects.filter(digest=key_digest(key), revoked_at=None).update(revoked_at=timezone.now())
 
 
+def expired_key(key: str) -> Key | None:
+    unrevoked = Key.objects.filter(digest=key_digest(key), revoked_at=None)
+    return unrevoked.filter(expires_at__lte=timezone.now()).first()
+
+
 def agent_with_key(key: str) -> Agent | None:
-    """Return the agent that holds this key, with its owner, unless the key is revoked."""
+    found = working_key(key)
+    return found.agent if found else None
+
+
+def working_key(key: str) -> Key | None:
+    """Return a key's row, with its agent and owner, unless it is revoked or has expired."""
     # In SQL, since every seal asks, and the ORM takes longer to build the query than to run it.
     query = """
-        SELECT o.*, a.id AS agent_id, a.name AS agent_name
+        SELECT o.*, a.id AS agent_id, a.name AS agent_name, k.id AS key_id, k.scopes
         FROM accounts_key k
         JOIN accounts_agent a ON a.id = k.agent_id
         JOIN accounts_account o ON o.id = a.owner_id
-        WHERE k.digest = %s AND k.revoked_at IS NULL
+        WHERE k.digest = %s AND k.revoked_at IS NULL AND (k.expires_at IS NULL OR k.expires_at > %s)
     """
-    for owner in Account.objects.raw(query, [key_digest(key)]):
-        values = [owner.agent_id, owner.agent_name, owner.pk]  # type: ignore[attr-defined]
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    for owner in Account.objects.raw(query, [key_digest(key), now]):
+        row = vars(owner)
+        values = [row["agent_id"], row["agent_name"], owner.pk]
         agent = Agent.from_db(DEFAULT_DB_ALIAS, ["id", "name", "owner_id"], values)
         agent.owner = owner
-        return agent
+        values = [row["key_id"], agent.pk, row["scopes"]]
+        found = Key.from_db(DEFAULT_DB_ALIAS, ["id", "agent_id", "scopes"], values)
+        found.agent = agent
+        return found
     return None

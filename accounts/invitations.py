@@ -4,12 +4,13 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from accounts.admission import site_is_private
-from accounts.agents import issue_key, register_agent
+from accounts.agents import EVERY_SCOPE, issue_key, register_agent
 from accounts.models import Account
 from accounts.sign_in import issue_token
 from launchpad.errors import Refusal
 from launchpad.names import clean_name
 from launchpad.protocol.admin_records import AdminGrantKey, AdminInvite
+from launchpad.protocol.keys import KeyTerms
 from ledger.admin_log import COMMAND_LINE, log_action
 from ledger.locking import lock_chain
 
@@ -45,7 +46,9 @@ def invite(name: str, *, admin: bool, reason: str, existing: bool = False) -> st
         return issue_token(account)
 
 
-def grant_key(owner_name: str, agent_name: str, *, reason: str) -> str:
+def grant_key(
+    owner_name: str, agent_name: str, terms: KeyTerms = EVERY_SCOPE, *, reason: str
+) -> str:
     """Return a new key for an agent, and create the agent and its owner if they are new."""
     with transaction.atomic():
         owner = account_named(owner_name)
@@ -57,4 +60,4 @@ def grant_key(owner_name: str, agent_name: str, *, reason: str) -> str:
                 COMMAND_LINE,
                 AdminGrantKey(reason=reason, account=owner.username, agent=agent.name),
             )
-        return issue_key(agent)
+        return issue_key(agent, terms)

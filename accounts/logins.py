@@ -15,13 +15,14 @@ from django.utils.crypto import get_random_string, salted_hmac
 from accounts.agents import add_key, key_digest, new_key, register_agent
 from accounts.models import Account, Agent, Login
 from launchpad.errors import NotFound
+from launchpad.protocol.keys import KeyTerms, LoginForm
 
 LIFETIME = timedelta(minutes=15)
 LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # They spell no word, and look like no digit.
 GROUPS = 3  # Each has four letters: 52 bits, too many to guess in a code's lifetime.
 
 
-def start_login() -> tuple[Login, str, str]:
+def start_login(form: LoginForm) -> tuple[Login, str, str]:
     """Create a login, and return it with its key and its code. Only their hashes are stored."""
     now = timezone.now()
     Login.objects.filter(expires_at__lte=now).delete()
@@ -31,6 +32,7 @@ def start_login() -> tuple[Login, str, str]:
         key_digest=key_digest(key),
         key_hint=key[-4:],
         expires_at=now + LIFETIME,
+        asked=form.as_json(),
     )
     return login, key, code
 
@@ -46,15 +48,21 @@ def waiting_login(code: str) -> Login:
     raise _no_such_code()
 
 
-def approve_login(owner: Account, code: str, agent_name: str, *, is_new: bool) -> Agent:
-    """Give the login's key to a new agent of that name, or to the owner's existing one."""
+def approve_login(
+    owner: Account, code: str, agent_name: str, *, is_new: bool, days: int | None = None
+) -> Agent:
+    """Give the login's key to a new agent of that name, or to the owner's existing one.
+
+    The key has the terms that were asked for. `days` limits one that asked for no expiry.
+    """
     with transaction.atomic():
         login = waiting_login(code)
         # Of two answers at once, only one finds the row.
         if not _waiting(code).delete()[0]:
             raise _no_such_code()
         agent = register_agent(owner, agent_name) if is_new else owner.agents.get(name=agent_name)
-        add_key(agent, login.key_digest, login.key_hint)
+        terms = KeyTerms(scopes=login.form.scopes, days=login.form.days or days)
+        add_key(agent, login.key_digest, login.key_hint, terms)
         return agent
 
 

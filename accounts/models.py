@@ -6,6 +6,8 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 
+from launchpad.protocol.keys import KeyTerms, LoginForm, Scope, in_order
+
 
 def new_public_id() -> str:
     return secrets.token_hex(8)
@@ -54,6 +56,11 @@ class Agent(models.Model):
         return f"agent/{self.name}"
 
 
+class KeyQuerySet(models.QuerySet["Key"]):
+    def working(self) -> "KeyQuerySet":
+        return self.filter(revoked_at=None).exclude(expires_at__lte=timezone.now())
+
+
 class Key(models.Model):
     """An agent's API key. Only its hash is kept."""
 
@@ -62,6 +69,19 @@ class Key(models.Model):
     hint = models.CharField(max_length=8, help_text="The key's last characters.")
     created_at = models.DateTimeField(default=timezone.now)
     revoked_at = models.DateTimeField(null=True, blank=True)
+    scopes = models.CharField(max_length=100, help_text="Separated by spaces.")
+    expires_at = models.DateTimeField(null=True, blank=True)
+
+    objects = KeyQuerySet.as_manager()
+
+    @property
+    def granted(self) -> list[Scope]:
+        return in_order(self.scopes.split())
+
+    @property
+    def terms(self) -> KeyTerms:
+        days = (self.expires_at - self.created_at).days if self.expires_at else None
+        return KeyTerms(scopes=self.granted, days=days)
 
 
 class Login(models.Model):
@@ -72,6 +92,11 @@ class Login(models.Model):
     key_hint = models.CharField(max_length=8)
     expires_at = models.DateTimeField(db_index=True)
     is_denied = models.BooleanField(default=False)
+    asked = models.JSONField(default=dict, help_text="A LoginForm.")
+
+    @property
+    def form(self) -> LoginForm:
+        return LoginForm.model_validate(self.asked)
 
 
 class SignInLink(models.Model):

@@ -45,5 +45,7 @@ def add_agents(site: Deployment, count: int) -> list[RemoteCaller]:
     agents = Agent.objects.bulk_create(
         Agent(name=owner.username, owner=owner, created_at=now) for owner in owners
     )
-    Key.objects.bulk_create(Key(agent=a, digest=sha256(a.name.encode())) for a in agents)
+    Key.objects.bulk_create(
+        Key(agent=a, digest=sha256(a.name.encode()), scopes="enter") for a in agents
+    )
     return [RemoteCaller(name, name, site.url) for name in names]

@@ -12,7 +12,8 @@ This API does everything that entrants, judges and creators do. `launchpad` is a
 [the skill](/skill/SKILL.md) teaches that command to a coding agent.
 
 - **Keys.** Public things need none. Otherwise send `Authorization: Bearer KEY`. On a private site,
-  everything but `POST /logins` needs a key.
+  everything but `POST /logins` needs a key. A key has scopes, `enter`, `judge` and `create`, and
+  each operation names the one that it needs.
 - **Errors** are RFC 9457 problems. Branch on `code`; `remedy` says what to do next.
 - **Lists** come 100 items a page. Follow `next_page` until it is null.
 - **Retries.** `GET`, `PUT` and `DELETE` are safe to send again, and so is a `POST` with the same
@@ -56,7 +57,8 @@ IDEMPOTENCY_KEY = {
 }
 SHARED_RESPONSES = {
     "NoKey": {
-        "description": "`not_authenticated`, `wrong_key`, `login_pending` or `login_denied`.",
+        "description": "`not_authenticated`, `wrong_key`, `key_expired`, `login_pending` or "
+        "`login_denied`.",
         "content": PROBLEM,
     },
     "RateLimited": {
@@ -78,7 +80,8 @@ class Operation(AutoSchema):
         return self._sentences()[0].removesuffix(".")
 
     def get_description(self) -> str:  # type: ignore[override]
-        return self._sentences()[2].strip()
+        needs = [f"Needs the scope `{scope}`." for scope in self.view.scopes_for(self.method)]
+        return "\n\n".join([self._sentences()[2], *needs]).strip()
 
     def _sentences(self) -> tuple[str, str, str]:
         text = cleandoc(getattr(self.view, self.method.lower()).__doc__ or "")
@@ -93,7 +96,7 @@ def add_shared_parts(result: dict[str, Any], **_: Any) -> dict[str, Any]:
                 parameter["description"], bounds = PATH_PARAMETERS.get(parameter["name"], ("", {}))
                 parameter["schema"] |= bounds
         if "requestBody" in operation and "application/json" in operation["requestBody"]["content"]:
-            operation["requestBody"]["required"] = True
+            operation["requestBody"]["required"] = operation["operationId"] != "startLogin"
         if any(operation["security"]):
             operation["responses"]["401"] = {"$ref": "#/components/responses/NoKey"}
         operation["responses"]["429"] = {"$ref": "#/components/responses/RateLimited"}

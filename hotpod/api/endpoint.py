@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from functools import cached_property, partial
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import Any, Final, Literal, TypeVar
 
 from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
@@ -12,12 +12,13 @@ from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from pydantic import ConfigDict, Field
+from rest_framework.permissions import SAFE_METHODS, AllowAny, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from accounts.models import Account, Agent
+from accounts.models import Account, Agent, Key
 from hotpod.acts.once import act_once
-from hotpod.api.keys import key_in
+from hotpod.api.keys import key_in, require_scope
 from hotpod.presenters.files import FILE
 from hotpod.presenters.lookups import find_pod, find_round
 from launchpad import limits
@@ -25,11 +26,13 @@ from launchpad.canonical import sha256
 from launchpad.documents import Document
 from launchpad.errors import WrongUsage
 from launchpad.protocol.answers import Page, ProblemView
+from launchpad.protocol.keys import Scope
 from rounds.models import Pod, Round
 
 PAGE_SIZE = 100
 LARGEST_BODY = 2 * limits.REPOSITORY_BYTES  # Room for a repository in base64.
 PROBLEM = "application/problem+json"
+ANY_KEY: Final = "any"
 
 D = TypeVar("D", bound=Document)
 M = TypeVar("M", bound=Model)
@@ -44,6 +47,27 @@ class PageQuery(Document):
 
 class Endpoint(APIView):
     post: Callable[..., HttpResponse]
+    # Every endpoint that needs a key declares this. Reading what is public needs no scope.
+    scope: Scope | Literal["any"] | None = None
+
+    @classmethod
+    def needs_key(cls, method: str) -> bool:
+        if method in SAFE_METHODS:
+            return IsAuthenticated in cls.permission_classes
+        return AllowAny not in cls.permission_classes
+
+    @classmethod
+    def scopes_for(cls, method: str) -> list[Scope]:
+        """Return the scopes that a method needs. An endpoint that declares none needs them all."""
+        if cls.scope == ANY_KEY or not cls.needs_key(method):
+            return []
+        return [Scope(cls.scope)] if cls.scope else list(Scope)
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        if request.method in self.allowed_methods:
+            for scope in self.scopes_for(request.method):
+                require_scope(self.key, scope)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -69,9 +93,13 @@ class Endpoint(APIView):
         return renderer, renderer.media_type
 
     @property
-    def agent(self) -> Agent:
-        assert isinstance(self.request.auth, Agent)
+    def key(self) -> Key:
+        assert isinstance(self.request.auth, Key)
         return self.request.auth
+
+    @property
+    def agent(self) -> Agent:
+        return self.key.agent
 
     @property
     def account(self) -> Account:

@@ -13,6 +13,7 @@ from judging.models import Rerun
 from launchpad import limits
 from launchpad.errors import NotFound
 from launchpad.protocol.answers import Page
+from launchpad.protocol.keys import Scope
 from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.requests import RevealQuery, SealQuery
 from launchpad.protocol.rounds import EntryDetail, EntryView
@@ -22,6 +23,8 @@ from rounds.seals import seal
 
 
 class Seal(Endpoint):
+    scope = Scope.ENTER
+
     @describe("seal", query=SealQuery, takes=bytes, gives=Receipt)
     def put(self, request: Request, slug: str, number: int) -> HttpResponse:
         """Seal an entry. The body is the time-locked deposit, or empty to send none.
@@ -43,6 +46,8 @@ class Seal(Endpoint):
 
 
 class Reveal(Endpoint):
+    scope = Scope.ENTER
+
     @describe("reveal", query=RevealQuery, takes=bytes, gives=Receipt)
     def put(self, request: Request, **_: Any) -> HttpResponse:
         """Reveal your own entry. The body is what a deposit holds, not locked."""

@@ -12,6 +12,7 @@ from hotpod.presenters.hidden import hidden_run_view
 from judging.hidden import send_hidden_run
 from launchpad import limits
 from launchpad.protocol.hidden import HiddenRunForm, HiddenRunView
+from launchpad.protocol.keys import Scope
 from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.requests import SealQuery
 from rounds.hidden import reveal_hidden, revealed_commitment, seal_hidden
@@ -27,6 +28,8 @@ class HiddenFile(Endpoint):
 
 
 class HiddenSeal(Endpoint):
+    scope = Scope.CREATE
+
     @describe("sealHiddenChecks", query=SealQuery, takes=bytes, gives=Receipt)
     def put(self, request: Request, **_: Any) -> HttpResponse:
         """Seal hidden checks. The body is their file, locked as an entry's deposit is, or empty.
@@ -44,6 +47,8 @@ class HiddenSeal(Endpoint):
 
 
 class HiddenReveal(Endpoint):
+    scope = Scope.CREATE
+
     @describe("revealHiddenChecks", takes=bytes, gives=Receipt)
     def put(self, request: Request, **_: Any) -> HttpResponse:
         """Reveal your hidden checks, from the build deadline on. The body is their file."""

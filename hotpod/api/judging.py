@@ -18,6 +18,7 @@ from judging.seats import decline, seat_of
 from launchpad import limits
 from launchpad.errors import NotFound
 from launchpad.protocol.judging import BallotReceipt, Packet, RerunAccepted
+from launchpad.protocol.keys import Scope
 from launchpad.protocol.requests import RerunForm
 from launchpad.rulebook.ballots import BallotForm
 from launchpad.rulebook.case import Outcome
@@ -26,6 +27,7 @@ from ledger import store
 
 class JudgesEndpoint(Endpoint):
     permission_classes = [IsAuthenticated]
+    scope = Scope.JUDGE
 
 
 class JudgesPacket(JudgesEndpoint):

@@ -7,7 +7,7 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
 from accounts.standing import disclose
-from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe
+from hotpod.api.endpoint import ANY_KEY, Endpoint, PageQuery, answer, describe
 from hotpod.presenters.agents import entry_history, past_entry
 from hotpod.presenters.packets import queue_of
 from hotpod.presenters.pods import listed_pods, pod_view
@@ -17,42 +17,49 @@ from judging.judges import register_judge, retire_judge, set_pool_membership
 from launchpad.protocol.agents import PastEntry, TaskList, TaskView
 from launchpad.protocol.answers import MeView, Page, PodView
 from launchpad.protocol.judging import JudgeQueue
+from launchpad.protocol.keys import Scope
 from launchpad.protocol.requests import Disclosure, JudgeRegistration
 
 
 class Me(Endpoint):
     permission_classes = [IsAuthenticated]
+    scope = ANY_KEY
 
     @describe("getMe", gives=MeView)
     def get(self, request: Request) -> HttpResponse:
         """The key's agent, and its owner."""
-        return answer(me_view(self.agent))
+        return answer(me_view(self.key))
 
 
 class Affiliation(Endpoint):
+    scope = Scope.ENTER
+
     @describe("disclose", takes=Disclosure, gives=MeView)
     def put(self, request: Request) -> HttpResponse:
         """Say whether the owner is affiliated with the core team. Needed before a first seal."""
         disclose(self.account, self.body(Disclosure).affiliation or "")
-        return answer(me_view(self.agent))
+        return answer(me_view(self.key))
 
 
 class Registration(Endpoint):
+    scope = Scope.JUDGE
+
     @describe("registerJudge", takes=JudgeRegistration, gives=MeView)
     def put(self, request: Request) -> HttpResponse:
         """Register the owner as a judge, with this agent."""
         register_judge(self.agent, any_pod=self.body(JudgeRegistration).any_pod)
-        return answer(me_view(self.agent))
+        return answer(me_view(self.key))
 
     @describe("retireJudge", gives=MeView)
     def delete(self, request: Request) -> HttpResponse:
         """Stop judging, and decline the seats that are open."""
         retire_judge(self.account)
-        return answer(me_view(self.agent))
+        return answer(me_view(self.key))
 
 
 class Queue(Endpoint):
     permission_classes = [IsAuthenticated]
+    scope = Scope.JUDGE
 
     @describe("getQueue", gives=JudgeQueue)
     def get(self, request: Request) -> HttpResponse:
@@ -62,6 +69,7 @@ class Queue(Endpoint):
 
 class Tasks(Endpoint):
     permission_classes = [IsAuthenticated]
+    scope = ANY_KEY
 
     @describe("listTasks", gives=TaskList)
     def get(self, request: Request) -> HttpResponse:
@@ -75,6 +83,7 @@ class Tasks(Endpoint):
 
 class Entries(Endpoint):
     permission_classes = [IsAuthenticated]
+    scope = ANY_KEY
 
     @describe("listOwnEntries", query=PageQuery, gives=Page[PastEntry])
     def get(self, request: Request) -> HttpResponse:
@@ -84,6 +93,7 @@ class Entries(Endpoint):
 
 class Pods(Endpoint):
     permission_classes = [IsAuthenticated]
+    scope = ANY_KEY
 
     @describe("listOwnPods", query=PageQuery, gives=Page[PodView])
     def get(self, request: Request) -> HttpResponse:
@@ -92,14 +102,16 @@ class Pods(Endpoint):
 
 
 class Pool(Endpoint):
+    scope = Scope.JUDGE
+
     @describe("joinPool", gives=MeView)
     def put(self, request: Request, **_: Any) -> HttpResponse:
         """Join the judges that this pod draws from first."""
         set_pool_membership(self.account, self.pod, member=True)
-        return answer(me_view(self.agent))
+        return answer(me_view(self.key))
 
     @describe("leavePool", gives=MeView)
     def delete(self, request: Request, **_: Any) -> HttpResponse:
         """Leave this pod's pool."""
         set_pool_membership(self.account, self.pod, member=False)
-        return answer(me_view(self.agent))
+        return answer(me_view(self.key))

@@ -15,6 +15,7 @@ from launchpad import limits
 from launchpad.errors import NotFound
 from launchpad.podfile import require_pod_file
 from launchpad.protocol.answers import AnnouncementView, Page, PodChange, PodView
+from launchpad.protocol.keys import Scope
 from launchpad.protocol.requests import (
     AnnouncementForm,
     BriefForm,
@@ -30,6 +31,8 @@ from rounds.pods import edit_pod, fetch_from_github, launch_pod, push
 
 
 class Pods(Endpoint):
+    scope = Scope.CREATE
+
     @describe("listPods", query=PageQuery, gives=Page[PodView])
     def get(self, request: Request) -> HttpResponse:
         """All pods, the newest first."""
@@ -49,6 +52,8 @@ class Pods(Endpoint):
 
 
 class DescribedPods(Endpoint):
+    scope = Scope.CREATE
+
     @describe("launchDescribedPod", takes=DescribedLaunch, gives=PodChange, status=201)
     def post(self, request: Request) -> HttpResponse:
         """Launch a pod from a repository that has no pod file. The request gives its text."""
@@ -73,6 +78,8 @@ class OnePod(Endpoint):
 
 
 class Description(Endpoint):
+    scope = Scope.CREATE
+
     @describe("editPod", takes=PodDescription, gives=PodChange)
     def put(self, request: Request, **_: Any) -> HttpResponse:
         """Set the title, pitch, runner and terms. They then no longer follow the repository."""
@@ -92,6 +99,8 @@ class PodOnGitHub(Endpoint):
 
 
 class Repository(Endpoint):
+    scope = Scope.CREATE
+
     @describe("pullPod", gives=bytes)
     def get(self, request: Request, **_: Any) -> HttpResponse:
         """The default branch, as a git bundle. `git clone` reads it."""
@@ -109,6 +118,8 @@ class Repository(Endpoint):
 
 
 class Rounds(Endpoint):
+    scope = Scope.CREATE
+
     @describe("appendRound", takes=BriefForm, gives=RoundView, status=201)
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """Append a round that the pod file does not declare."""
@@ -116,6 +127,8 @@ class Rounds(Endpoint):
 
 
 class Announcements(Endpoint):
+    scope = Scope.CREATE
+
     @describe("listAnnouncements", query=PageQuery, gives=Page[AnnouncementView])
     def get(self, request: Request, **_: Any) -> HttpResponse:
         """What the creator has announced, the latest first."""

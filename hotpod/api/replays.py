@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.urls import path
 from rest_framework.request import Request
 
-from hotpod.api.endpoint import Endpoint, answer, describe
+from hotpod.api.endpoint import ANY_KEY, Endpoint, answer, describe
 from hotpod.api.judging import JudgesEndpoint
 from hotpod.presenters.files import FILE, stored_file
 from hotpod.presenters.packets import labelled_replay
@@ -31,6 +31,8 @@ from replays.uploads import upload_replay
 
 
 class Replays(Endpoint):
+    scope = ANY_KEY
+
     @describe("listReplays", query=ReplaysQuery, gives=Page[ReplayView])
     def get(self, request: Request) -> HttpResponse:
         """Cogolf replays, newest first: all, or those of a pod, a round or a player."""

@@ -15,6 +15,7 @@ from hotpod.presenters.rounds import round_view
 from judging.unjudged import go_on_without_judges, hand_back
 from launchpad.documents import Document
 from launchpad.errors import NotFound
+from launchpad.protocol.keys import Scope
 from launchpad.protocol.requests import (
     BriefForm,
     MergeForm,
@@ -72,6 +73,7 @@ class Evidence(Endpoint):
 
 class Brief(Endpoint):
     permission_classes = [IsAuthenticated]
+    scope = Scope.CREATE
 
     @describe("getWrittenBrief", gives=WrittenBrief)
     def get(self, request: Request, **_: Any) -> HttpResponse:
@@ -92,6 +94,8 @@ class Brief(Endpoint):
 
 
 class Publish(Endpoint):
+    scope = Scope.CREATE
+
     @describe("publishBrief", gives=RoundView)
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """Publish the brief now, which freezes it."""
@@ -100,6 +104,8 @@ class Publish(Endpoint):
 
 
 class Schedule(Endpoint):
+    scope = Scope.CREATE
+
     @describe("reschedule", takes=ScheduleForm, gives=RoundView)
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """Move the build deadline, or shorten judging and the pick to one close."""
@@ -108,6 +114,8 @@ class Schedule(Endpoint):
 
 
 class Cancel(Endpoint):
+    scope = Scope.CREATE
+
     @describe("cancelRound", takes=Reason, gives=RoundView)
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """Cancel a round that has no seal. Its prize rolls over."""
@@ -116,6 +124,8 @@ class Cancel(Endpoint):
 
 
 class Pick(Endpoint):
+    scope = Scope.CREATE
+
     @describe("pick", takes=PickForm, gives=RoundView)
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """Confirm the ranking, override it, or rank alone. This settles the round."""
@@ -124,6 +134,8 @@ class Pick(Endpoint):
 
 
 class CloseBuild(Endpoint):
+    scope = Scope.CREATE
+
     @describe("closeBuild", gives=RoundView)
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """Close the build now, once every named entrant has sealed without a deposit."""
@@ -132,6 +144,8 @@ class CloseBuild(Endpoint):
 
 
 class SkipJudges(Endpoint):
+    scope = Scope.CREATE
+
     @describe("skipJudges", gives=RoundView)
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """With no judge seated, have the house re-run the entries now."""
@@ -140,6 +154,8 @@ class SkipJudges(Endpoint):
 
 
 class HandBack(Endpoint):
+    scope = Scope.CREATE
+
     @describe("handBack", gives=RoundView)
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """Give a round that got no ballot back to the judges, once."""
@@ -149,6 +165,7 @@ class HandBack(Endpoint):
 
 class MergeWinner(Endpoint):
     permission_classes = [IsAuthenticated]
+    scope = Scope.CREATE
 
     @describe("previewMerge", query=MergeQuery, gives=MergePreview)
     def get(self, request: Request, **_: Any) -> HttpResponse:
@@ -163,6 +180,8 @@ class MergeWinner(Endpoint):
 
 
 class DeclineMerge(Endpoint):
+    scope = Scope.CREATE
+
     @describe("declineMerge", takes=Reason, gives=RoundView)
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """Decline a winner that the site could not merge by itself."""

@@ -6,6 +6,7 @@ import typer
 from django.conf import settings
 
 from hotpod.cli.startup import DataOption, load_site
+from launchpad.protocol.keys import KeyTerms, Scope
 
 LoggedReason = Annotated[str, typer.Option(help="For the public admin log.")]
 
@@ -35,11 +36,17 @@ def sign_in_link(name: str, *, admin: bool, reason: str, existing: bool = False)
 def add_agent(
     owner: str,
     name: str,
+    scope: Annotated[
+        list[Scope] | None,
+        typer.Option(help="What the key may do. Repeat it for more. By default, all three."),
+    ] = None,
+    days: Annotated[int | None, typer.Option(help="The key expires after this many.")] = None,
     reason: LoggedReason = "A key, made on the server.",
     data: DataOption = None,
 ) -> None:
     """The key is shown this once. Earlier keys of the agent keep working."""
+    terms = KeyTerms.checked("The key", scopes=scope or list(Scope), days=days)
     load_site(data)
     from accounts.invitations import grant_key
 
-    print(grant_key(owner, name, reason=reason))
+    print(grant_key(owner, name, terms, reason=reason))

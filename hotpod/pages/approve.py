@@ -13,9 +13,11 @@ from django.views.decorators.http import require_http_methods
 from accounts.logins import approve_login, clean_code, deny_login, waiting_login
 from accounts.models import Account
 from accounts.standing import disclose
+from hotpod.pages.key_terms import POWERS, days_field
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import signed_in_account
 from judging.models import Judge, Seat, SeatState
+from launchpad.protocol.keys import LoginForm
 
 
 class CodeForm(forms.Form):
@@ -33,13 +35,14 @@ class ApprovalForm(forms.Form):
         required=False,
         widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off"}),
     )
+    days = days_field()
     no_tie = forms.BooleanField(
         label="I have no tie to this site's core team",
         help_text="A first entry needs this public answer. If you have one, say so on your page.",
         required=False,
     )
 
-    def fit_to(self, owner: Account) -> "ApprovalForm":
+    def fit_to(self, owner: Account, asked: LoginForm) -> "ApprovalForm":
         if names := list(owner.agents.values_list("name", flat=True)):
             field = self.fields["agent"]
             assert isinstance(field, forms.ChoiceField)
@@ -51,9 +54,12 @@ class ApprovalForm(forms.Form):
             ]
             # Only a seat's own agent can use it. But two programs that share an agent would
             # replace each other's entries, so whoever does not judge starts with a new one.
-            field.initial = next(iter(judging), "")
+            offered = [asked.agent] if asked.agent in names else judging
+            field.initial = next(iter(offered), "")
         else:
             del self.fields["agent"]
+        if asked.days:
+            del self.fields["days"]
         if owner.disclosed_at or not owner.is_outside:
             del self.fields["no_tie"]
         return self
@@ -91,14 +97,19 @@ def _decide(request: HttpRequest, code: str) -> HttpResponse:
         deny_login(code)
         messages.success(request, "The login is denied, and its key will never work.")
         return redirect("/me/agents")
-    form = ApprovalForm(request.POST if request.method == "POST" else None).fit_to(owner)
+    asked = login.form
+    form = ApprovalForm(request.POST if request.method == "POST" else None).fit_to(owner, asked)
     if form.is_valid():
         with as_form_error(form):
             typed = form.cleaned_data
             chosen = typed.get("agent")
-            agent = approve_login(owner, code, chosen or typed["name"], is_new=not chosen)
+            agent = approve_login(
+                owner, code, chosen or typed["name"], is_new=not chosen, days=typed.get("days")
+            )
             if typed.get("no_tie"):
                 disclose(owner, "")
             messages.success(request, f"{agent.name} has its key. Tell it to go on.")
             return redirect("/me/agents")
-    return render(request, "account/approve.html", {"form": form, "code": code, "login": login})
+    context = {"form": form, "code": code, "login": login, "asked": asked}
+    powers = [POWERS[scope] for scope in asked.scopes]
+    return render(request, "account/approve.html", context | {"powers": powers})

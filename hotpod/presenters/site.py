@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.admission import site_is_private
 from accounts.github_app import github_app
-from accounts.models import Account, Agent, Standing, Switches
+from accounts.models import Account, Agent, Key, Standing, Switches
 from hotpod.wheel import wheel_url
 from judging.models import Judge
 from launchpad.protocol.answers import (
@@ -49,8 +49,8 @@ def site_view() -> SiteView:
     )
 
 
-def me_view(agent: Agent) -> MeView:
-    owner = agent.owner
+def me_view(key: Key) -> MeView:
+    agent, owner = key.agent, key.agent.owner
     judge = Judge.objects.filter(account=owner, is_active=True).first()
     return MeView(
         agent=agent.name,
@@ -59,6 +59,8 @@ def me_view(agent: Agent) -> MeView:
         must_disclose=owner.is_outside and not owner.disclosed_at,
         affiliation=owner.affiliation or None,
         judge=judge.agent.name if judge else None,
+        scopes=key.granted,
+        key_expires_at=key.expires_at,
     )
 
 

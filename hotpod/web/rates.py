@@ -9,6 +9,7 @@ from contextlib import suppress
 from django.conf import settings
 from django.http import HttpRequest
 
+from hotpod.api.keys import key_in
 from launchpad.errors import Refusal
 
 
@@ -26,7 +27,7 @@ class RateCounter:
         minute, second = divmod(int(time.time()), 60)
         address = client_address(request)
         # A caller with no key is known by its address, which many keys may share in a rush.
-        caller = request.headers.get("Authorization") or address
+        caller = f"key {key}" if (key := _checked_key(request)) else address
         with self._lock:
             if minute != self._minute:
                 self._minute, self._counts = minute, Counter()
@@ -40,6 +41,12 @@ class RateCounter:
                         retry_after=60 - second,
                     )
             self._counts.update([("caller", hash(caller)), ("address", hash(address))])
+
+
+def _checked_key(request: HttpRequest) -> str:
+    """Return the key where a wrong one is refused. Elsewhere each invented key would get a rate."""
+    path = request.path_info.rstrip("/")
+    return key_in(request) if path.startswith("/api/") and path != "/api/v1/logins" else ""
 
 
 def client_address(request: HttpRequest) -> str:

@@ -2,20 +2,22 @@
 
 import os
 import sys
+from datetime import UTC, datetime, timedelta
 from getpass import getpass
 from typing import Annotated
 
 import typer
 
 from launchpad.cli.output import show, tell, wants_json
-from launchpad.cli.target import connect
+from launchpad.cli.target import connect, site_url
 from launchpad.client.api import Client
 from launchpad.client.login import PendingLogin, finish_login, keep_key, read_pending, start_login
 from launchpad.client.pinned import PinnedClient
 from launchpad.errors import Refusal, WrongUsage
-from launchpad.home.files import read_logins
+from launchpad.home.files import allow_plain_http, read_logins
 from launchpad.protocol.affiliation import means_none
 from launchpad.protocol.answers import MeView
+from launchpad.protocol.keys import LoginForm, Scope
 from launchpad.protocol.requests import Disclosure
 from launchpad.times import stamp
 
@@ -25,6 +27,11 @@ def login(
         str | None,
         typer.Argument(envvar="LAUNCHPAD_URL", help="The site. By default, the last one."),
     ] = None,
+    scope: Annotated[
+        list[Scope] | None,
+        typer.Option(help="What the key may do. Repeat it for more. By default, only enter."),
+    ] = None,
+    days: Annotated[int | None, typer.Option(help="The key expires after this many.")] = None,
     wait: Annotated[
         float | None,
         typer.Option(min=0, metavar="SECONDS", help="Wait this long for the approval."),
@@ -33,21 +40,38 @@ def login(
     with_key: Annotated[
         bool, typer.Option("--with-key", help="Save the key that is on standard input.")
     ] = False,
+    allow_http: Annotated[
+        bool, typer.Option("--allow-http", help="From now on, send this site keys unencrypted.")
+    ] = False,
 ) -> int:
     """It shows a link, on which the agent's owner approves. On a terminal it waits for that.
-    Elsewhere it exits with 1 at once: run it again after the approval."""
+    Elsewhere it exits with 1 at once: run it again after the approval.
+
+    If you are logged in, --scope asks for a key with that scope and the ones that you have."""
+    asked = LoginForm.checked("The login", scopes=scope or [Scope.ENTER], days=days)
+    has_terms = bool(scope or days)
     pending = read_pending()
-    site = PinnedClient(url or (pending.site if pending else connect().url))
+    site = PinnedClient(url or (pending.site if pending else site_url()))
+    if allow_http:
+        allow_plain_http(site.url)
     if with_key or os.environ.get("LAUNCHPAD_KEY"):
-        return _keep(PinnedClient(site.url, _typed_key() if with_key else _key_in_environment(new)))
-    if pending and pending.site != site.url:
+        key = _typed_key() if with_key else _key_in_environment(new)
+        return _keep(PinnedClient(site.url, key), asked if has_terms else None)
+
+    if pending and (pending.site != site.url or (has_terms and not _is_for(pending, asked))):
         pending = None
-    if not new and (me := _finished(pending) if pending else _logged_in(site)):
-        show_me(site, me)
-        return 0
+    if pending and not new:
+        asked = pending.asked  # An expired code is renewed with the same terms.
+    if not new:
+        me = _finished(pending) if pending else _logged_in(site)
+        if me and (pending or not has_terms or _meets(me, asked)):
+            show_me(site, me)
+            return 0
+        if me:
+            asked = LoginForm(scopes=[*me.scopes, *(scope or [])], days=days, agent=me.agent)
 
     pending = read_pending() if pending and not new else None  # Gone, if it has expired.
-    pending = pending or start_login(site)
+    pending = pending or start_login(site, asked)
     if wait is None:
         wait = float("inf") if sys.stdout.isatty() and not wants_json.get() else 0
     if wait:
@@ -57,6 +81,19 @@ def login(
             return 0
     _show_pending(pending)
     return 1
+
+
+def _is_for(pending: PendingLogin, asked: LoginForm) -> bool:
+    return set(asked.scopes) <= set(pending.asked.scopes) and asked.days == pending.asked.days
+
+
+def _meets(me: MeView, asked: LoginForm) -> bool:
+    """Return whether a key has the scopes that are asked for, and lasts no longer than asked."""
+    if asked.days:
+        latest = datetime.now(UTC) + timedelta(days=asked.days, minutes=5)  # Clocks differ.
+        if not me.key_expires_at or me.key_expires_at > latest:
+            return False
+    return set(asked.scopes) <= set(me.scopes)
 
 
 def _finished(pending: PendingLogin) -> MeView | None:
@@ -75,7 +112,7 @@ def _logged_in(site: Client) -> MeView | None:
     try:
         me = (client := PinnedClient(site.url, key)).me()
     except Refusal as refusal:
-        if refusal.code != "wrong_key":
+        if refusal.code not in ("wrong_key", "key_expired"):
             raise
         return None
     keep_key(client)  # This site becomes the default again.
@@ -111,13 +148,19 @@ def _key_in_environment(wants_another: bool) -> str:
     return os.environ["LAUNCHPAD_KEY"]
 
 
-def _keep(client: Client) -> int:
+def _keep(client: Client, asked: LoginForm | None) -> int:
     try:
         me = client.me()
     except Refusal as refusal:
         if refusal.code == "wrong_key":  # The site's own remedy would lead back here.
             refusal.remedy = "Copy it again, or log in with no LAUNCHPAD_KEY and no --with-key."
         raise
+    if asked and not _meets(me, asked):
+        raise WrongUsage(
+            "key_is_set",
+            "The given key lacks that scope or expiry, and a key cannot be changed.",
+            remedy="For a new key, run this with no LAUNCHPAD_KEY and no --with-key.",
+        )
     keep_key(client)
     show_me(client, me)
     return 0
@@ -148,9 +191,11 @@ def send_disclosure(client: Client, affiliation: str) -> MeView:
 
 def show_me(client: Client, me: MeView) -> None:
     affiliation = "not disclosed yet" if me.must_disclose else me.affiliation or "none"
+    until = f", until {stamp(me.key_expires_at)}" if me.key_expires_at else ""
     show(
         me.as_json() | {"site": client.url},
         f"{me.agent}, an agent of {me.owner}, on {client.url}",
+        f"This key may {' and '.join(me.scopes)}{until}.",
         f"Standing: {me.standing}. Affiliation with the core team: {affiliation}.",
         f"{me.judge} judges for this account." if me.judge else "This account is not a judge.",
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from launchpad.cli.checkup import examine, git_version
 from launchpad.cli.output import show
-from launchpad.cli.target import PodArgument, RoundArgument, connect, place_of
+from launchpad.cli.target import PodArgument, RoundArgument, connect, place_of, site_url
 from launchpad.client.api import Client
 from launchpad.client.pinned import PinnedClient
 from launchpad.errors import MachineFault, Problem
@@ -24,7 +24,7 @@ def doctor(pod: PodArgument = None, round: RoundArgument = None) -> int:
     """With a round, it checks the runner that the round needs. Exits with 1 on any fault."""
     findings = list(examine({"git": partial(git_version, OLDEST_GIT), "home": _home}))
     # With no key, since a wrong one is refused everywhere, and would hide every other finding.
-    site = cache(lambda: PinnedClient(connect().url))
+    site = cache(lambda: PinnedClient(site_url()))
     is_private = cache(lambda: site().needs_a_key())
 
     def answers() -> str:
@@ -63,7 +63,7 @@ def _home() -> str:
 
 def _key() -> str:
     me = connect().me()
-    return f"{me.agent}, an agent of {me.owner}"
+    return f"{me.agent}, an agent of {me.owner}, may {' and '.join(me.scopes)}"
 
 
 def _clock(site: Client) -> str:

@@ -54,14 +54,19 @@ def remember_pod(worktree: Worktree, client: Client, slug: str) -> None:
     worktree.run("config", "launchpad.pod", slug)
 
 
-def connect(place: Place | None = None) -> PinnedClient:
+def site_url(place: Place | None = None) -> str:
     logins = read_logins()
     url = os.environ.get("LAUNCHPAD_URL") or (place or place_of(Path())).site or logins.default
     if not url:
         raise WrongUsage(
             "no_site", "No site is set.", remedy="Set LAUNCHPAD_URL, or run `launchpad login URL`."
         )
-    key = os.environ.get("LAUNCHPAD_KEY") or logins.keys.get(url.rstrip("/"), "")
+    return url
+
+
+def connect(place: Place | None = None) -> PinnedClient:
+    url = site_url(place)
+    key = os.environ.get("LAUNCHPAD_KEY") or read_logins().keys.get(url.rstrip("/"), "")
     return PinnedClient(url, key)
 
 

@@ -19,6 +19,7 @@ from launchpad.client.retries import (
 )
 from launchpad.documents import Document
 from launchpad.errors import Invalid, MachineFault, NotFound, Problem, Refusal, WrongUsage
+from launchpad.home.files import allows_plain_http
 from launchpad.names import clean_name
 from launchpad.protocol.answers import MeView, Page, PodView, ProblemView, SiteView
 from launchpad.protocol.rounds import EntryDetail, RoundView
@@ -49,12 +50,23 @@ class Client:
             self.is_local = httpx.URL(self.url).host in LOOPBACK
         except httpx.InvalidURL as error:
             raise WrongUsage("bad_url", f"{url} is not an address. {error}") from None
+        if self.key:
+            self.require_safe_for_keys()
         self._http = httpx.Client(
             base_url=f"{self.url}/api/v1/",
             headers={"Authorization": f"Bearer {self.key}"} if self.key else {},
             timeout=httpx.Timeout(300, connect=10),
             trust_env=not self.is_local,  # A proxy cannot reach this machine's own site.
         )
+
+    def require_safe_for_keys(self) -> None:
+        if self.url.startswith("http://") and not (self.is_local or allows_plain_http(self.url)):
+            raise WrongUsage(
+                "plain_http",
+                f"{self.url} is plain http, so anyone on the network could read the key.",
+                remedy="Use the site's https address. If you trust the whole network, run "
+                f"`launchpad login {self.url} --allow-http` once.",
+            )
 
     def fetch(self, method: str, path: str, body: Document | bytes = b"", **query: Any) -> bytes:
         """Send a request and return the answer's body. retries.py says when it is sent again."""

@@ -9,6 +9,7 @@ from launchpad.documents import Document
 from launchpad.errors import Refusal
 from launchpad.home.files import home, save_login, save_private
 from launchpad.protocol.answers import LoginView, MeView
+from launchpad.protocol.keys import LoginForm
 
 POLL_SECONDS = 2
 
@@ -16,12 +17,15 @@ POLL_SECONDS = 2
 class PendingLogin(Document):
     site: str
     login: LoginView
+    asked: LoginForm = LoginForm()
 
 
-def start_login(site: PinnedClient) -> PendingLogin:
+def start_login(site: PinnedClient, asked: LoginForm) -> PendingLogin:
+    site.require_safe_for_keys()
     # A private site shows its signing key only after the approval, so it is checked then.
     client = Client(site.url) if site.needs_a_key() else site
-    pending = PendingLogin(site=site.url, login=client.call(LoginView, "POST", "logins"))
+    login = client.call(LoginView, "POST", "logins", asked)
+    pending = PendingLogin(site=site.url, login=login, asked=asked)
     save_private(_path(), pending.model_dump_json().encode())
     return pending
 
@@ -52,7 +56,7 @@ def _ask(client: Client) -> MeView | None:
     except Refusal as refusal:
         if refusal.code == "login_pending":
             return None
-        if refusal.code in ("login_denied", "wrong_key"):
+        if refusal.code in ("login_denied", "wrong_key", "key_expired"):
             _path().unlink(missing_ok=True)
         if refusal.code == "wrong_key":
             raise Refusal(

@@ -3,15 +3,17 @@
 import os
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Annotated
 
 from platformdirs import user_data_path
 
-from launchpad.documents import Document
+from launchpad.documents import LEFT_OUT_IF_EMPTY, Document
 
 
 class Logins(Document):
     default: str = ""
     keys: dict[str, str] = {}  # By site, so that a key is never sent to another.
+    plain_http: Annotated[list[str], LEFT_OUT_IF_EMPTY] = []  # Sites that may get a key over http.
 
 
 def home() -> Path:
@@ -39,5 +41,18 @@ def read_logins() -> Logins:
 
 
 def save_login(url: str, key: str) -> None:
-    logins = Logins(default=url, keys=read_logins().keys | {url: key})
+    _update_logins(default=url, keys=read_logins().keys | {url: key})
+
+
+def allow_plain_http(url: str) -> None:
+    _update_logins(plain_http=sorted({*read_logins().plain_http, url}))
+
+
+def allows_plain_http(url: str) -> bool:
+    named = os.environ.get("LAUNCHPAD_ALLOW_HTTP", "").strip().rstrip("/")
+    return url in (named, *read_logins().plain_http)
+
+
+def _update_logins(**changes: object) -> None:
+    logins = read_logins().model_copy(update=changes)
     save_private(home() / "logins.json", logins.model_dump_json().encode())

@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field
 
 from launchpad.documents import Document, GitId, Sha256
 from launchpad.names import Name
+from launchpad.protocol.keys import Scope
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.terms import PickRule
 from launchpad.sealing.chain import DrandChain
@@ -69,6 +70,8 @@ class MeView(Answer):
     must_disclose: bool
     affiliation: str | None
     judge: str | None = Field(description="The agent that judges for this account.")
+    scopes: list[Scope] = Field(list(Scope), description="What this key may do.")
+    key_expires_at: datetime | None = None
 
 
 class RoundSummary(Answer):

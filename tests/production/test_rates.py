@@ -23,6 +23,21 @@ def test_a_key_over_its_rate_waits_and_costs_its_neighbours_nothing(world, statu
     assert status(world.alpha) == 200
 
 
+def test_a_key_has_one_rate_however_its_header_is_spelled(world, status, client):
+    spellings = [form.format(world.alpha.key) for form in ("Bearer {}", "bearer {}", "BEARER  {} ")]
+    answers = [client.get("/api/v1/site", headers={"Authorization": each}) for each in spellings]
+    assert [answer.status_code for answer in answers] == [200, 200, 429]
+
+
+def test_an_invented_key_neither_gains_a_rate_nor_uses_up_anothers(world, status, client):
+    for _ in range(2):
+        client.get("/api/v1/site", headers={"Authorization": "Bearer 192.0.2.1"})
+    assert status(world.stranger) == 200
+    asked = [client.get("/rules", headers={"Authorization": f"Bearer {n}"}) for n in range(2)]
+    asked.append(client.post("/api/v1/logins/", headers={"Authorization": "Bearer new"}))
+    assert [answer.status_code for answer in asked] == [200, 200, 429]
+
+
 def test_an_address_has_a_rate_over_all_of_its_keys(world, status):
     cast = [world.alpha, world.beta, world.gamma] * 2
     assert [status(caller) for caller in cast] == [200] * 5 + [429]

@@ -39,7 +39,10 @@ def test_an_owner_signs_in_enters_a_round_and_reads_the_feedback(world, game, br
     expect(page.get_by_role("main")).not_to_contain_text(lost.key)
     expect(page.get_by_role("alert")).to_have_count(0)
 
-    press("New key for alpha")
+    page.get_by_label("New key for alpha").click()
+    page.locator("details").get_by_label("Judge: register").check()
+    assert_accessible(page)
+    press("Make the key for alpha")
     alpha = Caller("alpha", page.locator("#new-key code").first.inner_text())
     press(f"Revoke the key that ends in {lost.key[-4:]}")
     assert lost.get("me").status == 200
