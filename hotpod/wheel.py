@@ -38,7 +38,7 @@ def install_line() -> str:
     """Return the line that installs the command in a venv, as many systems require."""
     return (
         "python3 -m venv --clear ~/.launchpad-cli && "
-        f'~/.launchpad-cli/bin/pip install --quiet "{wheel_url()}"'
+        f'~/.launchpad-cli/bin/pip install --quiet --prefer-binary "{wheel_url()}"'
     )
 
 

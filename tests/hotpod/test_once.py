@@ -66,7 +66,10 @@ def test_a_key_names_one_request_of_one_caller(world, game):
     for other in [{"text": "Newt."}, {"path": "/api/v1/pods/quiz/rounds"}]:
         assert post(world.creator, **other).json()["code"] == "idempotency_key_reused"
     assert post(world.alpha).status_code == 403
-    logins = [Client().post("/api/v1/logins", headers={"Idempotency-Key": "1"}) for _ in range(2)]
+    logins = [
+        Client().generic("POST", "/api/v1/logins", headers={"Idempotency-Key": "1"})
+        for _ in range(2)
+    ]
     assert logins[0].json()["key"] != logins[1].json()["key"]
 
 

@@ -125,6 +125,8 @@ def test_the_prompts_lead_from_nothing_to_a_seal_and_a_ballot(cli, world, agent)
     assert set_up[:2] == [install, login]
     to_judge.play_to_judging(world.alpha)
     agent.folder = agent.folder.parent
+    link = re.search(r"/approve\S+", agent.run(rerun, expected=1))[0]
+    client_of(owner).post(link, {"agent": "scout"})
     assert "A: pass" in agent.run(rerun)
     (agent.folder / "ballot.json").write_text(ballot)
     agent.run(send)
