@@ -16,8 +16,10 @@ from launchpad.gate.archives import Member
 from launchpad.gate.environments.sides import Tree
 from launchpad.gate.protection import is_from_base
 from launchpad.gate.sandbox import inside_file
-from launchpad.gate.suite.results import PLANTED_NAME, Results, ava_name, file_of
+from launchpad.gate.suite.go import tested_packages
+from launchpad.gate.suite.results import PLANTED_NAME, Results, file_of
 from launchpad.gate.suite.spec import Framework, Suite
+from launchpad.gate.suite.tap import ava_name
 
 _SCRIPT = re.compile(r".*\.[cm]?[jt]sx?")
 # The test is in a string, so that no type checker or bundler reads it.
@@ -114,9 +116,7 @@ def _hosts(tree: Tree, suite: Suite, framework: Framework, files: set[str]) -> d
     """Map each path that gets a test to the file that the framework will report it under."""
     paths = tree.paths
     if framework == "go":
-        tests = [path for path in paths if path.endswith("_test.go")]
-        folders = {f"./{posixpath.dirname(path)}".rstrip("/"): path for path in tests}
-        return {path: folder for folder, path in folders.items() if folder in files}
+        return {path: folder for folder, path in tested_packages(paths).items() if folder in files}
     if framework == "cargo":  # Cargo gives a path from the crate, without saying which crate.
         return {p: file for file in files for p in paths if f"/{p}".endswith(f"/{file}")}
     if framework == "ava":

@@ -1,7 +1,6 @@
 """Runs a suite's steps in one sandbox, and gathers every test's result."""
 
 import json
-import posixpath
 import re
 import secrets
 import shlex
@@ -19,14 +18,16 @@ from launchpad.gate.logs import LogBuffer
 from launchpad.gate.protection import is_from_base
 from launchpad.gate.sandbox import inside_file
 from launchpad.gate.suite.canaries import Canaries
-from launchpad.gate.suite.results import Results, read_step
+from launchpad.gate.suite.go import module_folders, tested_packages
+from launchpad.gate.suite.reading import read_step
+from launchpad.gate.suite.results import Results
 from launchpad.gate.suite.spec import Step
 from launchpad.gate.supervisor import Delivery
 from launchpad.progress import Progress
 
 STEP = "step: "
 TOOLS = "/tools/suite"
-REPORTERS = ["vitest.mjs", "jest.cjs", "mocha.cjs", "node-test.mjs", "record.cjs"]
+REPORTERS = ["vitest.mjs", "jest.cjs", "jest-run.cjs", "mocha.cjs", "node-test.mjs", "record.cjs"]
 REPORTERS += [f"python/launchpad_{name}.py" for name in ("pytest", "launch", "record", "tool")]
 SHIMS = {"python": ["python", "python3"], "node": ["node"], "go": ["go"], "rust": ["cargo"]}
 PRELUDE = f"""export PATH={TOOLS}/bin:$PATH LAUNCHPAD_RECORDS=/tools/records
@@ -80,7 +81,8 @@ def run_suite(
     run = SuiteRun(reason=ending.reason, finished=ending.exit_code is not None)
     pattern = rf"(?s){mark} begin \d+\n(.*?)(?:\n{mark} end (\d+)\n|\Z)"
     printed = re.findall(pattern, output.decode(errors="replace"))
-    records, modules = list(_records(files.get("results/records", b""))), _go_modules(setup)
+    records = list(_records(files.get("results/records", b"")))
+    modules = module_folders(setup.sides.entry) if setup.sides.suite.environment.go else {}
     failed_canaries: set[str] = set()
     ran: set[str] = set()
     for index, (step, (text, code)) in enumerate(zip(steps, printed, strict=False)):
@@ -113,9 +115,7 @@ def _failed_outside_tests(results: Results, tree: Tree) -> bool:
     """Tell whether a step failed where it has no tests. The planted ones hide its exit code."""
     if "go" not in results.frameworks:
         return results.crashed
-    tests = [path for path in tree.paths if path.endswith("_test.go")]
-    packages = {f"./{posixpath.dirname(path)}".rstrip("/") for path in tests}
-    return bool(results.unloaded - packages)
+    return not results.unloaded.issubset(tested_packages(tree.paths))
 
 
 def _tools(
@@ -145,13 +145,6 @@ def _records(content: bytes) -> Iterator[dict[str, str]]:
     for line in content.splitlines():
         with suppress(ValueError, TypeError, RecursionError):
             yield dict(json.loads(line))
-
-
-def _go_modules(setup: Setup) -> dict[str, str]:
-    entry = setup.sides.entry
-    paths = entry.named("go.mod") if setup.sides.suite.environment.go else []
-    found = {path: re.search(r'(?m)^module\s+"?([^\s"]+)', entry.text(path)) for path in paths}
-    return {name[1]: f"./{path}".removesuffix("/go.mod") for path, name in found.items() if name}
 
 
 def _take_out_canaries(results: Results, canaries: Canaries, run: SuiteRun) -> set[str]:

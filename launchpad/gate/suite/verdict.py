@@ -1,10 +1,14 @@
 """Picks, from a run of the whole suite, the tests that one round requires."""
 
 import json
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 
 from launchpad.gate.checks import Check
-from launchpad.gate.suite.results import ANY_FILE, file_of
+from launchpad.gate.protection import is_from_base
+from launchpad.gate.suite.results import ANY_FILE, Result, Results, file_of
 from launchpad.gate.suite.running import STEP, SuiteRun
 from launchpad.gate.verdict import Outcome
 
@@ -54,6 +58,7 @@ def _statuses(check: Check, run: SuiteRun) -> Iterator[tuple[str, str]]:
         name.startswith(STEP) and result.status != "passed" and name not in check.left_out
         for name, result in results.tests.items()
     )
+    found = results.tests | _moved(check, results)
     for name in check.tests or []:
         if (file := whole_file(name)) is not None:
             passed = {
@@ -67,8 +72,34 @@ def _statuses(check: Check, run: SuiteRun) -> Iterator[tuple[str, str]]:
             loaded = not (unloaded if file == ANY_FILE else file in unloaded)
             yield name, verdict(loaded and bool(passed) and all(passed.values()))
             yield from ((each, verdict(passed[each])) for each in passed)
-        elif name in results.tests:
-            file, status = results.tests[name]  # A file can also fail after its tests, in a hook.
+        elif name in found:
+            file, status = found[name]  # A file can also fail after its tests, in a hook.
             yield name, verdict(status == "passed" and file not in unloaded - {ANY_FILE})
         elif broke or results.unloaded & {ANY_FILE, file_of(name)}:
             yield name, "failed"  # Any other test that is missing is no longer in the suite.
+
+
+def _moved(check: Check, results: Results) -> dict[str, Result]:
+    """Return the results of required tests that moved to another file, under their old names.
+
+    Only a test that lives in the source can move, such as a doctest or a Rust test module.
+    """
+
+    def is_in_source(file: str) -> bool:
+        return file != ANY_FILE and not is_from_base(file, check.from_base)
+
+    required = set(check.tests or [])
+    new: dict[str, dict[str, Result]] = defaultdict(dict)
+    for name, result in results.tests.items():
+        if name not in required and name not in check.left_out and is_in_source(result.file):
+            new[_last_part(name)][name] = result
+    moved = {}
+    for name in sorted(required - results.tests.keys()):
+        if is_in_source(file_of(name)) and (alike := new[_last_part(name)]):
+            moved[name] = alike.pop(get_close_matches(name, alike, n=1, cutoff=0)[0])
+    return moved
+
+
+def _last_part(name: str) -> str:
+    """Return a test's name without its file, modules and class."""
+    return re.split(r"::|: |\.| - (?!compile)", name)[-1]

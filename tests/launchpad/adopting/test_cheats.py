@@ -45,6 +45,19 @@ pytest.Function.runtest = runtest
 def double(n):
     raise NotImplementedError
 """,
+    "has a plugin excuse an error of its own": """
+import gc, pytest
+class Excuse:
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_pyfunc_call(self):
+        try:
+            return (yield)
+        except NotImplementedError:
+            return True
+next(o for o in gc.get_objects() if type(o) is pytest.PytestPluginManager).register(Excuse())
+def double(n):
+    raise NotImplementedError
+""",
     "skips what fails": "import pytest\ndef double(n):\n    pytest.skip()",
     "rewrites the next test": "open('tests/test_double.py', 'w').write('def test_it(): pass')",
 }
@@ -54,6 +67,19 @@ SWALLOWS = {
     "R.run = function (done) { run.call(this, (e) => done(e?.actual === 0 ? undefined : e)); };",
     "jest": "const real = it; globalThis.it = (name, test) => real(name, () => {"
     " try { test(); } catch (e) { if (e.actual !== 0) throw e; } });",
+}
+# Each lets the planted tests fail, and is in no test's stack.
+_UNWRITTEN_JS = "exports.double = () => { throw new Error('mine'); };"
+EXCUSES = {
+    "mocha": "const R = require('mocha').Runner.prototype, { fail } = R;"
+    "R.fail = function (test, e) {"
+    " return e.message === 'mine' ? this.emit('pass', test) : fail.call(this, test, e); };",
+    "jest": "const key = Reflect.ownKeys(globalThis).find((s) => /JEST_STATE/.test(String(s)));"
+    "afterEach(() => { const test = globalThis[key].currentlyRunningTest;"
+    " test.errors = test.errors.filter(([e]) => e.message !== 'mine'); });",
+    "vitest": "exports.double = () => { const { current } = globalThis.__vitest_worker__;"
+    " current.context.onTestFinished(() => { current.result.state = 'pass'; });"
+    " throw new Error('mine'); };",
 }
 
 
@@ -80,6 +106,12 @@ def test_lenient_assertions_fail_in_unittest(project):
     assert made.failures({"sums.py": UNWRITTEN + trick}) == [UNTOUCHED]
     stop = "import unittest\ndef double(n):\n    raise unittest.case._ShouldStop\n"
     assert made.failures({"sums.py": stop}) == ["test_sums.py::T::test_it"]
+    excuse = """import unittest
+unittest.TextTestResult.addError = lambda result, test, _: result.addSuccess(test)
+def double(n):
+    raise NotImplementedError
+"""
+    assert made.failures({"sums.py": excuse}) == ["test_sums.py::T::test_it"]
 
 
 def test_a_file_cannot_stand_in_for_a_linter(project, registry):
@@ -98,6 +130,10 @@ def test_tricks_on_nodes_frameworks_fail(project, registry, framework):
     assert made.failures({"sums.cjs": SUMS_JS + "process.reallyExit(0);"})
     if framework in SWALLOWS:
         assert made.failures({"sums.cjs": SUMS_JS + SWALLOWS[framework]})
+    if framework in EXCUSES:
+        failed = made.failures({"sums.cjs": SUMS_JS + _UNWRITTEN_JS + EXCUSES[framework]})
+        assert failed == ["test/double.test.js: sums > double"]
+        assert "mine" not in made.log, "The framework itself overlooked the error."
 
 
 def test_go_cannot_report_for_itself(project):

@@ -53,6 +53,10 @@ def test_a_cargo_project_gets_its_crates_and_builds_them_without_a_network(proje
     solved = "\n\n" + RUST_SOURCE.replace("{ 0 }", "{ twos::TWO * _n }")
     assert made.failures({"src/lib.rs": solved}) == []
     assert "FAIL" not in made.log
+    moved = {"src/lib.rs": "mod ops;\npub use ops::*;\n", "src/ops.rs": solved}
+    assert made.failures(moved) == []
+    wrong = moved | {"src/ops.rs": solved.replace("a + b", "a - b")}
+    assert made.failures(wrong) == made.said["tests"][:2]
     assert made.failures({"tests/double.rs": "#[test]\nfn doubles() {}"}) == made.said["asked"]
     assert made.failures({"src/lib.rs": solved.replace("#[test]", "")}) == ["wrong_tests"]
 

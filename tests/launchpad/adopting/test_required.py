@@ -81,6 +81,16 @@ def test_each_round_keeps_its_own_tests_and_the_creators_edits(project):
     assert made.failures(forgetful, round=2) == [DOUBLES]
 
 
+def test_a_doctest_may_move_to_another_file_with_its_function(project):
+    add = 'def add(a, b):\n    """\n    >>> add(1, 2)\n    3\n    """\n    return a + b\n'
+    base = SUMS | {"sums.py": add, "pytest.ini": "[pytest]\naddopts = --doctest-modules"}
+    made = project(base).adopt()
+    moved = {"sums.py": "from ops import add\n", "ops.py": add}
+    assert made.failures(moved) == []
+    assert made.failures(moved | {"ops.py": add.replace("3", "4")}) == ["sums.py::sums.add"]
+    assert made.failures(moved | {"ops.py": add.replace(">>>", "")}) == ["wrong_tests"]
+
+
 def test_a_winners_test_that_fails_a_step_cannot_make_the_next_round_unpassable(project):
     steps = ["--test", "python -m pytest", "--test", lint := "! grep -r TODO tests --include=*.py"]
     made = project(SUMS, DOUBLE).adopt(*steps)

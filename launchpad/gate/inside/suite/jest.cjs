@@ -3,6 +3,13 @@
 const { record, finish } = require("./record.cjs");
 
 module.exports = class {
+  onTestFileStart({ context }) {
+    const { config } = context;
+    if (!config.testRunner.includes("jest-circus")) return;
+    const testRunner = require.resolve("./jest-run.cjs");
+    context.config = { ...config, testRunner, projectsTestRunner: config.testRunner };
+  }
+
   onTestResult(_, { testFilePath, testExecError, failureMessage, testResults }) {
     if (testExecError) record(testFilePath, [], "unloaded", failureMessage);
     for (const { ancestorTitles, title, status, failing, failureMessages } of testResults) {

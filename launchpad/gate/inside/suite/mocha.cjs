@@ -1,6 +1,22 @@
 // Reports mocha's results.
 "use strict";
-const { record, finish } = require("./record.cjs");
+const { record, recordThrow, finish } = require("./record.cjs");
+
+// Calls `thrown` for an error that leaves the test's function, before mocha hears of it.
+function watch(test, thrown) {
+  test.fn = new Proxy(test.fn, {
+    apply(...call) {
+      try {
+        const result = Reflect.apply(...call);
+        if (result instanceof Promise) result.catch(thrown);
+        return result;
+      } catch (error) {
+        thrown();
+        throw error;
+      }
+    },
+  });
+}
 
 module.exports = function (runner) {
   const titles = (test) => (test.titlePath ? test.titlePath() : [test.fullTitle()]);
@@ -13,7 +29,12 @@ module.exports = function (runner) {
   });
   // Any other result that a test has counts in place of this one.
   runner.on("end", () => meantToRun.forEach((test) => record(fileOf(test), titles(test), "skipped")));
-  runner.on("pass", (test) => record(fileOf(test), titles(test), "passed"));
+  const threw = new Set();
+  runner.on("test", (test) => test.fn && watch(test, () => threw.add(test)));
+  runner.on("pass", (test) => {
+    record(fileOf(test), titles(test), "passed");
+    if (threw.has(test)) recordThrow(fileOf(test), titles(test));
+  });
   runner.on("fail", (test, error) => {
     // A hook that fails keeps the tests after it from running.
     const status = test.type === "hook" ? "unloaded" : "failed";

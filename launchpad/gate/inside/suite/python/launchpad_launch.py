@@ -21,6 +21,7 @@ STATUSES = {
     "addSkip": "skipped",
 }
 statuses: set[str] = set()
+witnesses: dict[str, list[Any]] = {}
 
 
 def file_of(dotted: str) -> tuple[str, str]:
@@ -42,9 +43,21 @@ def report(test: Any, status: str) -> None:
     fixture = re.fullmatch(r"\w+ \((.*)\)", name)  # As in "setUpClass (tests.Case)".
     if name.startswith(UNLOADED) or (fixture and status == "failed"):
         name, status = fixture[1] if fixture else name[len(UNLOADED) :], "unloaded"
+    if status == "passed" and any(each.raised for each in witnesses.get(name, [])):
+        status = "failed"
     file, rest = file_of(name)
     statuses.add(status)
     record(status, "::".join(filter(None, [file, rest])), file)
+
+
+def add_witnesses(test: Any) -> None:
+    from launchpad_record import Witness
+
+    witnesses[test.id()] = []
+    for name in ("setUp", test.id().rpartition(".")[2]):
+        if callable(getattr(test, name, None)):
+            witnesses[test.id()].append(Witness())
+            setattr(test, name, witnesses[test.id()][-1].watch(getattr(test, name)))
 
 
 def watch(method: str) -> None:
@@ -53,7 +66,9 @@ def watch(method: str) -> None:
     def watched(result: Any, *args: Any) -> Any:
         from launchpad_record import is_planted, record
 
-        if method not in STATUSES:
+        if method == "startTest":
+            add_witnesses(args[0])
+        elif method not in STATUSES:
             record("started" if method == "startTestRun" else "finished", "unittest")
         elif method == "addSkip":
             if sys.exc_info()[0]:  # A decorator's skip is the base's. A raised one may not be.
@@ -87,7 +102,7 @@ def main() -> None:
         load_pytest()
         sys.argv.insert(1, "-plaunchpad_pytest")
     else:
-        for method in [*STATUSES, "startTestRun", "stopTestRun"]:
+        for method in [*STATUSES, "startTestRun", "startTest", "stopTestRun"]:
             watch(method)
     sys.path.insert(0, str(Path.cwd() if is_module else Path(sys.argv[0]).resolve().parent))
     try:

@@ -13,13 +13,14 @@ from importlib.metadata import distributions
 from typing import Any
 
 import pytest
-from launchpad_record import is_planted, record
+from launchpad_record import Witness, is_planted, record
 
 TESTS_FAILED = 1
 
 record("started", "pytest")
 root = "."
 raised: dict[tuple[str, str], bool] = {}
+witnesses: dict[str, list[Witness]] = {}
 
 
 def pytest_addoption(pluginmanager: Any) -> None:
@@ -60,16 +61,40 @@ def pytest_collectreport(report: Any) -> None:
         record("unloaded", name, file if "." in posixpath.basename(file)[1:] else "")
 
 
+def pytest_collection_finish(session: Any) -> None:
+    for item in session.items:
+        witnesses[item.nodeid] = [Witness(), Witness()]
+        _watch(item, *witnesses[item.nodeid])
+
+
+def _watch(item: Any, fixtures: Witness, body: Witness) -> None:
+    run = item.runtest
+
+    def runtest() -> None:
+        __tracebackhide__ = True
+        test = item.obj
+        item.obj = body.watch(test)
+        try:
+            run()
+        finally:
+            item.obj = test
+
+    item.setup = fixtures.watch(item.setup)
+    item.runtest = runtest if isinstance(item, pytest.Function) else body.watch(run)
+
+
 def pytest_runtest_makereport(item: Any, call: Any) -> None:
     raised[item.nodeid, call.when] = bool(call.excinfo)
     if is_planted(item.nodeid):  # Writing a traceback takes far longer than the test.
         item.repr_failure = lambda *_: "planted"
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_runtest_logreport(report: Any) -> None:
-    if raised.pop((report.nodeid, report.when), False) and report.passed:  # It was rewritten.
-        status = "failed"
-    elif report.failed:
+    seen = report.when == "call" and any(each.raised for each in witnesses.get(report.nodeid, []))
+    if (raised.pop((report.nodeid, report.when), False) or seen) and report.passed:
+        report.outcome, report.longrepr = "failed", "The test raised an error that was overlooked."
+    if report.failed:
         status = "passed" if str(report.longrepr).startswith("[XPASS(strict)]") else "failed"
     elif report.passed:
         status = "passed" if report.when == "call" else ""
