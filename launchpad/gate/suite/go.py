@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
-from launchpad.gate.environments.sides import Tree
+from launchpad.gate.environments.project import Project
 from launchpad.gate.suite.results import PLANTED_NAME, Results
 
 _UNBUILT = re.compile(r"FAIL\s+(\S+) \[(?:build|setup) failed\]")
@@ -20,10 +20,10 @@ def tested_packages(paths: Iterable[str]) -> dict[str, str]:
     return {f"./{posixpath.dirname(path)}".rstrip("/"): path for path in tests}
 
 
-def module_folders(tree: Tree) -> dict[str, str]:
+def module_folders(project: Project) -> dict[str, str]:
     """Map each module's name to its folder."""
-    paths = tree.named("go.mod")
-    found = {path: re.search(r'(?m)^module\s+"?([^\s"]+)', tree.text(path)) for path in paths}
+    paths = project.named("go.mod")
+    found = {path: re.search(r'(?m)^module\s+"?([^\s"]+)', project.text(path)) for path in paths}
     return {name[1]: f"./{path}".removesuffix("/go.mod") for path, name in found.items() if name}
 
 
