@@ -8,7 +8,8 @@ from pathlib import Path
 
 from launchpad import limits
 from launchpad.gate.checks import rounds_with_checks
-from launchpad.git.bundles import index_checked_bundle, make_bundle
+from launchpad.git.bundles import index_checked_bundle
+from launchpad.git.histories import bundle_within
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.trees import list_files
 from launchpad.starters.workflow import WORKFLOW_FILE
@@ -58,8 +59,7 @@ def checkout_entry(entry: Entry, *others: Entry) -> Iterator[Repo]:
 
 def store_branch(repo: Repo, head: str) -> Branch:
     list_files(repo, head)  # Refuses a tree that is over the limits.
-    bundle = make_bundle(repo, head)
-    limits.check_size("The repository", len(bundle), limits.REPOSITORY_BYTES)
+    bundle = bundle_within(repo, head, None, limit=limits.REPOSITORY_BYTES, what="The repository")
     return Branch(
         head,
         store.put(bundle),

@@ -6,12 +6,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from launchpad import limits
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
 from launchpad.client.pinned import PinnedClient
-from launchpad.errors import Refusal, WrongUsage
+from launchpad.errors import Invalid, Refusal, WrongUsage
 from launchpad.gate.runners import open_runner
-from launchpad.git.bundles import make_bundle, read_bundle
+from launchpad.git.bundles import read_bundle
+from launchpad.git.histories import bundle_within
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.worktree import Worktree
 from launchpad.hidden import promotion
@@ -121,7 +123,7 @@ def _require_open(client: PinnedClient, view: RoundView) -> None:
 
 def _checkout_of(repo: Repo, base: str) -> Worktree | None:
     """Return the checkout around this folder, if it is one of this pod."""
-    with suppress(WrongUsage):
+    with suppress(WrongUsage, Invalid):
         checkout = Worktree.containing(Path())
         history = repo.run("rev-list", base)
         if b" commit " in checkout.run("cat-file", "--batch-check", stdin=history):
@@ -131,7 +133,10 @@ def _checkout_of(repo: Repo, base: str) -> Worktree | None:
 
 def _reference_in(repo: Repo, reference: str) -> str:
     checkout = Worktree.containing(Path())
-    return read_bundle(repo, make_bundle(checkout, checkout.resolve(reference)))
+    commit, limit = checkout.resolve(reference), limits.REPOSITORY_BYTES
+    return read_bundle(
+        repo, bundle_within(checkout, commit, None, limit=limit, what="The reference")
+    )
 
 
 def _trial_lines(trial: HiddenTrial) -> list[str]:

@@ -11,7 +11,7 @@ from launchpad.client.api import Client
 from launchpad.client.packet import read_note
 from launchpad.client.pinned import PinnedClient
 from launchpad.client.workspace import read_workspace
-from launchpad.errors import Refusal, WrongUsage
+from launchpad.errors import Invalid, Refusal, WrongUsage
 from launchpad.git.worktree import Worktree
 from launchpad.home.files import read_logins
 from launchpad.protocol.rounds import RoundView
@@ -38,7 +38,7 @@ def place_of(folder: Path) -> Place:
     """Return the site, pod and round that `start`, `judge fetch` or `pod launch` noted here."""
     if note := read_note(folder):
         return Place(note.site, note.pod, note.round)
-    with suppress(WrongUsage):
+    with suppress(WrongUsage, Invalid):
         worktree = Worktree.containing(folder)
         if workspace := read_workspace(worktree):
             return Place(workspace.site, workspace.pod, workspace.round)

@@ -1,9 +1,11 @@
 """Time-locking what is sealed for a round, without taking the site's word for the lock."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from uuid import uuid4
 
 from launchpad.client.api import Client
 from launchpad.errors import Refusal
@@ -15,6 +17,17 @@ from launchpad.sealing.chain import QUICKNET
 from launchpad.times import stamp
 
 LOCKED_UNTIL = "locked-until"
+
+
+def _save_unless_saved(path: Path, content: bytes) -> None:
+    """Keep the first of two commands' files, so that both send the same, and a third does too."""
+    save_private(own := path.with_suffix(f".{uuid4().hex}"), content)
+    with suppress(OSError):
+        path.hardlink_to(own)
+    if path.exists():
+        own.unlink()
+    else:  # The disk has no hard links.
+        own.replace(path)
 
 
 @dataclass(frozen=True)
@@ -41,7 +54,7 @@ class DepositLock:
         drand_round = chain.first_round_not_before(self.round.opening.deadlines.build)
         path = self.folder / f"deposit-{drand_round}.age"
         if not path.exists():
-            save_private(path, timelock.encrypt(content, chain, drand_round))
+            _save_unless_saved(path, timelock.encrypt(content, chain, drand_round))
         return path.read_bytes()
 
     def note_sealed(self, *, with_deposit: bool) -> None:

@@ -16,8 +16,12 @@ class DamagedPack(Exception):
     pass
 
 
+def most_unpacked(packed: int) -> int:
+    return max(limits.UNPACKED_BYTES, limits.UNPACKED_TIMES * packed)
+
+
 def check_pack_size(pack: bytes) -> None:
-    total, most = 0, max(limits.UNPACKED_BYTES, limits.UNPACKED_TIMES * len(pack))
+    total, most = 0, most_unpacked(len(pack))
     try:
         for size in _object_sizes(memoryview(pack)):
             total += size

@@ -11,7 +11,7 @@ from accounts.github_sign_in import github_id_of
 from accounts.models import Account
 from launchpad import limits
 from launchpad.errors import Forbidden, Invalid, NotFound, Refusal
-from launchpad.git.bundles import make_bundle
+from launchpad.git.histories import bundle_within
 from launchpad.git.remotes import fetch_branch
 from launchpad.git.repo import scratch_repo
 from rounds.forges.github.credentials import (
@@ -47,9 +47,9 @@ def source_for_launch(creator: Account, typed: str) -> tuple[GitHubRepository, b
         )
     head_of(repository)  # Refuses an empty one.
     with scratch_repo() as repo:
-        return repository, make_bundle(
-            repo, fetch_branch(repo, repository.clone_url, repository.default_branch)
-        )
+        head = fetch_branch(repo, repository.clone_url, repository.default_branch)
+        limit = limits.REPOSITORY_BYTES
+        return repository, bundle_within(repo, head, None, limit=limit, what="The repository")
 
 
 def _name_in(typed: str) -> str:
