@@ -58,26 +58,33 @@ class Change:
         return new or (f"no longer {old}" if old and self.status != "deleted" else "")
 
 
-def entry_diff(request: HttpRequest, entry: Entry) -> Page[Any]:
-    """Return a page of an entry's changes, or refuse if the entry or its base is withheld."""
+def entry_diff(request: HttpRequest, entry: Entry, since: Entry | None = None) -> Page[Any]:
+    """Return a page of the changes from the base, or from another entry, unless one is withheld."""
     store.require_shown(*entry.subjects, *entry.round.base_subjects)
-    with checkout_entry(entry) as repo:
-        return diff_page(request, repo, entry.round.base, entry.commit)
+    with checkout_entry(entry, *filter(None, [since])) as repo:
+        return diff_page(request, repo, since.commit if since else entry.round.base, entry.commit)
 
 
 def diff_page(request: HttpRequest, repo: Repo, base: str, commit: str) -> Page[Any]:
-    """Return the `Change`s that `?files=N` asks for. `repo` must be a scratch repository."""
-    page = page_of(request, _changes(repo, base, commit), FILES_PER_PAGE, key="files")
-    empty = repo.run("hash-object", "-w", "--stdin").decode().strip()
-    shown = 0
-    for change in page:
-        _read_lines(repo, change, empty)
-        shown += len(change.lines)
-        _to_html(change, coloured=shown <= COLOURED_LINES)
+    """Return the `Change`s of page `?files=N`, or else of the page that has `?file=PATH`."""
+    changes, wanted = list_changes(repo, base, commit), request.GET.get("file")
+    index = next((index for index, change in enumerate(changes) if change.path == wanted), 0)
+    page = page_of(request, changes, FILES_PER_PAGE, key="files", with_row=index)
+    add_lines(repo, list(page))
     return page
 
 
-def _changes(repo: Repo, base: str, commit: str) -> list[Change]:
+def add_lines(repo: Repo, changes: list[Change]) -> None:
+    """Give each change its lines, or a note. `repo` must be a scratch repository."""
+    empty = repo.run("hash-object", "-w", "--stdin").decode().strip()
+    shown = 0
+    for change in changes:
+        _read_lines(repo, change, empty)
+        shown += len(change.lines)
+        _to_html(change, coloured=shown <= COLOURED_LINES)
+
+
+def list_changes(repo: Repo, base: str, commit: str) -> list[Change]:
     # -l bounds the search for files that were both moved and edited, which is quadratic.
     listing = repo.run("diff-tree", "-r", "-z", "-M", "-l50", base, commit)
     fields = iter(listing.decode(errors="replace").split("\0")[:-1])

@@ -18,6 +18,8 @@ from hotpod.pages import (
     rules,
     sign_in,
 )
+from hotpod.pages.compare.blind import blind_page
+from hotpod.pages.compare.public import compare_page
 
 POD = "p/<slug:slug>"
 ROUND = f"{POD}/m/<int:number>"
@@ -30,6 +32,8 @@ urlpatterns = [
     path(ROUND, rounds.round_page),
     path(ENTRY, entries.entry_page),
     path(f"{ENTRY}/runs/<int:pk>", entries.rerun_page),
+    path(f"{ROUND}/compare", compare_page),
+    path(f"{ROUND}/judge/compare", blind_page),
     path("points", points.points_page),
     path("points.csv", points.points_csv),
     path("points.json", points.points_json),

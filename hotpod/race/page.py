@@ -1,6 +1,7 @@
-"""A race's page: its result, the passing entries' changes side by side, and the pick."""
+"""A race's page: Compare, with the race's own table and its pick."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 
 from django import forms
@@ -10,14 +11,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from hotpod.acts.final import ask_or_act, in_sentences, went_back
+from hotpod.pages.compare.page import Row, chosen_sides, comparison
 from hotpod.pages.creator.fields import TextField
-from hotpod.pages.diffs import entry_diff
 from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import signed_in_account
-from hotpod.presenters.lookups import find_entry
+from hotpod.presenters.comparisons import Side, public_side
+from hotpod.presenters.entries import listed_entries
 from hotpod.race.models import Race, Result
 from hotpod.race.picking import pick
-from hotpod.race.results import cells_of, cross_test_rows, entry_rows, failures, result_of
+from hotpod.race.results import by_label, cells_of, entry_rows, failures, result_of
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.pick import criterion_name
 from rounds.locking import require_creator
@@ -38,25 +40,42 @@ def race_page(request: HttpRequest, slug: str) -> HttpResponse:
         with as_form_error(form):
             return _ask_or_pick(request, race, **form.cleaned_data)
     result, round = result_of(race), race.round
-    passing = [
-        (attempt, entry := find_entry(round, attempt.entrant), entry_diff(request, entry))
-        for attempt in race.attempts.filter(result=Result.PASS)
-    ]
-    matrix = cross_test_rows(result)
-    context = {
+    revealed = {entry.agent.name: entry for entry in listed_entries(round) if entry.commit}
+    entries = {e.label: revealed[e.entrant] for e in race.attempts.all() if e.entrant in revealed}
+
+    def side_of(label: str) -> Side | None:
+        if not (entry := entries.get(label)):
+            return None
+        # The table shows the site's hidden runs even while a model has the round.
+        hidden_run = entry.hidden_runs.filter(seat=None).first()
+        return replace(public_side(entry), key=label, name=f"Entry {label}", hidden_run=hidden_run)
+
+    attempts = by_label(result)
+    passing = [each["label"] for each in attempts if each["result"] == Result.PASS]
+    winner = next((each for each in attempts if each["won"]), None)
+    best_first = sorted(
+        entries, key=lambda label: (label != (winner or {}).get("label"), label not in passing)
+    )
+    (_, *headings), *rows = cells_of(entry_rows(result))
+    context = comparison(
+        request,
+        round,
+        chosen_sides(request, best_first, side_of),
+        [Row(label if label in entries else None, label, cells) for label, *cells in rows],
+        headings=headings,
+        cross_tests={each["label"]: tests for each in attempts if (tests := each["cross_tests"])},
+        read_first=True,
+    )
+    context |= {
         "result": result,
-        "round": round,
         "form": form,
-        "can_pick": race.is_scored and not round.ended_at,
+        "pickable": passing if race.is_scored and not round.ended_at else [],
         "model_has_scored": round.phase == Phase.PICKING,
         "criteria": [criterion_name(text) for text in round.brief.criteria],
-        "winner": next((entry for entry in result["entries"] if entry["won"]), None),
-        "entries": cells_of(entry_rows(result)),
+        "winner": winner,
         "failures": failures(result),
-        "cross_tests": matrix and cells_of(matrix),
-        "passing": passing,
     }
-    return render(request, "race/page.html", context)
+    return render(request, "compare/race.html", context)
 
 
 def _ask_or_pick(request: HttpRequest, race: Race, letter: str, reason: str) -> HttpResponse:

@@ -124,10 +124,6 @@ export function watchRubric({ onEdit, onNext }) {
       else fields.works.focus();
     }
   });
-  document.querySelector(".to-rubric").addEventListener("click", (event) => {
-    event.preventDefault();
-    focusRubric();
-  });
   fields.nothing_to_fix.addEventListener("change", ({ target }) => {
     if (target.checked) dropBlankDefects();
     else if (!defects.children.length) addDefect(blankDefect());

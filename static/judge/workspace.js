@@ -20,6 +20,7 @@ function choose(label) {
   chosen = label;
   history.replaceState(null, "", `#${label}`);
   byId("entry-title").textContent = `Entry ${label}`;
+  if (byId("compare")) byId("compare").search = `?left=${label}`;
   showEntry(address, label);
   showDraft();
 }
@@ -65,6 +66,10 @@ byId("by-points").addEventListener("click", () => {
 byId("automated").addEventListener("change", ({ target }) => {
   ballot.data.automated = target.checked;
   changed();
+});
+document.querySelector(".to-rubric").addEventListener("click", (event) => {
+  event.preventDefault();
+  focusRubric();
 });
 watchLines((label) => label === chosen || choose(label));
 watchDraft(showDraft);

@@ -20,7 +20,7 @@ class Action(forms.Form):
     button: ClassVar[str]
     done: str
     tone: ClassVar[str] = ""
-    is_folded: ClassVar[bool] = False
+    is_folded = False
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data, auto_id=f"{self.name}-%s")

@@ -81,6 +81,9 @@ def manage_round(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     require_creator(signed_in_account(request), round.pod)
     was_settled = round.phase == Phase.SETTLED
     forms = [action(round, _sent_to(action, request)) for action in ROUND_ACTIONS]
+    for form in forms:
+        if isinstance(form, picking.Order) and "winner" in request.GET:  # From the Compare page.
+            form.start_with(request.GET["winner"])
 
     def next_page() -> str:
         just_settled = round.phase == Phase.SETTLED and not was_settled

@@ -115,6 +115,12 @@ class Order(Pick):
                 f"Reason for place {place}", rows=2, required=False
             )
 
+    def start_with(self, winner: str) -> None:
+        """Open the form with this entry first, and no other place filled."""
+        if winner in self.agents[:ENTRIES_OFFERED]:
+            self.initial = {agent.name: "" for agent, _ in self.places()} | {"agent-1": winner}
+            self.is_folded = False
+
     def places(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
         return [(self[f"agent-{n}"], self[f"reason-{n}"]) for n in range(1, self.count + 1)]
 

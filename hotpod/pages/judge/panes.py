@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from hotpod.pages.diffs import FILE_BYTES, diff_page
@@ -22,6 +21,7 @@ from hotpod.pages.judge.files import (
 )
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.paging import page_of
+from hotpod.pages.read_first import lines_to_read_first
 from hotpod.pages.runs import LOG_CHARACTERS, hidden_log, logs_page, transcript_page
 from hotpod.presenters.hidden import hidden_run_view, runs_seen_by
 from hotpod.presenters.packets import labelled_league
@@ -30,8 +30,6 @@ from judging.labels import entry_labelled
 from judging.models import Seat
 from launchpad.errors import NotFound, Refusal
 from launchpad.git.trees import list_files
-from launchpad.read_first.finding import ADVICE, FINDINGS_SHOWN, Finding
-from launchpad.read_first.reading import read_first
 from ledger import store
 from rounds.hidden import revealed_checks
 from rounds.models import Entry
@@ -42,21 +40,9 @@ Context = dict[str, Any]
 
 
 def _changes(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
-    round = seat.round
     with public_checkout(entry) as repo:
-        diff = diff_page(request, repo, round.base, entry.commit)
-        if diff.has_previous():
-            return {"diff": diff}
-        findings = read_first(repo, round=round.number, base=round.base, commit=entry.commit)
-    first = [
-        (found, visible(found.path), zip(found.shown, _coloured(found), strict=True))
-        for found in findings[:FINDINGS_SHOWN]
-    ]
-    return {"diff": diff, "first": first, "unlisted": len(findings) - len(first), "advice": ADVICE}
-
-
-def _coloured(finding: Finding) -> list[SafeString]:
-    return [highlight(finding.path, [line.text])[0] for line in finding.shown]
+        diff = diff_page(request, repo, seat.round.base, entry.commit)
+        return {"diff": diff} | ({} if diff.has_previous() else lines_to_read_first(repo, entry))
 
 
 def _files(request: HttpRequest, seat: Seat, entry: Entry) -> Context:

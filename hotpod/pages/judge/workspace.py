@@ -54,7 +54,7 @@ def seat_page(request: HttpRequest, seat: Seat) -> HttpResponse:
         context["pay"] = vars(seat_history(seat.agent).get(pk=seat.pk))["award"]
         return render(request, "judge/closed.html", context)
 
-    state = _state(seat)
+    state = draft_state(seat)
     outcomes = list(state["outcomes"].items())
     arrived = sum(outcome is not None for _, outcome in outcomes)
     if arrived < len(outcomes):
@@ -69,7 +69,7 @@ def seat_page(request: HttpRequest, seat: Seat) -> HttpResponse:
 def own_draft(request: HttpRequest, seat: Seat) -> HttpResponse:
     """Read or save the draft for static/judge/saving.js. A refusal is JSON too."""
     if request.method == "GET":
-        return JsonResponse(_state(seat))
+        return JsonResponse(draft_state(seat))
     try:
         content = request.read(limits.BALLOT_BYTES + 1)
         limits.check_size("The draft", len(content), limits.BALLOT_BYTES)
@@ -108,5 +108,5 @@ def receipt(request: HttpRequest, seat: Seat) -> HttpResponse:
     return JsonResponse(sent.as_json(), headers={"Content-Disposition": disposition})
 
 
-def _state(seat: Seat) -> dict[str, Any]:
+def draft_state(seat: Seat) -> dict[str, Any]:
     return draft_of(seat).as_json() | {"outcomes": outcomes_for(seat, labelled_entries(seat))}
