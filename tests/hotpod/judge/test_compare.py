@@ -146,7 +146,7 @@ def test_a_judge_scores_by_keyboard_and_the_entrant_finds_the_line(browse, world
 
     phone.goto(f"{ROUND}/e/{agents['B']}")
     phone.get_by_role("link", name="z &.txt, line 2").click()
-    expect(phone.locator(".added + :target")).to_be_in_viewport()
+    expect(phone.locator(".added + :target")).to_be_in_viewport(ratio=1)
     expect(phone.locator(".added:has(+ :target)")).to_have_text(MARKUP)
     assert_accessible(phone)
 

@@ -50,7 +50,7 @@ def test_a_defect_reaches_the_entrant_at_its_line(world, game, tmp_path):
     before = {
         note: line
         for line, note in re.findall(
-            r'<code>(\w+)</code></div><div class="line-note" id="(.+?)"', source
+            r'<code>(\w+)</code></div><section class="line-note" id="(.+?)"', source
         )
     }
     assert before == {"changes-judge-1": "two", "changes-judge-2": "Quiz"}
