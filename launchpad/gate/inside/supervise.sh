@@ -15,7 +15,7 @@
 unpack() {
   [ "$times" = kept ] && touch= || touch=--touch
   dd bs=1M count="$size" iflag=count_bytes,fullblock status=none |
-    $wrapper tar -x -f - -C "$folder" $touch \
+    $wrapper tar -x -f - -C "$folder" $touch --record-size=1M --read-full-records \
       --ignore-zeros --no-same-owner --no-same-permissions >&2
 }
 
