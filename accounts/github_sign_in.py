@@ -42,6 +42,11 @@ class GitHubAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def populate_user(
         self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]
     ) -> Account:
+        # The site needs nothing else of a profile. allauth would store all of it, and refuse a
+        # second account with the same public address.
+        profile = sociallogin.account.extra_data
+        sociallogin.account.extra_data = {key: profile[key] for key in ("id", "login")}
+        sociallogin.email_addresses = []
         account: Account = sociallogin.user
         account.username = _free_name(sociallogin)
         return account

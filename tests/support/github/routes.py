@@ -131,7 +131,7 @@ def make_token(call, installation_id):
 @route("GET", "/user")
 def get_self(call):
     call.headers["X-OAuth-Scopes"] = ", ".join(call.token.scopes)
-    return person(call.token.person)
+    return person(call.token.person) | {"email": call.token.person.public_email}
 
 
 @route("GET", "/user/{account_id}")

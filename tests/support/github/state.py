@@ -34,6 +34,7 @@ class Refused(Exception):
 class Person:
     login: str
     id: int = field(default_factory=lambda: next(ids))
+    public_email: str | None = None
 
 
 @dataclass
