@@ -3,7 +3,7 @@
 import logging
 from datetime import datetime, timedelta
 from itertools import islice
-from smtplib import SMTPRecipientsRefused
+from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 from django.utils import timezone
 
@@ -37,6 +37,8 @@ def send_due_mail(round: Round) -> None:
                 _send(message)
         except (SMTPRecipientsRefused, ValueError):
             error = "The address was refused."
+        except SMTPDataError as refusal:  # It concerns this message, and the next may pass.
+            error = f"The mail server refused the message, with code {refusal.smtp_code}."
         except OSError as fault:
             error = outage = f"The mail server failed: {type(fault).__name__}."
             logger.warning("mail for round %s was not sent: %s", round, type(fault).__name__)
