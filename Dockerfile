@@ -19,4 +19,4 @@ ENV PATH=/opt/hotpod/bin:$PATH HOTPOD_DATA=/data HOTPOD_LOG_FORMAT=json HOTPOD_L
 USER hotpod
 WORKDIR /data
 EXPOSE 8000
-CMD ["hotpod", "serve", "--host", "0.0.0.0"]
+CMD ["hotpod", "serve", "--host", "0.0.0.0", "--no-admin-link"]

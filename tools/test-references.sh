@@ -1,5 +1,5 @@
 # Other people's work that the tests are held against: GitHub's own description of its API,
-# actionlint, a TLS proxy (Caddy) and an S3 server (rclone). Sourced by ./dev.
+# actionlint, Docker Compose, a TLS proxy (Caddy) and an S3 server (rclone). Sourced by ./dev.
 
 fetch_api_description() {
   local archive
@@ -18,7 +18,7 @@ find_api_description() {
 
 # Debian lacks these, or would start them as services. Without micromamba, their tests skip.
 find_reference_programs() {
-  local folder=$venv/references programs=('actionlint=1.7' 'caddy=2' 'rclone>=1.68')
+  local folder=$venv/references programs=('actionlint=1.7' 'caddy=2' 'docker-compose>=2' 'rclone>=1.68')
   if command -v micromamba >/dev/null; then
     once_for "$folder/.programs.done" "${programs[*]}" \
       micromamba create --yes --quiet --prefix "$folder/programs" -c conda-forge "${programs[@]}"

@@ -31,6 +31,7 @@ def serve(
         int | None, typer.Option(min=1, help="One on SQLite. On PostgreSQL, cores + 1, up to 5.")
     ] = None,
     clock: Annotated[bool, typer.Option(help="Turn it off where `hotpod clock` runs.")] = True,
+    admin_link: Annotated[bool, typer.Option(help="Turn it off where output is logged.")] = True,
 ) -> None:
     """The first start prints the admin's sign-in link."""
     listener = _listen(host, port)
@@ -54,8 +55,11 @@ def serve(
         for slug in Pod.objects.exclude(github=None).values_list("slug", flat=True):
             print(f"But the pod {slug} is on GitHub, where its entries are public.", flush=True)
     if not Account.objects.filter(is_staff=True).exists():
-        link = sign_in_link("admin", admin=True, reason="The site's first admin.")
-        print(f"Sign in as its admin, once: {link}", flush=True)
+        if admin_link:
+            link = sign_in_link("admin", admin=True, reason="The site's first admin.")
+            print(f"Sign in as its admin, once: {link}", flush=True)
+        else:
+            print("It has no admin yet. Make one with `hotpod invite NAME --admin`.", flush=True)
     if settings.REDIS_URL:
         print("Rounds move on only while `hotpod worker` runs too.", flush=True)
     usual = 1 if connection.vendor == "sqlite" else PROCESSES

@@ -103,15 +103,20 @@ def _import_image(api):
 
 def listen_beside_engine():
     """A socket on the loopback of the engine's own network namespace."""
+    return beside_engine(lambda: socket.create_server(("127.0.0.1", 0)))
+
+
+def beside_engine(function):
+    """Call a function in the engine's own network namespace."""
     engine()
     network = Path("/proc", (_folder() / "pid").read_text().strip(), "ns/net")
 
-    def listen():  # In a thread of its own, since joining a namespace moves only that thread.
+    def call():  # In a thread of its own, since joining a namespace moves only that thread.
         with network.open() as space:
             assert ctypes.CDLL(None).setns(space.fileno(), CLONE_NEWNET) == 0
         with socket.socket() as control:
             fcntl.ioctl(control, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
-        return socket.create_server(("127.0.0.1", 0))
+        return function()
 
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(listen).result()
+        return thread.submit(call).result()
