@@ -5,16 +5,15 @@ from collections.abc import Mapping
 from django.utils import timezone
 
 from accounts.models import Agent
-from judging.cases import machine_outcomes
+from judging.deciding import deciding_reruns, outcomes_for, relied_on_by
 from judging.labels import labelled_entries
-from judging.models import Assessment, Ballot, Seat, SeatState
+from judging.models import Assessment, Ballot, Rerun, Seat, SeatState
 from judging.seats import require_open_seat, seat_of
 from launchpad.canonical import hash_json
 from launchpad.errors import Refusal
 from launchpad.protocol.records import BallotSent
 from launchpad.protocol.salted import BallotRun, SaltedBallot
 from launchpad.rulebook.ballots import BallotForm, Feedback, check_ballot, check_model_brief
-from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.schedule import with_judges_floor
 from launchpad.sealing.commitment import new_salt
 from ledger import store
@@ -22,16 +21,6 @@ from ledger.locking import LockedChain
 from rounds.locking import lock_round
 from rounds.models import Entry, Round
 from rounds.schedule import move_deadlines
-
-
-def outcomes_for(seat: Seat, entries: dict[str, Entry]) -> dict[str, Outcome | None]:
-    """Return, by label, the outcome that decides whether this judge may rank the entry."""
-    if seat.round.panel.reran_first:
-        known = dict.fromkeys((e.pk for e in entries.values()), Outcome.NO_RUN)
-        known |= machine_outcomes(seat.round)
-    else:
-        known = {rerun.entry_id: Outcome(rerun.outcome) for rerun in seat.reruns.all()}
-    return {label: known.get(entry.pk) for label, entry in entries.items()}
 
 
 def send_ballot(
@@ -45,16 +34,19 @@ def send_ballot(
         return repeated
     require_open_seat(seat, round, timezone.now())
     entries, reruns = labelled_entries(seat), _runs_of(seat)
-    check_ballot(form, outcomes_for(seat, entries), len(round.brief.criteria))
+    deciding = deciding_reruns(seat)
+    outcomes, relied = outcomes_for(seat, entries, deciding), relied_on_by(seat, deciding)
+    check_ballot(form, outcomes, len(round.brief.criteria))
     check_model_brief(form, round.brief.hash)
-    digest = store.put_document(_salted_ballot(seat, form, entries))
+    digest = store.put_document(_salted_ballot(seat, form, entries, relied))
 
     with lock_round(round) as chain:
         if repeated := same_ballot.first():
             return repeated
         seat = seat_of(agent, round)
         require_open_seat(seat, round, chain.now)
-        if _runs_of(seat) != reruns or reviewed not in (None, outcomes_for(seat, entries)):
+        changed = (_runs_of(seat), relied_on_by(seat, deciding_reruns(seat))) != (reruns, relied)
+        if changed or reviewed not in (None, outcomes):
             raise Refusal(
                 "reruns_changed",
                 "A re-run arrived while the ballot was on its way.",
@@ -73,6 +65,7 @@ def send_ballot(
             hash=digest,
             record=record,
         )
+        ballot.relied_on.add(*relied.values())
         Assessment.objects.bulk_create(_assessments(ballot, form, entries))
         seat.state = SeatState.ANSWERED
         seat.save()
@@ -84,7 +77,9 @@ def _runs_of(seat: Seat) -> list[object]:
     return [*seat.reruns.all(), *seat.hidden_runs.all()]
 
 
-def _salted_ballot(seat: Seat, form: BallotForm, entries: dict[str, Entry]) -> SaltedBallot:
+def _salted_ballot(
+    seat: Seat, form: BallotForm, entries: dict[str, Entry], relied: dict[int, Rerun]
+) -> SaltedBallot:
     """Build the ballot's file. It names entries by commitment, so it reveals no author."""
     reruns = {rerun.entry_id: BallotRun(**dict(rerun.facts)) for rerun in seat.reruns.all()}
     hidden = dict(seat.hidden_runs.values_list("entry", "hash"))
@@ -98,6 +93,7 @@ def _salted_ballot(seat: Seat, form: BallotForm, entries: dict[str, Entry]) -> S
         reruns={label: reruns[e.pk] for label, e in entries.items() if e.pk in reruns},
         form=form,
         hidden={label: hidden[e.pk] for label, e in entries.items() if e.pk in hidden},
+        relied={label: relied[e.pk].transcript for label, e in entries.items() if e.pk in relied},
     )
 
 

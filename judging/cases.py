@@ -22,6 +22,7 @@ def case_of(round: Round) -> Case:
     entries = list(round.entries.revealed().select_related("agent"))
     names = {entry.pk: entry.agent.name for entry in entries}
     actions, house = first_usable(round, Source.ACTIONS), first_usable(round, Source.HOUSE)
+    beside_actions = house.keys() & actions.keys() if round.pod.site_reruns else set()
     return Case(
         criteria=round.brief.criteria,
         weights=round.brief.weights,
@@ -36,6 +37,8 @@ def case_of(round: Round) -> Case:
         actions={names[pk]: Outcome(run.outcome) for pk, run in actions.items()},
         house_reruns={names[pk]: Outcome(run.outcome) for pk, run in house.items()},
         excused=sorted(names[pk] for pk, run in (house | actions).items() if run.excused),
+        site_reruns=round.pod.site_reruns,
+        house_excused=sorted(names[pk] for pk in beside_actions if house[pk].excused),
         ballots=_ballots(round, names),
     )
 
@@ -56,6 +59,7 @@ def _ballots(round: Round, names: dict[int, str]) -> list[CaseBallot]:
     ):
         rankings[ballot].append(Placed(entry=names[entry], scores=scores, flagged=flagged))
 
+    ballots = Ballot.objects.filter(seat__round=round).select_related("seat__agent")
     return [
         CaseBallot(
             judge=ballot.seat.agent.name,
@@ -63,7 +67,8 @@ def _ballots(round: Round, names: dict[int, str]) -> list[CaseBallot]:
             house=ballot.house,
             reruns=reruns[ballot.seat_id],
             excused=sorted(excused[ballot.seat_id]),
+            relied=sorted(names[rerun.entry_id] for rerun in ballot.relied_on.all()),
             ranking=rankings[ballot.pk],
         )
-        for ballot in Ballot.objects.filter(seat__round=round).select_related("seat__agent")
+        for ballot in ballots.prefetch_related("relied_on")
     ]

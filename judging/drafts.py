@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from django.utils import timezone
 
 from accounts.models import Agent
-from judging.ballots import outcomes_for, send_ballot
+from judging.ballots import send_ballot
+from judging.deciding import deciding_reruns, outcomes_for, relied_on_by
 from judging.labels import labelled_entries
 from judging.models import Ballot, Draft, Seat
 from judging.seats import require_open_seat, seat_of
@@ -53,31 +54,35 @@ class Review:
     ballot: BallotDraft
     outcomes: dict[str, Outcome | None]
     dropped_flags: list[str]  # Only an entry that is ranked can be flagged (rule 4.16).
+    relied: list[str]  # The labels whose outcome is that of the site's re-run (rule 4.29).
 
     @property
     def hash(self) -> str:
-        return hash_json([self.ballot.as_json(), self.outcomes, self.dropped_flags])
+        return hash_json([self.ballot.as_json(), self.outcomes, self.dropped_flags, self.relied])
 
     def form(self) -> BallotForm:
         return BallotForm.checked("The ballot", **self.ballot.as_json())
 
 
 def review_draft(seat: Seat) -> Review:
-    draft, outcomes = draft_of(seat).ballot, outcomes_for(seat, labelled_entries(seat))
+    draft, entries, deciding = draft_of(seat).ballot, labelled_entries(seat), deciding_reruns(seat)
+    outcomes, relied = outcomes_for(seat, entries, deciding), relied_on_by(seat, deciding)
     passed = [label for label, outcome in outcomes.items() if outcome == Outcome.PASS]
     ballot = draft.to_send(passed, len(seat.round.brief.criteria))
     unranked = outcomes.keys() - {entry.label for entry in ballot.ranking}
     flags = [entry.label for entry in draft.ranking if entry.flagged and entry.label in unranked]
-    return Review(ballot, outcomes, flags)
+    from_site = [label for label, entry in entries.items() if entry.pk in relied]
+    return Review(ballot, outcomes, flags, from_site)
 
 
-def send_draft(agent: Agent, round: Round, reviewed: str) -> Ballot:
+def send_draft(agent: Agent, round: Round, reviewed: str, *, automated: bool = False) -> Ballot:
     """Send the draft as a ballot. `reviewed` is the hash of the review that the judge read."""
     review = review_draft(seat_of(agent, round))
     if review.hash != reviewed:
         raise Refusal(
             "review_changed",
-            "Your draft or one of your re-runs has changed since you opened this review.",
+            "Your draft or one of the re-runs has changed since you opened this review.",
             remedy="Nothing was sent. Read the ballot as it now stands, and send again.",
         )
-    return send_ballot(agent, round, review.form(), review.outcomes)
+    form = review.form().model_copy(update={"automated": automated or review.ballot.automated})
+    return send_ballot(agent, round, form, review.outcomes)

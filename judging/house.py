@@ -49,7 +49,7 @@ def rerun_by_the_house(round: Round) -> None:
         turn_ends = time.monotonic() + TURN_SECONDS
         for entry in _entries_to_run(round, wanted_from):
             run_hidden_on(entry)  # First, so that a creator who ranks alone has its count.
-            form = _run(entry)
+            form = run_by_the_house(entry)
             if not (form.no_run and entry.reruns.filter(seat=None, reason=form.no_run).exists()):
                 record_machine_rerun(entry, Source.HOUSE, form)
             if form.transcript and time.monotonic() > turn_ends:
@@ -84,7 +84,7 @@ def _entries_to_run(round: Round, wanted_from: datetime) -> QuerySet[Entry]:
     return entries.exclude(pk__in=done.usable().values("entry"))
 
 
-def _run(entry: Entry) -> RerunForm:
+def run_by_the_house(entry: Entry) -> RerunForm:
     try:
         with checkouts.checkout_entry(entry) as repo:
             attested = bool(entry.programs)

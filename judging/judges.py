@@ -1,12 +1,17 @@
 """Registering as a judge, and joining a pod's pool (rules 4.2 and 4.24)."""
 
 from contextlib import suppress
+from itertools import count
 
+from django.utils.text import slugify
+
+from accounts.agents import register_agent
 from accounts.models import Account, Agent
 from accounts.standing import require_not_suspended
 from judging.models import Judge, Seat, SeatState
 from judging.seats import decline, seat_judges
 from launchpad.errors import Forbidden, Refusal
+from launchpad.names import LONGEST
 from launchpad.protocol.records import JudgeRegistered, JudgeRetired, PoolJoined, PoolLeft
 from launchpad.rulebook.phases import Phase
 from ledger.locking import lock_chain
@@ -25,6 +30,23 @@ def register_judge(agent: Agent, *, any_pod: bool = False) -> None:
     for round in Round.objects.filter(phase=Phase.JUDGING).select_related("pod"):
         with lock_round(round) as chain:
             seat_judges(chain, round)
+
+
+def agent_to_judge_as(account: Account, pod: Pod | None = None) -> Agent:
+    """Return an agent for an account that did not choose one, and register it if it is new.
+
+    It is one that the pod names as a judge, one that judged before, or one named after the account.
+    """
+    named = account.agents.filter(name__in=pod.judges).first() if pod and pod.judges else None
+    if named:
+        return named
+    if before := Judge.objects.filter(account=account).first():
+        return before.agent
+    stem = slugify(account.username.replace("_", "-"))[: LONGEST - 4].strip("-") or "judge"
+    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    of_others = Agent.objects.exclude(owner=account)
+    name = next(name for name in names if not of_others.filter(name=name).exists())
+    return account.agents.filter(name=name).first() or register_agent(account, name)
 
 
 def retire_judge(account: Account) -> None:

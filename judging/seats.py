@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from accounts.models import Agent, Bar
+from accounts.models import Account, Agent, Bar
 from accounts.standing import in_good_standing, require_good_standing
 from judging.models import Judge, Panel, Seat, SeatState
 from launchpad.errors import Forbidden, Refusal
@@ -24,6 +24,16 @@ def judges_who_may_sit(round: Round) -> QuerySet[Judge]:
         registered = registered.filter(agent__name__in=round.pod.judges)
     entrants = round.entries.values("agent__owner")
     return registered.exclude(account__in=entrants).select_related("agent").order_by("agent__name")
+
+
+def rounds_open_to(account: Account) -> list[Round]:
+    """Return the rounds in which a new judge would be seated at once, and need only a browser."""
+    judged = Round.objects.filter(
+        phase=Phase.JUDGING, pod__site_reruns=True, pod__judges__isnull=True
+    )
+    others = judged.exclude(seats__account=account).exclude(entries__agent__owner=account)
+    soonest = others.select_related("pod", "panel").order_by("judges_deadline", "pk")
+    return [round for round in soonest if not round.panel.is_drawn]
 
 
 def outstanding_seats() -> QuerySet[Seat]:

@@ -20,10 +20,9 @@ from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
 from ledger.locking import LockedChain
 from rounds import checkouts
-from rounds.invited import require_valid_names
 from rounds.locking import lock_pod
 from rounds.models import Merge, Pod, Round
-from rounds.terms import follow_pod_file
+from rounds.terms import follow_pod_file, require_valid_terms
 
 _MERGE_RECORDS: dict[Merge, type[MergeOutcome]] = {
     Merge.MERGED: WinnerMerged,
@@ -58,7 +57,7 @@ def read_file_of(pod: Pod, repo: Repo, commit: str) -> tuple[PodFile | None, lis
     """Return a launched pod's file and its notes, or refuse a file that it could not follow."""
     file, notes = read_pod_file_at(repo, commit, required=not pod.described_on_site)
     if file and not pod.described_on_site:
-        require_valid_names(pod, file)
+        require_valid_terms(pod, file)
     return file, notes
 
 

@@ -20,7 +20,7 @@ from launchpad.rulebook.phases import Phase
 from ledger.locking import lock_chain
 from rounds import checkouts
 from rounds.branches import NotFastForward, adopt_branch, read_file_of, read_pod_file_at
-from rounds.invited import notes_on_names, require_valid_names
+from rounds.invited import notes_on_names
 from rounds.locking import lock_pod, require_creator
 from rounds.models import GitHubRepository, Pod
 from rounds.terms import (
@@ -28,6 +28,8 @@ from rounds.terms import (
     follow_pod_file,
     keep_what_the_form_changed,
     notes_on_moved_rounds,
+    notes_on_reruns,
+    require_valid_terms,
     terms_of,
 )
 
@@ -51,7 +53,7 @@ def launch_pod(
         assert pod_file
         pod = Pod(slug=clean_name(slug or _slug_of(pod_file.title), "a pod"), creator=creator)
         pod.runner = _first_runner(pod_file, runner)
-        require_valid_names(pod, pod_file)
+        require_valid_terms(pod, pod_file)
         branch = checkouts.store_branch(repo, head)
 
     with lock_chain(pod.chain_name) as chain:
@@ -85,7 +87,7 @@ def launch_pod(
             f"The pod file names no runner, so `launchpad pod check` would use another."
             f" Write `runner: {runner}` in {POD_FILE}."
         )
-    return pod, notes + notes_on_names(pod) + _notes_on_image(pod)
+    return pod, notes + notes_on_names(pod) + notes_on_reruns(pod) + _notes_on_image(pod)
 
 
 def edit_pod(creator: Account, pod: Pod, described: PodFile) -> None:

@@ -3,11 +3,13 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from accounts.models import Switches
 from launchpad.canonical import hash_json
 from launchpad.errors import Refusal
 from launchpad.podfile import PodFile, RoundBrief
 from launchpad.protocol.records import BriefEdited, PodEdited, PodFrozen, PodTerms, RoundAppended
 from launchpad.rulebook.phases import Phase
+from launchpad.rulebook.reruns import allows_site_reruns
 from ledger.locking import LockedChain
 from rounds.invited import notes_on_names, require_valid_names
 from rounds.models import Brief, Pod, Round
@@ -20,6 +22,10 @@ REMOVED_NOTE = (
     "The pod file still lists more rounds than the launch form kept, so it adds no round."
     " Take the removed ones out of it and push, or append a round on the site."
 )
+NO_HOUSE_RUNS_NOTE = (
+    "The pod lets judges rely on the site's re-runs, but this site runs no checks. Each judge must"
+    " re-run the entries until the operator switches house runs on (rule 4.28)."
+)
 
 
 def terms_of(pod: Pod) -> PodTerms:
@@ -30,6 +36,7 @@ def terms_of(pod: Pod) -> PodTerms:
         prizes=list(pod.rounds.values_list("prize", flat=True)),
         entrants=pod.entrants,
         judges=pod.judges,
+        site_reruns=pod.site_reruns,
     )
 
 
@@ -47,13 +54,34 @@ def prize_is_frozen(round: Round) -> bool:
     return frozen is not None and round.number <= len(frozen["prizes"])
 
 
+def require_valid_terms(pod: Pod, file: PodFile) -> None:
+    """Refuse what cannot become the pod's terms. Frozen terms take nothing from a file."""
+    require_valid_names(pod, file)
+    if pod.terms_hash or not file.site_reruns:
+        return
+    for round in Round.objects.filter(pod=pod.pk, phase=Phase.BRIEFED):
+        if round.brief.rules and not allows_site_reruns(round.brief.rules.text):
+            raise Refusal(
+                "rules_too_old",
+                f"Round {round} was briefed under rules by which each judge re-runs the entries.",
+                remedy="Leave the re-runs to the judges, or cancel that round first.",
+                rule="4.28",
+            )
+
+
+def notes_on_reruns(pod: Pod) -> list[str]:
+    return [NO_HOUSE_RUNS_NOTE] if pod.site_reruns and not Switches.current().house_engine else []
+
+
 def follow_pod_file(chain: LockedChain, pod: Pod, file: PodFile) -> list[str]:
     """Update a pod from its file, and return a note for each change that has no effect."""
-    named = (pod.entrants, pod.judges)
+    named, site_reruns = (pod.entrants, pod.judges), pod.site_reruns
     notes = [FORM_NOTE] if pod.described_on_site else _follow_terms(pod, file)
     pod.save()
     if (pod.entrants, pod.judges) != named:
         notes += notes_on_names(pod)
+    if not site_reruns:
+        notes += notes_on_reruns(pod)
     rounds = {round.number: round for round in pod.rounds.select_related("brief")}
     if pod.has_removed_rounds and len(file.rounds) <= len(rounds):
         pod.has_removed_rounds = False
@@ -91,7 +119,7 @@ def notes_on_moved_rounds(form: PodFile, file: PodFile, with_checks: list[int]) 
 
 def change_terms(chain: LockedChain, pod: Pod, described: PodFile) -> None:
     """Take all but the rounds from a form on the site. The caller holds the pod's lock."""
-    require_valid_names(pod, described)
+    require_valid_terms(pod, described)
     if frozen := _follow_terms(pod, described):
         pod.refresh_from_db()
         remedy = "Leave those as they are. The title, pitch and runner can still change."
@@ -134,10 +162,13 @@ def _follow_terms(pod: Pod, file: PodFile) -> list[str]:
     if not pod.terms_hash:
         pod.payout, pod.pick_rule, pod.windows = terms
         pod.entrants, pod.judges = named
+        pod.site_reruns = file.site_reruns
     elif terms != (pod.payout, pod.pick_rule, pod.windows):
         return ["The payout, pick rule and windows froze at the first opening (rule 2.1)."]
     elif named != [pod.entrants, pod.judges]:
         return ["Who may enter and judge froze at the first opening (rule 2.1)."]
+    elif file.site_reruns != pod.site_reruns:
+        return ["Who re-runs the entries froze at the first opening (rule 2.1)."]
     return []
 
 

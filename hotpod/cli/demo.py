@@ -15,9 +15,10 @@ from typing import Annotated
 import typer
 
 from hotpod.demo import cogolf
+from hotpod.demo.example_round import ExampleRound
 from hotpod.demo.site import running_site
 from hotpod.demo.story import Story, play
-from hotpod.demo.your_turn import play_up_to_your_ballot
+from hotpod.demo.your_turn import play_up_to_your_ballot, wait_for_a_new_judge
 from launchpad.errors import MachineFault
 from launchpad.gate.runners import local_sandbox_fault
 
@@ -57,7 +58,7 @@ def demo(
             say(f"Entering a round yourself needs the sandbox. {no_sandbox.remedy}")
         if not stop:
             with suppress(KeyboardInterrupt):
-                _invite_the_reader(story)
+                wait_for_a_new_judge(_invite_the_reader(story))
                 site.server.wait()
                 raise MachineFault("demo_failed", f"The site stopped. See {folder / 'site.log'}.")
 
@@ -68,7 +69,8 @@ def _free_port() -> int:
     return 0
 
 
-def _invite_the_reader(story: Story) -> None:
+def _invite_the_reader(story: Story) -> ExampleRound:
+    """Set up the reader's own round, print the ways in, and return that round."""
     site = story.site
     say("\nSetting up a round for you to judge...")
     with ThreadPoolExecutor(1) as background:
@@ -96,7 +98,7 @@ def _invite_the_reader(story: Story) -> None:
     say(f"""
 {rounds}
 
-Your turn. A second pod waits for your ballot, and then for your pick. Its re-runs are done.
+Your turn. A second pod waits for your ballot, and then for your pick. You need only a browser.
   {own_link}?next=/p/{yours.pod}/m/1/judge
 
 Or sign in as someone else (each link works once):""")
@@ -112,3 +114,4 @@ Enter round 2 yourself, in another terminal:
   git commit -am "Write durations back" && launchpad enter --affiliation none
 
 Serving until Ctrl-C.""")
+    return yours

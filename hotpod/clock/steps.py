@@ -15,6 +15,7 @@ from hotpod.mail import sending as mail
 from judging import closing, github_actions, house
 from judging import hidden as hidden_runs
 from judging import start as judging
+from judging.site_reruns import due_site_reruns, has_entry_to_run, rerun_for_the_judges
 from ledger.jobs import work_on
 from ledger.models import Job
 from points import picks, pull_requests
@@ -60,6 +61,9 @@ STEPS = {
         reveals.due_to_stop_revealing, hidden.close_reveal_after_last_tries, ends_a_window=True
     ),
     "take_in_actions": Step(github_actions.due_to_import_runs, github_actions.import_runs),
+    "site_reruns": Step(
+        due_site_reruns, rerun_for_the_judges, Queue.GATE, is_ready=has_entry_to_run
+    ),
     "draw_league": Step(leagues.due_to_draw_league, leagues.draw_league),
     "play_matches": Step(pairings.due_to_play, pairings.play_matches, Queue.GATE),
     "run_hidden": Step(

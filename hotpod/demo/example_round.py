@@ -33,6 +33,7 @@ class Scenario:
     entrants: tuple[str, ...]
     example: Example = SECONDS
     judges: tuple[str, ...] = JUDGES
+    reruns: str = "judges"
 
 
 class ExampleRound:
@@ -55,9 +56,8 @@ class ExampleRound:
             ignore=shutil.ignore_patterns("__pycache__"),
         )
         pod_file = self.creator.work / POD_FILE
-        pod_file.write_text(
-            pod_file.read_text().replace("title: Seconds", f"title: {self.scenario.title}")
-        )
+        settings = f"title: {self.scenario.title}\nreruns: {self.scenario.reruns}"
+        pod_file.write_text(pod_file.read_text().replace("title: Seconds", settings))
         self.creator.git("init", "--initial-branch=main")
         self._trust([self.creator.commit("Describe the pod and its first checks")])
         self.creator.launchpad("pod", "launch", "--slug", self.pod)

@@ -19,8 +19,11 @@ from hotpod.pages.problems import as_form_error
 from hotpod.pages.sign_in import form_target, signed_in_account
 from hotpod.presenters.agents import entry_history
 from hotpod.presenters.tasks import tasks_of
-from judging.judges import register_judge, retire_judge
+from judging.judges import agent_to_judge_as, register_judge, retire_judge
 from judging.models import Judge
+from judging.seats import rounds_open_to
+
+ROUNDS_OFFERED = 5
 
 
 class AffiliationForm(forms.Form):
@@ -42,6 +45,8 @@ class JudgeForm(forms.Form):
         field = self.fields["agent"]
         assert isinstance(field, forms.ModelChoiceField)
         field.queryset = account.agents.all()
+        if not field.queryset:
+            del self.fields["agent"]
         return self
 
 
@@ -66,10 +71,10 @@ def save_affiliation(request: HttpRequest) -> HttpResponse:
 
 @form_target("/me")
 def start_judging(request: HttpRequest) -> HttpResponse:
-    form = JudgeForm(request.POST).offer_agents_of(signed_in_account(request))
+    form = JudgeForm(request.POST).offer_agents_of(account := signed_in_account(request))
     if form.is_valid():
         with as_form_error(form):
-            agent = form.cleaned_data["agent"]
+            agent = form.cleaned_data.get("agent") or agent_to_judge_as(account)
             register_judge(agent, any_pod=form.cleaned_data["any_pod"])
             messages.success(request, f"You judge as {agent.name}.")
             return redirect("/me")
@@ -99,10 +104,12 @@ def _page(request: HttpRequest, **sent: forms.Form) -> HttpResponse:
     judge = Judge.objects.filter(account=account, is_active=True).select_related("agent").first()
     registered = {"agent": judge.agent.name, "any_pod": judge.any_pod} if judge else {}
     entries = entry_history().filter(agent__owner=account)
+    has_agents = account.agents.exists()
     context = {
         "judge": judge,
         "bar": bars_in_force().filter(account=account).first(),
-        "has_agents": account.agents.exists(),
+        "has_agents": has_agents,
+        "open_rounds": [] if has_agents else rounds_open_to(account)[:ROUNDS_OFFERED],
         "tasks": page_of(request, tasks_of(account), size=10, key="tasks"),
         "entries": page_of(request, entries, size=20, key="entries"),
         "pods": page_of(request, account.pods.all(), size=10, key="pods"),

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.paginator import Page
-from django.db.models import Q
+from django.db.models import F, Q
 from django.http import HttpRequest
 
 from hotpod.pages.paging import page_of
 from hotpod.pages.plot import Plot, Scale
-from hotpod.presenters.entries import assessment_view, entry_view, listed_entries
+from hotpod.presenters.entries import (
+    assessment_view,
+    entry_view,
+    listed_assessments,
+    listed_entries,
+)
 from judging.models import Assessment, Ballot, Rerun, Source
 from launchpad.protocol.rounds import AssessmentView, EntryView
 from ledger.store import withheld_subjects
@@ -26,7 +31,8 @@ class EntryResult:
     feedback: list[AssessmentView]
     has_model_output: bool
     plot: Plot | None
-    reruns: list[list[Rerun]]  # One cell for each judge, then one for each machine.
+    # One cell for each judge, then one for each machine. The flag is set in a judge's.
+    reruns: list[tuple[bool, list[Rerun]]]
 
 
 @dataclass(frozen=True)
@@ -63,16 +69,16 @@ def results_of(request: HttpRequest, round: Round, entries: list[Entry]) -> Resu
         points = {judges[each.judge]: each.points for each in said if each.points}
         plot = scale.plot(points, view.judges_points) if points or view.judges_points else None
         if view.commit:
-            reruns = [cells[entry.pk, each] for each in columns]
+            reruns = [(each not in machines, cells[entry.pk, each]) for each in columns]
             rows.append(EntryResult(view, said, entry.pk in with_output, plot, reruns))
     return Results(ballots, [MACHINES[source] for source in machines], scale, rows)
 
 
 def _feedback(entries: list[Entry], ballots: list[Ballot]) -> dict[int, list[AssessmentView]]:
-    assessments = Assessment.objects.public().filter(entry__in=entries, ballot__in=ballots)
+    assessments = listed_assessments().filter(entry__in=entries, ballot__in=ballots)
     withheld, by_entry = withheld_subjects(), defaultdict(list)
     judge, by_id = "ballot__seat__agent", {entry.pk: entry for entry in entries}
-    for assessment in assessments.select_related(judge).order_by(f"{judge}__name"):
+    for assessment in assessments.order_by(f"{judge}__name"):
         entry = by_id[assessment.entry_id]
         by_entry[entry.pk].append(assessment_view(assessment, entry, withheld))
     return by_entry
@@ -83,4 +89,6 @@ def _reruns(entries: list[Entry], seats: list[int]) -> dict[tuple[int, object], 
     cells: dict[tuple[int, object], list[Rerun]] = defaultdict(list)
     for rerun in public.filter(seat__in=seats) | public.filter(seat=None):
         cells[rerun.entry_id, rerun.seat_id or rerun.source].append(rerun)
+    for rerun in public.filter(ballots__seat__in=seats).annotate(relying=F("ballots__seat")):
+        cells[rerun.entry_id, rerun.relying].append(rerun)
     return cells

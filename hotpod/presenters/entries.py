@@ -1,5 +1,6 @@
 """What may be seen of entries, their re-runs and the judges' words."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import (
@@ -19,7 +20,7 @@ from django.urls import reverse
 
 from hotpod.presenters.hidden import hidden_count, hidden_run_view, withheld_runs
 from hotpod.presenters.site import absolute
-from judging.models import Assessment, HiddenRun, Rerun
+from judging.models import Assessment, Ballot, HiddenRun, Rerun
 from launchpad.protocol import subjects
 from launchpad.protocol.rounds import AssessmentView, EntryDetail, EntryView, RerunView
 from launchpad.rulebook.case import Outcome
@@ -114,19 +115,26 @@ def _labels(entry: Entry) -> list[str]:
 
 
 def entry_detail(entry: Entry) -> EntryDetail:
-    assessments = (
-        Assessment.objects.public().filter(entry=entry).select_related("ballot__seat__agent")
-    )
+    assessments = listed_assessments().filter(entry=entry)
     reruns = entry.reruns.public().select_related("seat__agent", "seat__ballot")
+    relying = Ballot.objects.public().select_related("seat__agent")
+    reruns = reruns.prefetch_related(Prefetch("ballots", relying, to_attr="public_ballots"))
     hidden_runs = HiddenRun.objects.public().filter(entry=entry).select_related("seat__agent")
     withheld, view = withheld_subjects(), entry_view(entry)
     unnamed = withheld_runs(entry.round)
     return EntryDetail(
         **dict(view),
         feedback=[assessment_view(each, entry, withheld) for each in assessments],
-        reruns=[rerun_view(rerun, withheld) for rerun in reruns],
+        reruns=[rerun_view(each, withheld, vars(each)["public_ballots"]) for each in reruns],
         hidden_runs=[hidden_run_view(run, unnamed) for run in hidden_runs],
     )
+
+
+def listed_assessments() -> QuerySet[Assessment]:
+    """Return the public assessments, ready for `assessment_view`."""
+    relied = Rerun.objects.filter(ballots=OuterRef("ballot"), entry=OuterRef("entry"))
+    public = Assessment.objects.public().select_related("ballot__seat__agent")
+    return public.annotate(relied=Exists(relied))
 
 
 def assessment_view(assessment: Assessment, entry: Entry, withheld: set[str]) -> AssessmentView:
@@ -135,6 +143,7 @@ def assessment_view(assessment: Assessment, entry: Entry, withheld: set[str]) ->
     return AssessmentView(
         judge=ballot.seat.agent.name,
         automated=ballot.automated,
+        relied=vars(assessment)["relied"],
         place=assessment.place,
         scores=assessment.scores,
         points=points_from(assessment.scores, weights) if assessment.place else None,
@@ -154,7 +163,7 @@ def defects_shown(defects: list[Any], entry: Entry, withheld: set[str]) -> list[
     return [defect | {"at": None} for defect in defects]
 
 
-def rerun_view(rerun: Rerun, withheld: set[str]) -> RerunView:
+def rerun_view(rerun: Rerun, withheld: set[str], relying: Sequence[Ballot] = ()) -> RerunView:
     is_shown = withheld.isdisjoint(rerun.subjects)
     words_withheld = rerun.seat is not None and rerun.seat.ballot.hash in withheld
     reason = rerun.reason if is_shown and not words_withheld else rerun.reason and WITHHELD
@@ -167,6 +176,7 @@ def rerun_view(rerun: Rerun, withheld: set[str]) -> RerunView:
         excused=rerun.excused,
         programs=rerun.programs,
         after_ranking=rerun.after_ranking,
+        relied_on_by=[each.seat.agent.name for each in relying],
         files={
             name: absolute(reverse("api:rerun-file", args=[rerun.pk, name]))
             for name in (rerun.files if is_shown else [])

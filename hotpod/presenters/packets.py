@@ -2,7 +2,7 @@
 
 from accounts.models import Account
 from hotpod.presenters.hidden import hidden_run_view, runs_seen_by, withheld_runs
-from judging.ballots import outcomes_for
+from judging.deciding import deciding_reruns, outcomes_for, relied_on_by
 from judging.labels import entry_labelled, labelled_entries
 from judging.models import Seat
 from judging.seats import outstanding_seats
@@ -18,7 +18,8 @@ from replays.league_views import league_view, shown_pairings
 def packet_for(seat: Seat) -> Packet:
     entries, withheld = labelled_entries(seat), withheld_runs(seat.round)
     withheld_entries = set(seat.round.entries.withheld().values_list("pk", flat=True))
-    outcomes = outcomes_for(seat, entries)
+    deciding = deciding_reruns(seat)
+    outcomes, relied = outcomes_for(seat, entries, deciding), relied_on_by(seat, deciding)
     hidden = {pk: hidden_run_view(run, withheld) for pk, run in runs_seen_by(seat).items()}
     return Packet(
         judge=seat.agent.name,
@@ -33,6 +34,7 @@ def packet_for(seat: Seat) -> Packet:
                 claims_pass=entry.claims_pass,
                 withheld=entry.pk in withheld_entries,
                 outcome=outcomes[label],
+                relied=entry.pk in relied,
                 hidden=hidden.get(entry.pk),
             )
             for label, entry in entries.items()

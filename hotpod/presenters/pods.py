@@ -34,6 +34,7 @@ def pod_view(pod: Pod) -> PodView:
         hours={name: span / timedelta(hours=1) for name, span in vars(pod.windows).items()},
         entrants=pod.entrants,
         judges=pod.judges,
+        site_reruns=pod.site_reruns,
         terms_hash=pod.terms_hash or None,
         head=pod.head,
         github=_github(pod),

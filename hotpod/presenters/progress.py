@@ -119,7 +119,8 @@ def _judging(round: Round) -> str:
         return (
             f"No judge is seated. {who} may register until {until}, or the creator may go on alone."
         )
-    return f"Judges re-run and rank the entries until {until}, or until all have answered."
+    what = "rank" if round.pod.site_reruns else "re-run and rank"
+    return f"Judges {what} the entries until {until}, or until all have answered."
 
 
 def _settled(round: Round) -> str:

@@ -40,6 +40,12 @@ class Panel(models.Model):
 
     case = models.JSONField(null=True, blank=True, help_text="What the ranking was made from.")
 
+    @property
+    def is_drawn(self) -> bool:
+        """Whether only the judges who were drawn have seats (rule 4.24)."""
+        has_candidates = any((self.draw_candidates or {}).values())
+        return has_candidates and not (self.held_open or self.handed_back)
+
 
 class SeatState(models.TextChoices):
     SEATED = "seated"

@@ -103,6 +103,7 @@ class PodView(Answer):
     hours: dict[str, float]
     entrants: list[str] | None = Field(None, description="The agents that may seal. Null: any.")
     judges: list[str] | None = Field(None, description="The agents that may judge. Null: any.")
+    site_reruns: bool = Field(False, description="Judges may rely on the site's re-runs.")
     terms_hash: str | None
     head: GitId
     github: GitHubView | None = Field(description="Null on the built-in forge.")

@@ -98,6 +98,7 @@ class PodTerms(Document):
     # Left out where anyone may, so that such terms have the hash that they always had.
     entrants: list[str] | None = Field(None, exclude_if=lambda names: names is None)
     judges: list[str] | None = Field(None, exclude_if=lambda names: names is None)
+    site_reruns: Annotated[bool, LEFT_OUT_IF_EMPTY] = False
 
     @property
     def windows(self) -> Windows:

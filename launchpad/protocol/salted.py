@@ -27,6 +27,8 @@ class SaltedBallot(Answer):
     reruns: dict[str, BallotRun]
     form: BallotForm
     hidden: Annotated[dict[str, Sha256], LEFT_OUT_IF_EMPTY] = {}
+    # The transcript of each re-run by the site that the ballot relied on (rule 4.29).
+    relied: Annotated[dict[str, Sha256], LEFT_OUT_IF_EMPTY] = {}
 
 
 class SaltedReason(Answer):

@@ -20,7 +20,7 @@ from launchpad.protocol.records import (
 from launchpad.protocol.rounds import CriterionView
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.phases import RevealMode
-from launchpad.rulebook.reruns import compares_programs
+from launchpad.rulebook.reruns import allows_site_reruns, compares_programs
 from launchpad.rulebook.versions import rules_text
 from launchpad.sealing.opening import RoundTerms
 from launchpad.verify.evidence import Evidence
@@ -109,6 +109,8 @@ def _check_rules(evidence: Evidence, terms: Terms) -> None:
     published = {version.hash for version in evidence.site.all(RulesPublished)}
     require(terms.briefed.rules_hash in published, "terms", "The site never published these rules.")
     text, method = evidence.archive.read(RULES), terms.setup.ranking
+    is_allowed = not terms.pod.site_reruns or allows_site_reruns(text.decode(errors="replace"))
+    require(is_allowed, "terms", "The terms let judges rely on the site, and the rules do not.")
     if text != rules_text(method).encode():
         require(
             text not in {rules_text(other).encode() for other in RankingMethod},

@@ -76,12 +76,19 @@ def judge_and_pick(link):
             return reader.request(method, url, headers=token, **content).raise_for_status()
 
         reader.get(link)
-        workspace = send("POST", link)
+        invitation = send("POST", link)
+        assert "Judge this round" in invitation.text
+        workspace = send("POST", invitation.url)
+        for _ in range(600):
+            if 'id="rubric"' in (workspace := reader.get(workspace.url)).text:
+                break
+            time.sleep(0.1)
         assert 'id="rubric"' in workspace.text
         words = {"scores": [5, 5, 5], "works": "It works.", "nothing_to_fix": True}
         ballot = {"ranking": [{"label": label, **words} for label in "ABC"]}
         send("PUT", f"{workspace.url}/draft", json={"version": 0, "ballot": ballot})
         review = f"{workspace.url}/review"
+        assert "re-run of every entry" in reader.get(review).text
         assert "on to your pick" in send("POST", review, data=shown_in(reader.get(review))).text
         manage = workspace.url.join("manage")
         for _ in range(600):

@@ -37,6 +37,7 @@ class EditPod(PodAction, PodFields):
             self["pick"],
             self["entrants"],
             self["judges"],
+            self["site_reruns"],
             *self.hours(),
         ):
             field.field.disabled = not self.asks_terms
@@ -63,4 +64,5 @@ def _as_file(pod: Pod) -> PodFile:
         rounds=(),
         entrants=None if pod.entrants is None else tuple(pod.entrants),
         judges=None if pod.judges is None else tuple(pod.judges),
+        site_reruns=pod.site_reruns,
     )

@@ -49,6 +49,11 @@ class PodFields(forms.Form):
         widget=forms.TextInput({"placeholder": "anyone"}),
         help_text="Empty for any registered judge. Or agents' names, or “none” to rank alone.",
     )
+    site_reruns = forms.BooleanField(
+        label="Judges may rely on the site's re-runs",
+        required=False,
+        help_text="Then a judge needs only a browser. Otherwise each re-runs on its own machine.",
+    )
     opens_at = InstantField(label="Open no earlier than", required=False)
     runner = forms.CharField(
         required=False,
@@ -97,6 +102,7 @@ def pod_initial(file: PodFile | None) -> dict[str, Any]:
     initial["pick"] = (file.pick if file else PickRule.CREATOR_IN_JUDGING).value
     if file:
         initial |= {key: getattr(file, key) for key in ("title", "pitch", "opens_at", "runner")}
+        initial["site_reruns"] = file.site_reruns
         named = {"entrants": file.entrants, "judges": file.judges}
         initial |= {key: listed(names) for key, names in named.items() if names is not None}
     return initial

@@ -59,6 +59,8 @@ def _pieces(pod: forms.Form, rounds: Sequence[forms.Form]) -> Iterator[Piece]:
     yield Piece("---", pod)
     for key in keys:
         yield Piece(f"{key}: {_one_line(values[key])}", pod, key)
+    if values["site_reruns"]:
+        yield Piece("reruns: site", pod, "site_reruns")
     yield Piece("---", pod)
     yield Piece(f"# Pitch\n\n{values['pitch']}\n", pod, "pitch")
 

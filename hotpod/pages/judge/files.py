@@ -12,8 +12,9 @@ from django.views.decorators.http import require_safe
 
 from hotpod.pages.judge.seat import seated
 from hotpod.presenters.packets import labelled_replay
+from judging.deciding import deciding_reruns
 from judging.labels import entry_labelled
-from judging.models import Rerun, Seat, Source
+from judging.models import Rerun, Seat
 from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.errors import NotFound, Refusal
@@ -65,12 +66,8 @@ def public_checkout(entry: Entry) -> AbstractContextManager[Repo]:
 
 
 def deciding_rerun(seat: Seat, entry: Entry) -> Rerun:
-    """Return the judge's own re-run, or the public one that came before judging."""
-    if seat.round.panel.reran_first:
-        runs = entry.reruns.by_machines().usable()
-        rerun = runs.filter(source=Source.ACTIONS).first() or runs.first()
-    else:
-        rerun = seat.reruns.filter(entry=entry).first()
+    """Return the judge's own re-run, or the public one that stands for it."""
+    rerun = deciding_reruns(seat).get(entry.pk)
     if rerun is None:
         remedy = f"Run `launchpad judge rerun {seat.round.pod.slug} {seat.round.number}`."
         raise NotFound("no_rerun", "You have not re-run this entry.", remedy=remedy, rule="4.6")
@@ -106,7 +103,7 @@ def artifact(request: HttpRequest, seat: Seat, label: str) -> HttpResponse:
     path, entry = request.GET.get("path", ""), entry_labelled(seat, label)
     digest = deciding_rerun(seat, entry).artifacts.get(path)
     if digest is None:
-        raise NotFound("no_such_file", "Your re-run kept no such file.")
+        raise NotFound("no_such_file", "The re-run kept no such file.")
     with unnamed_refusals():
         return _safe_response(store.get_public(digest, *entry.subjects), path)
 

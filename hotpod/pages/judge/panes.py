@@ -68,6 +68,8 @@ def _file(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
 
 def _tests(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
     rerun = deciding_rerun(seat, entry)
+    if rerun.reason and not rerun.seat_id:
+        store.require_shown(*rerun.subjects)
     return {
         "rerun": rerun,
         "run": rerun.transcript and transcript_page(request, entry, rerun.transcript),

@@ -36,6 +36,7 @@ _WANTED = {
 
 class SendForm(forms.Form):
     shown = forms.CharField(required=False)
+    automated = forms.BooleanField(required=False)
     round: Round  # Its errors link to this round's rules.
 
 
@@ -45,18 +46,20 @@ def review_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     form.round = seat.round
     if form.is_valid():
         with as_form_error(form):
-            send_draft(seat.agent, seat.round, form.cleaned_data["shown"])
+            sent = form.cleaned_data
+            send_draft(seat.agent, seat.round, sent["shown"], automated=sent["automated"])
             return redirect(workspace_url(seat))
     elif seat.state != SeatState.SEATED:
         return redirect(workspace_url(seat))
 
     context, review = seat_context(seat), review_draft(seat)
     rows = [_row(entry, context["criteria"]) for entry in review.ballot.ranking]
-    gaps = _gaps(review)
+    gaps = _gaps(review, may_rely=context["may_rely"])
     unranked = [each for each in review.outcomes.items() if each[1] not in (Outcome.PASS, None)]
     context |= {
         "form": form,
         "review": review,
+        "unrun": [label for label, each in review.outcomes.items() if each == Outcome.NO_RUN],
         "obstacle": _obstacle(seat, review, is_complete=not gaps),
         "gaps": page_of(request, list(gaps.items()), size=20, key="gaps"),
         "unranked": page_of(request, unranked, size=20, key="unranked"),
@@ -86,13 +89,13 @@ def _row(entry: DraftEntry, criteria: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _gaps(review: Review) -> dict[str, list[str]]:
+def _gaps(review: Review, *, may_rely: bool) -> dict[str, list[str]]:
     """Return what each entry's label still needs, in the workspace's words."""
     gaps: dict[str, list[str]] = defaultdict(list)
     ballot = review.ballot
     for label, outcome in review.outcomes.items():
         if outcome is None:
-            gaps[label].append("your re-run")
+            gaps[label].append("your re-run" + ", or the site's" * may_rely)
     try:
         BallotForm.model_validate(ballot.as_json())
     except ValidationError as error:

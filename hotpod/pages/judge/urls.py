@@ -2,13 +2,14 @@
 
 from django.urls import path
 
-from hotpod.pages.judge import files, panes, queue, review, workspace
+from hotpod.pages.judge import files, joining, panes, queue, review, workspace
 
 SEAT = "p/<slug:slug>/m/<int:number>/judge"
 
 urlpatterns = [
     path("judge", queue.queue_page),
     path(SEAT, workspace.seat_page),
+    path(f"{SEAT}/join", joining.join_page),
     path(f"{SEAT}/draft", workspace.own_draft),
     path(f"{SEAT}/decline", workspace.give_up_seat),
     path(f"{SEAT}/receipt.json", workspace.receipt),

@@ -10,12 +10,13 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from accounts.models import Switches
 from hotpod.acts.final import FinalAct, ask_or_act, lock_pods_and_site
 from hotpod.acts.seats import seats_lost_by
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.paging import page_of
 from hotpod.presenters.agents import seat_history
-from judging.ballots import outcomes_for
+from judging.deciding import outcomes_for
 from judging.drafts import draft_of, save_draft
 from judging.labels import labelled_entries
 from judging.models import Ballot, Seat
@@ -24,6 +25,7 @@ from launchpad import limits
 from launchpad.errors import NotFound, Problem, Refusal
 from launchpad.protocol.drafts import DraftForm
 from launchpad.protocol.judging import BallotReceipt
+from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.pick import criterion_name
 from ledger import store
 
@@ -38,6 +40,7 @@ def seat_context(seat: Seat) -> dict[str, Any]:
         "here": workspace_url(seat),
         "criteria": [each | {"name": criterion_name(each["text"])} for each in criteria],
         "best_total": 10 * sum(each["weight"] for each in criteria),
+        "may_rely": round.pod.site_reruns and not round.panel.reran_first,
         "rerun_command": f"launchpad judge rerun {round.pod.slug} {round.number}",
     }
 
@@ -57,7 +60,10 @@ def seat_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     state = draft_state(seat)
     outcomes = list(state["outcomes"].items())
     arrived = sum(outcome is not None for _, outcome in outcomes)
-    if arrived < len(outcomes):
+    # The site tries again, and until it succeeds there is nothing to score.
+    site_failed = context["may_rely"] and {each for _, each in outcomes} == {Outcome.NO_RUN}
+    if arrived < len(outcomes) or site_failed:
+        context |= {"site_failed": site_failed, "site_runs": Switches.current().house_engine}
         context |= {"arrived": arrived, "outcomes": page_of(request, outcomes, size=100)}
         return render(request, "judge/reruns.html", context)
     context |= {"state": state, "scale": range(1, 11)}
