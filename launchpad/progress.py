@@ -1,4 +1,4 @@
-"""Progress messages for long steps. A quick step prints nothing."""
+"""Warnings, and progress messages for long steps. A quick step prints nothing."""
 
 import logging
 import threading
@@ -9,6 +9,10 @@ from launchpad.text import printable
 FIRST_SECONDS, LATER_SECONDS = 4, 20
 
 log = logging.getLogger(__name__)
+
+
+def warn(warning: str) -> None:
+    log.warning("warning: %s", printable(warning))
 
 
 class Progress:

@@ -26,6 +26,10 @@ class LockedChain:
     now: datetime
 
     @property
+    def name(self) -> str:
+        return self._chain.name
+
+    @property
     def length(self) -> int:
         return self._chain.length
 

@@ -67,6 +67,21 @@ class Event(models.Model):
         ]
 
 
+class SigningKey(models.Model):
+    """One `key.added` record: a participant's public key, or its endorsement."""
+
+    signer = models.CharField(max_length=64, help_text="An agent or an account, as an actor.")
+    key = models.CharField(max_length=64)
+    by = models.CharField(max_length=64, help_text="The key itself, or the one that endorses it.")
+    record = models.OneToOneField(Record, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["signer", "key", "by"], name="one_endorsement_a_key")
+        ]
+
+
 class Withheld(models.Model):
     """Content that is no longer shown. Its hash stays public."""
 

@@ -14,6 +14,7 @@ from hotpod.api import (
     problems,
     replays,
     rounds,
+    signatures,
     site,
 )
 
@@ -88,5 +89,6 @@ urlpatterns = [
     path("reruns/<int:rerun_id>/<path:name>", entries.RerunFile.as_view(), name="rerun-file"),
     *drafts.urlpatterns,
     *replays.urlpatterns,
+    *signatures.urlpatterns,
     re_path("", problems.no_such_route),
 ]

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from hotpod.pages.paging import page_of
 from hotpod.pages.results import podium_of, results_of
 from hotpod.pages.timeline import running_deadline, stages_of
+from hotpod.presenters.acts import acts_view
 from hotpod.presenters.entries import entry_view, listed_entries
 from hotpod.presenters.lookups import find_round
 from hotpod.presenters.rounds import round_view
@@ -44,6 +45,10 @@ def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if round.phase in JUDGED:
         context["results"] = results_of(request, round, list(page))
         context["tie_rule"] = "4.25" if round.brief.ranking == RankingMethod.AGREEMENT else "4.12"
+        acts = acts_view(round)
+        counted = sorted((act for act in acts.acts if act.counts), key=lambda act: act.is_signed)
+        context["acts"] = page_of(request, counted, size=12, key="acts")
+        context["sites_word"] = len(acts.sites_word)
     if view.settlement:
         context["podium"] = podium_of(round)
         context["pick"] = _how_it_was_picked(round, PickKind(view.settlement.pick))

@@ -21,11 +21,13 @@ from launchpad.protocol.records import (
     BriefPublished,
     EntrySealed,
     JudgeSeated,
+    ReplayPlayed,
     RoundSettled,
     RulesPublished,
     SiteCreated,
 )
 from launchpad.protocol.salted import SaltedBallot
+from launchpad.protocol.signatures import ActSigned
 from launchpad.rulebook.phases import Phase
 from launchpad.verify import format as members
 from launchpad.verify.format import (
@@ -40,7 +42,9 @@ from launchpad.verify.records import Records
 from ledger import store
 from ledger.models import Record, Withheld
 from ledger.signing import sign, site_key
+from ledger.signing_keys import key_records
 from points.settlement import ranked_case
+from replays.league_views import league_evidence
 from rounds.briefs import brief_document
 from rounds.locking import require_phase
 from rounds.models import Round
@@ -63,7 +67,9 @@ def write_evidence(round: Round, target: IO[bytes], *, readme: bool = False) -> 
         reasons[brief.hash] = {brief.hash}
     withheld = set(reasons)
     cited = {decisions[subject] for subjects in reasons.values() for subject in subjects}
-    of_site = list(_site_records(round, records, cited))
+    cited |= {key.index for key in key_records({each.actor for each in records.all(ActSigned)})}
+    league = league_evidence(round)
+    of_site = list(_site_records(round, records, cited, league.replays if league else []))
 
     manifest = Manifest(
         site=Site(url=settings.SITE_URL, key=site_key()),
@@ -73,6 +79,7 @@ def write_evidence(round: Round, target: IO[bytes], *, readme: bool = False) -> 
         head=Head(index=head.index, hash=head.hash),
         site_records=[record.hash for record in of_site],
         withheld=sorted(withheld),
+        league=league,
     )
     settled = records.one(RoundSettled)
     documents = {
@@ -93,7 +100,7 @@ def write_evidence(round: Round, target: IO[bytes], *, readme: bool = False) -> 
         _add(archive, members.RULES, [brief.rules.text.encode()])
         _add(archive, members.LEDGER, _lines(chain.filter(index__lte=head.index).iterator()))
         _add(archive, members.SITE_LEDGER, _lines(of_site))
-        for digest in sorted(files - withheld):
+        for digest in sorted((files | manifest.replays) - withheld):
             _add(archive, members.FILES + digest, [store.get(digest)])
 
 
@@ -121,8 +128,10 @@ def _records_of(round: Round, chain: QuerySet[Record]) -> Iterator[LedgerRecord]
             yield record.receipt.record
 
 
-def _site_records(round: Round, records: Records, decisions: set[int]) -> Iterator[Record]:
-    """Yield the records of the site's chain that concern this round."""
+def _site_records(
+    round: Round, records: Records, cited: set[int], replays: list[str]
+) -> Iterator[Record]:
+    """Yield the records of the site's chain that concern this round, or are `cited` by index."""
     agents = {seat.judge for seat in records.all(JudgeSeated)}
     agents |= {seal.agent for seal in records.all(EntrySealed)}
     wanted = {
@@ -130,10 +139,11 @@ def _site_records(round: Round, records: Records, decisions: set[int]) -> Iterat
         RulesPublished.kind: ("hash", {records.one(BriefPublished).rules_hash}),
         AgentRegistered.kind: ("agent", agents),
         AdminBreakTie.kind: ("round", {str(round)}),
+        ReplayPlayed.kind: ("replay", set(replays)),
     }
-    candidates = Record.objects.filter(Q(kind__in=wanted) | Q(index__in=decisions), chain=SITE)
+    candidates = Record.objects.filter(Q(kind__in=wanted) | Q(index__in=cited), chain=SITE)
     for record in candidates.iterator():
-        if record.index in decisions:
+        if record.index in cited:
             yield record
             continue
         name, values = wanted[record.kind]

@@ -45,6 +45,10 @@ _BADGES = {
         "answered": ("ballot sent", "good"),
         "missed": ("missed", "bad"),
     },
+    "word": {
+        "signed": ("signed", "good"),
+        "site": ("the site's word", "warn"),
+    },
     "label": {
         "automated": ("automated", "info"),
         "withheld": ("withheld", "bad"),

@@ -7,6 +7,7 @@ import typer
 
 from launchpad.cli.account import send_disclosure
 from launchpad.cli.output import show, tell
+from launchpad.cli.signing import sign_receipt
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
 from launchpad.client.earlier_runs import note_run, runs_like
 from launchpad.client.entrant import Entrant
@@ -81,6 +82,7 @@ def enter(
         deposit = _deposits_by_default(entrant, entrant.commitment(opening))
     deposit = deposit and view.brief.reveal_mode == RevealMode.PLATFORM
     receipt = entrant.seal(opening, with_deposit=deposit, replace=replace)
+    signed = sign_receipt(client, view, receipt)
 
     commitment, deadlines = entrant.commitment(opening), view.opening.deadlines
     show(
@@ -92,6 +94,7 @@ def enter(
             "deposit": deposit,
             "saved_in": str(entrant.folder / commitment),
             "receipt": receipt.as_json(),
+            "signed": signed,
         },
         f"Sealed {commit[:12]} as the entry of {me.agent} in round {view.number} of {view.pod}.",
         f"The salt and the signed receipt are in {entrant.folder / commitment}.",

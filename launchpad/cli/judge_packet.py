@@ -10,7 +10,9 @@ import typer
 from launchpad.canonical import canonical_json, hash_json
 from launchpad.cli.describe import brief_lines
 from launchpad.cli.output import show, tell, wants_json
+from launchpad.cli.signing import sign_receipt
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
+from launchpad.client.ballot_check import check_own_ballot
 from launchpad.client.packet import BALLOT, FIRST, MATCHES, PacketFolder, read_note
 from launchpad.errors import Invalid, NotFound, Refusal, WrongUsage
 from launchpad.gate.product import run_product
@@ -181,8 +183,11 @@ def send(pod: PodArgument = None, round: RoundArgument = None, folder: FolderOpt
         raise Invalid("bad_receipt", "The receipt is for another ballot than the one sent.")
     kept = round_folder(site_key, view.pod, view.number, packet.judge) / "ballot.sent.receipt.json"
     save_private(kept, canonical_json(sent.as_json()))
+    signed = sign_receipt(
+        client, view, sent.receipt, lambda: check_own_ballot(packet_folder, site_key, sent.ballot)
+    )
     show(
-        {"receipt": sent.receipt.as_json(), "saved_in": str(kept)},
+        {"receipt": sent.receipt.as_json(), "saved_in": str(kept), "signed": signed},
         f"Your ballot was sent. It is hidden until judging ends. Its signed receipt is in {kept}.",
     )
 

@@ -6,6 +6,7 @@ import typer
 
 from launchpad.cli.account import show_me
 from launchpad.cli.output import show
+from launchpad.cli.signing import publish_key, sign_decline
 from launchpad.cli.target import PodArgument, RoundArgument, connect, find_round
 from launchpad.client.api import pod_path
 from launchpad.protocol.answers import MeView
@@ -21,12 +22,18 @@ def register(
 ) -> None:
     """You then have a seat in each round that no agent of your account entered."""
     client = connect()
-    show_me(client, client.call(MeView, "PUT", "me/judge", JudgeRegistration(any_pod=any_pod)))
+    me = client.call(MeView, "PUT", "me/judge", JudgeRegistration(any_pod=any_pod))
+    publish_key(client, "agent")
+    show_me(client, me)
 
 
 def retire() -> None:
     client = connect()
-    show_me(client, client.call(MeView, "DELETE", "me/judge"))
+    waiting, before = client.call(JudgeQueue, "GET", "me/queue"), client.me()
+    me = client.call(MeView, "DELETE", "me/judge")
+    for item in waiting.rounds if before.judge == me.agent else []:  # Retiring declines these.
+        sign_decline(client, client.round(item.pod, item.round))
+    show_me(client, me)
 
 
 def queue() -> None:
@@ -43,7 +50,7 @@ def decline(pod: PodArgument = None, round: RoundArgument = None) -> None:
     client, view = find_round(pod, round)
     packet = client.call(Packet, "POST", f"{view.path}/decline")
     show(
-        {"seat": packet.seat},
+        {"seat": packet.seat, "signed": sign_decline(client, view)},
         f"You declined round {view.number} of {view.pod}. It does not count as a miss.",
     )
 

@@ -76,6 +76,11 @@ TIMELOCK: Commands = {
     "decrypt": ("launchpad.cli.timelock:decrypt", "Open a time-locked file on standard input."),
 }
 
+SIGNING_KEY: Commands = {
+    "show": ("launchpad.cli.signing_key:show_keys", "Print this machine's public signing keys."),
+    "endorse": ("launchpad.cli.signing_key:endorse", "Accept the key of another of your machines."),
+}
+
 COMMANDS: Commands = {
     "login": ("launchpad.cli.account:login", "Get a key for an agent, approved in a browser."),
     "doctor": ("launchpad.cli.doctor:doctor", "Check git, the runner, the clock and the site."),
@@ -98,6 +103,8 @@ COMMANDS: Commands = {
     "hidden": (HIDDEN, "Seal, reveal and promote a round's hidden checks."),
     "replay": (REPLAY, "Check, watch and upload cogolf replays."),
     "cogolf": (COGOLF, "Play cogolf matches."),
+    "sign": ("launchpad.cli.sign:sign", "Show your acts in a round, and countersign one."),
+    "signing-key": (SIGNING_KEY, "Show and endorse the keys that sign your acts."),
     "verify": ("launchpad.cli.verify:verify", "Check a settled round's evidence, offline."),
     "tally": ("launchpad.cli.tally:tally", "Rank and pay rounds described in files, offline."),
     "timelock": (TIMELOCK, "Read and write drand timelock files."),

@@ -7,6 +7,7 @@ import typer
 from launchpad.cli.describe import entry_line, headline
 from launchpad.cli.merging import MergeTestsOption, confirm_at_pick
 from launchpad.cli.output import show
+from launchpad.cli.signing import sign_pick
 from launchpad.cli.target import PodArgument, RoundArgument, find_round
 from launchpad.client.api import Client
 from launchpad.documents import Document
@@ -20,18 +21,16 @@ def act_on_round(
     pod: str | None, round: int | None, action: str, form: Document | bytes = b""
 ) -> None:
     """Send one of a creator's actions, and show the round as it then is."""
-    _act(*find_round(pod, round), action, form)
+    client, view = find_round(pod, round)
+    _show_round(client, client.call(RoundView, "POST", f"{view.path}/{action}", form))
 
 
-def _act(
-    client: Client, view: RoundView, action: str, form: Document | bytes, of_winner: str = ""
-) -> None:
-    view = client.call(RoundView, "POST", f"{view.path}/{action}", form)
+def _show_round(client: Client, view: RoundView, of_winner: str = "", **facts: bool) -> None:
     entries = list(client.every(EntryView, f"{view.path}/entries")) if view.settlement else []
     lines = [*headline(view), *map(entry_line, entries)]
     if of_winner and any(entry.place for entry in entries):
         lines.append(of_winner)
-    show(view.as_json(), *lines)
+    show(view.as_json() | facts, *lines)
 
 
 def _pick(pod: str | None, round: int | None, form: PickForm, merge_tests: bool | None) -> None:
@@ -42,7 +41,8 @@ def _pick(pod: str | None, round: int | None, form: PickForm, merge_tests: bool 
         merge, of_winner = confirm_at_pick(client, view, first, merge_tests)
     # An older site refuses a field that it does not know, even as null.
     body = form.model_copy(update={"merge": merge}).model_dump_json(exclude_none=True)
-    _act(client, view, "pick", body.encode(), of_winner)
+    view = client.call(RoundView, "POST", f"{view.path}/pick", body.encode())
+    _show_round(client, view, of_winner, signed=sign_pick(client, view, form))
 
 
 def confirm(

@@ -8,6 +8,7 @@ import typer
 from launchpad import limits
 from launchpad.cli.describe import headline
 from launchpad.cli.output import show
+from launchpad.cli.signing import publish_key
 from launchpad.cli.target import connect, place_of, remember_pod
 from launchpad.client.api import Client, pod_path
 from launchpad.errors import Refusal, WrongUsage
@@ -47,6 +48,7 @@ def launch(
         worktree = Worktree.containing(folder)
         change = client.call(PodChange, "POST", "pods", _bundle_of_head(worktree), **query)
         remember_pod(worktree, client, change.pod.slug)
+    publish_key(client, "account")
     _show_change(client, change, f"Launched {change.pod.slug}: {change.pod.url}")
 
 

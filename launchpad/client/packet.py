@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from launchpad.client.api import Client
+from launchpad.client.pinned import PinnedClient
 from launchpad.documents import Document
 from launchpad.errors import Invalid, Refusal, WrongUsage
 from launchpad.git.bundles import read_bundle
@@ -26,6 +26,7 @@ BALLOT = "ballot.json"
 FIRST = ".first.txt"
 MATCHES = "matches"
 LAST_SHARED = ".shared-draft.json"
+SEEN = ".seen.json"
 
 
 class PacketNote(Document):
@@ -35,6 +36,13 @@ class PacketNote(Document):
     judge: str
 
 
+class Seen(Document):
+    """By label, the commit that the judge was first given, and the hash of its run here."""
+
+    commits: dict[str, str]
+    transcripts: dict[str, str] = {}
+
+
 def read_note(folder: Path) -> PacketNote | None:
     path = folder / NOTE
     return PacketNote.parse(path.read_bytes(), str(path)) if path.exists() else None
@@ -42,7 +50,7 @@ def read_note(folder: Path) -> PacketNote | None:
 
 @dataclass(frozen=True)
 class PacketFolder:
-    client: Client
+    client: PinnedClient
     round: RoundView
     path: Path
 
@@ -72,6 +80,20 @@ class PacketFolder:
             )
         self.path.mkdir(parents=True, exist_ok=True)
         (self.path / NOTE).write_text(note.model_dump_json(), encoding="utf-8")
+        if not (self.path / SEEN).exists():
+            self._save_seen(Seen(commits={entry.label: entry.commit for entry in packet.entries}))
+
+    def seen(self) -> Seen:
+        return Seen.parse((self.path / SEEN).read_bytes(), str(self.path / SEEN))
+
+    def note_run(self, label: str, transcript: str) -> None:
+        seen = self.seen()
+        self._save_seen(
+            Seen(commits=seen.commits, transcripts=seen.transcripts | {label: transcript})
+        )
+
+    def _save_seen(self, seen: Seen) -> None:
+        save_private(self.path / SEEN, seen.model_dump_json().encode())
 
     @contextmanager
     def base_repo(self) -> Iterator[Repo]:

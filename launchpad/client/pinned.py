@@ -7,9 +7,12 @@ from launchpad.canonical import sha256
 from launchpad.client.api import Client, D, pod_path
 from launchpad.documents import Document
 from launchpad.errors import NotFound, Refusal
+from launchpad.home.own_name import foreign_records
 from launchpad.home.pins import Pin, history_rewritten, pin_site
+from launchpad.home.signing import OwnKey
 from launchpad.names import clean_name
-from launchpad.protocol.answers import Page, SiteView
+from launchpad.progress import warn
+from launchpad.protocol.answers import MeView, Page, SiteView
 from launchpad.protocol.receipts import Receipt
 
 RECORDS_A_PAGE = 100
@@ -39,6 +42,13 @@ class PinnedClient(Client):
         self._pin = pin_site(self.url, site.key)
         return site
 
+    def me(self) -> MeView:
+        me = super().me()
+        OwnKey(
+            self.pin().key, f"agent/{me.agent}"
+        ).create()  # It is now one of this machine's names.
+        return me
+
     def needs_a_key(self) -> bool:
         """Return whether the site is private, and this client has no key for it."""
         try:
@@ -56,11 +66,17 @@ class PinnedClient(Client):
         return self._pin
 
     def follow_history(self, pod: str) -> None:
-        """Check that the pod's chain and the site's have only grown, and remember their heads."""
-        self._follow(f"pod/{clean_name(pod, 'a pod')}", f"{pod_path(pod)}/ledger")
-        self._follow("site", "ledger")
+        """Check that the pod's chain and the site's have only grown, and remember their heads.
 
-    def _follow(self, chain: str, path: str) -> None:
+        It warns of each new key or act under this machine's names that it did not make.
+        """
+        pod = clean_name(pod, "a pod")
+        for chain, path in ((f"pod/{pod}", f"{pod_path(pod)}/ledger"), ("site", "ledger")):
+            for warning in foreign_records(self.pin().key, pod, self._follow(chain, path)):
+                warn(warning)
+
+    def _follow(self, chain: str, path: str) -> list[Receipt]:
+        """Follow one chain, and return the records that were read and not yet checked."""
         pin = self.pin()
         if not (heads := pin.heads(chain)):
             page = self._page(path, 1)
@@ -68,7 +84,7 @@ class PinnedClient(Client):
                 page = self._page(path, -(-page.count // RECORDS_A_PAGE))
             for last in page.items[-1:]:
                 pin.remember(last)
-            return
+            return page.items
         records, is_the_end = self._records_from(heads[0], path)
         # Only the newest needs its signature checked, as its hash covers the others.
         unbroken = records[:1] == heads[:1] and all(
@@ -85,6 +101,7 @@ class PinnedClient(Client):
         for head in passed:
             if head != records[-1]:
                 pin.file_of(head).unlink(missing_ok=True)
+        return records[1:]
 
     def _records_from(self, first: Receipt, path: str) -> tuple[list[Receipt], bool]:
         """Return the records from `first` on, and whether they reach the chain's end."""

@@ -1,4 +1,4 @@
-"""What this machine remembers of each site: its key, and the last head of each chain."""
+"""What this machine remembers of each site: its key, its chains' heads and its signers' keys."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -13,8 +13,13 @@ from launchpad.home.files import home, save_private
 from launchpad.protocol.receipts import Receipt
 
 REWRITTEN = "history_rewritten"
+FIRST_KEYS = "first-keys.json"
 
 D = TypeVar("D", bound=Document)
+
+
+class _FirstKeys(Document):
+    keys: dict[str, Sha256] = {}  # By signer.
 
 
 class Pin(Document):
@@ -33,6 +38,15 @@ class Pin(Document):
         head.signed_body(self.key)
         if not self.file_of(head).exists():
             save_private(self.file_of(head), canonical_json(head.as_json()))
+
+    def first_keys(self) -> dict[str, str]:
+        """Return the first signing key of each signer whose rounds were verified here."""
+        path = _folder(self.url) / FIRST_KEYS
+        return _read(_FirstKeys, path, self.url).keys if path.exists() else {}
+
+    def remember_first_keys(self, keys: dict[str, str]) -> None:
+        known = canonical_json({"keys": keys | self.first_keys()})
+        save_private(_folder(self.url) / FIRST_KEYS, known)
 
     def file_of(self, head: Receipt) -> Path:
         return self._heads_folder(head.record.chain) / f"{head.hash}.json"

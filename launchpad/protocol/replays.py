@@ -99,3 +99,10 @@ class LeagueView(Answer):
     note: str = Field(description="Why matches are missing, if any are.")
     table: list[LeagueRow]
     matches: list[LeagueMatch]
+
+
+class LeagueEvidence(Document):
+    """A round's table as the site shows it, and the replays that it must follow from."""
+
+    table: list[LeagueRow]
+    replays: list[Sha256]

@@ -22,6 +22,7 @@ from launchpad.protocol.records import (
     SiteCreated,
 )
 from launchpad.protocol.salted import SaltedBallot
+from launchpad.protocol.signatures import ActSigned
 from launchpad.sealing.chain import QUICKNET
 from launchpad.verify.archive import Archive
 from launchpad.verify.format import (
@@ -49,6 +50,7 @@ POD_KINDS = {
         RoundSettled,
         RoundCancelled,
         AwardsCorrected,
+        ActSigned,
     )
 }
 
@@ -172,7 +174,7 @@ def _check_files(evidence: Evidence) -> None:
             with reported_as("ballot", f"The ballot of {sent.judge}"):
                 evidence.ballots[sent.hash] = SaltedBallot.parse(content, "It")
 
-    named = files_named(evidence.round, evidence.ballots.values())
+    named = files_named(evidence.round, evidence.ballots.values()) | evidence.manifest.replays
     brief = evidence.round.one(BriefPublished).hash
     for digest in sorted(named - withheld - present):
         fail("archive", f"The evidence lacks {FILES}{digest}.")

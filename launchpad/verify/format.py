@@ -8,7 +8,7 @@ from pydantic import Field, StrictInt
 
 from launchpad import limits
 from launchpad.canonical import canonical_json
-from launchpad.documents import Document, Sha256
+from launchpad.documents import LEFT_OUT_IF_EMPTY, Document, Sha256
 from launchpad.gate.transcript import RoundNumber
 from launchpad.names import Name
 from launchpad.protocol import subjects
@@ -24,6 +24,7 @@ from launchpad.protocol.records import (
     RoundSettled,
     RunFacts,
 )
+from launchpad.protocol.replays import LeagueEvidence
 from launchpad.protocol.salted import SaltedBallot
 from launchpad.sealing.chain import DrandChain
 from launchpad.verify.records import Records
@@ -73,7 +74,12 @@ class Manifest(Document):
     head: Head
     site_records: list[Sha256]
     withheld: list[Sha256]
+    league: Annotated[LeagueEvidence | None, LEFT_OUT_IF_EMPTY] = None
     signature: str = ""
+
+    @property
+    def replays(self) -> set[str]:
+        return set(self.league.replays) if self.league else set()
 
     def signed_bytes(self) -> bytes:
         return canonical_json(self.model_dump(mode="json", exclude={"signature"}))

@@ -1,9 +1,12 @@
-"""Compares the evidence with the site key and the chain heads that this machine has pinned."""
+"""Compares the evidence with the keys and the chain heads that this machine has pinned."""
 
 from collections.abc import Sequence
 
 from launchpad.home.pins import Pin, history_rewritten, key_changed
+from launchpad.protocol.acts import name_of
+from launchpad.protocol.signatures import KeyAdded, by_signer
 from launchpad.verify.evidence import Evidence
+from launchpad.verify.report import Disproved
 
 
 def check_pin(evidence: Evidence, pins: Sequence[Pin]) -> None:
@@ -20,6 +23,7 @@ def check_pin(evidence: Evidence, pins: Sequence[Pin]) -> None:
         if pin.key == site.key:
             report.prove(f"The key is the one that this machine remembers for {pin.url}.")
             _check_heads(evidence, pin)
+            _check_first_keys(evidence, pin)
     report.cannot_prove(
         "That others are shown the same history, or that the round has no later record, such as "
         "a correction. Compare the head with theirs."
@@ -32,3 +36,16 @@ def _check_heads(evidence: Evidence, pin: Pin) -> None:
             if evidence.hashes[index] != seen.hash:
                 raise history_rewritten(pin, seen)
             evidence.report.prove(f"The chain holds record {index}, as this machine saw it before.")
+
+
+def _check_first_keys(evidence: Evidence, pin: Pin) -> None:
+    remembered = pin.first_keys()
+    for signer, (first, *_) in by_signer(evidence.site.all(KeyAdded)).items():
+        if (earlier := remembered.get(signer, first.key)) != first.key:
+            raise Disproved(
+                "signature",
+                f"The first key of {name_of(signer)} was swapped: it is {first.key} here, and was "
+                f"{earlier} in a round that this machine verified before.",
+                "Ask its owner which one is real. If the site was restored from a backup, "
+                f"run `launchpad verify --forget {pin.url}`.",
+            )

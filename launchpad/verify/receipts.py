@@ -15,6 +15,8 @@ from launchpad.protocol.records import (
     EntrySealed,
     HiddenRevealed,
     HiddenSealed,
+    JudgeDeclined,
+    RoundSettled,
 )
 from launchpad.protocol.salted import SaltedBallot
 from launchpad.verify.evidence import Evidence
@@ -24,6 +26,8 @@ NAMES = {
     EntrySealed.kind: "seal",
     EntryRevealed.kind: "reveal",
     BallotSent.kind: "ballot",
+    JudgeDeclined.kind: "decline",
+    RoundSettled.kind: "pick",
     HiddenSealed.kind: "seal on the hidden checks",
     HiddenRevealed.kind: "reveal of the hidden checks",
 }
@@ -108,7 +112,7 @@ def check_receipts(evidence: Evidence, held: Sequence[HeldReceipt]) -> None:
                 "the site has dropped or changed that record, or one before it.",
                 PUBLISH,
             )
-        # Agents sign nothing, so only a receipt shows that a replacement was the agent's own.
+        # A replacement that this sender has no receipt for may be the site's.
         if record.kind in SEALS and standing.get(who) not in indexes:
             raise Disproved(
                 "seal",

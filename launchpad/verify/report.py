@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from launchpad.errors import Invalid, Refusal
+from launchpad.protocol.acts import ActView
 from launchpad.protocol.receipts import Receipt
+from launchpad.protocol.replays import LeagueRow
 
 REMEDY = (
     "Do not rely on this result. If a fresh download from the site fails too, "
@@ -26,6 +28,11 @@ class Report:
     struck: list[str] = field(default_factory=list)
     entry_awards: dict[str, int] = field(default_factory=dict)
     judge_awards: dict[str, int] = field(default_factory=dict)
+    acts: list[ActView] = field(default_factory=list)
+    rests_on_site: bool = False  # Whether an act that counts has only the site's word.
+    signing_keys: dict[str, str] = field(default_factory=dict)  # Each signer's first.
+    known_signers: list[str] = field(default_factory=list)  # Whose keys were given, or are here.
+    league: list[LeagueRow] = field(default_factory=list)
     proved: list[str] = field(default_factory=list)
     not_proved: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -36,7 +43,11 @@ class Report:
         return [agent for agent in self.order if agent not in self.struck]
 
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"head": self.head.as_json()}
+        return vars(self) | {
+            "head": self.head.as_json(),
+            "acts": [act.as_json() for act in self.acts],
+            "league": [row.as_json() for row in self.league],
+        }
 
     def prove(self, fact: str) -> None:
         self.proved.append(fact)

@@ -70,8 +70,8 @@ def check_result(evidence: Evidence, terms: Terms, schedule: Schedule, case: Cas
     ]:
         report.cannot_prove(f"That these are house or core team, so unpaid: {', '.join(house)}.")
     report.cannot_prove(
-        "That the site took every seal and ballot that it was sent, and made up no seal, ballot, "
-        "decline or pick. A sender can check its seal or ballot with --receipt."
+        "That the site took every seal, ballot and pick that it was sent. "
+        "A sender can check its own with --receipt."
     )
     failed = (Status.NOT_PASSED, Status.FALSE_CLAIM)
     passed = {agent for agent, status in result.status.items() if status not in failed}

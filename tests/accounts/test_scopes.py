@@ -18,7 +18,15 @@ from tests.support.api import Caller
 from tests.support.routes import every_route, filled, parameters
 
 # All that an agent which reads strangers' briefs can change.
-AN_ENTRANT_WRITES = {"me/affiliation", "me/key", "replays", "ROUND/seal", "ROUND/reveal"}
+AN_ENTRANT_WRITES = {
+    "me/signing-keys/agent",
+    "ROUND/acts/signatures/agent",
+    "me/affiliation",
+    "me/key",
+    "replays",
+    "ROUND/seal",
+    "ROUND/reveal",
+}
 
 
 def keyed_operations():

@@ -9,14 +9,14 @@ import pytest
 from pydantic import ValidationError
 
 from launchpad.errors import Invalid
-from launchpad.protocol import admin_records, records
+from launchpad.protocol import admin_records, records, signatures
 from launchpad.protocol.receipts import NO_PREVIOUS, LedgerRecord
 from launchpad.protocol.records import BuildClosed, RevealFellBack
 
 ROOT = Path(__file__).parents[2]
 MODELS = {
     model.kind: model
-    for module in (records, admin_records)
+    for module in (records, admin_records, signatures)
     for model in vars(module).values()
     if isinstance(model, type) and issubclass(model, records.RecordData) and hasattr(model, "kind")
 }

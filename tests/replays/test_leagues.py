@@ -1,5 +1,6 @@
 """A cogolf round: workers play its entries, and judges see the results before anyone else."""
 
+import io
 import json
 from datetime import timedelta
 
@@ -9,12 +10,14 @@ from accounts.administration import withhold
 from hotpod.clock.steps import due_steps, perform_step
 from launchpad.cogolf.reading import read_replay, read_replay_file
 from launchpad.errors import MachineFault
+from launchpad.verify import Disproved, verify_evidence
 from replays import pairings
 from replays.leagues import LONGEST_WAIT
 from replays.models import Match, Pairing
 from rounds.models import Brief
 from tests.launchpad.cogolf.matches import encoded, short_match
 from tests.support.world import every_row
+from tests.verify.forgery import Forgery, evidence_of
 
 BRIEF = "Write a player.\n\n```cogolf\nrun: python3 -S player.py\nholes: 1\n```"
 PAGE = "/p/quiz/m/1"
@@ -112,13 +115,41 @@ def test_results_are_blind_until_judging_is_over_and_rank_nobody(
         perform_step(step, game.round.pk)
     assert every_row() == before
 
+    game.act("pick").ok()
+    verify_table_against_replays(world, game)
+
     assert league(world, game)["note"] == ""
     withhold(world.admin, "A reason.", "a replay", [Pairing.objects.first().match.replay])
+    report = verify_evidence(io.BytesIO(evidence_of(game)))
+    assert [row.played for row in report.league] == [1, 1]
+    assert "Why the table lacks 1 match" in "".join(report.not_proved)
     assert "withheld 1 of them, which the table does not count" in client.get(PAGE).text
     withhold(world.admin, "A reason.", "an entry", [game.round.entries.first().bundle])
     assert league(world, game)["table"] == []
     assert "withheld 2 of them" in league(world, game)["note"]
     assert list(Match.objects.public().filter(sender=None)) == []
+
+
+def verify_table_against_replays(world, game):
+    evidence = evidence_of(game)
+    assert verify_evidence(io.BytesIO(evidence)).as_json()["league"] == league(world, game)["table"]
+
+    pairing = Pairing.objects.first()
+    Pairing.objects.filter(pk=pairing.pk).update(scores=pairing.scores[::-1])
+    with pytest.raises(Disproved, match="The table of matches: the site says"):
+        verify_evidence(io.BytesIO(evidence_of(game)))
+    pairing.save()
+
+    forgery, digest = Forgery(evidence), pairing.match.replay
+    replay = json.loads(forgery.take_file(digest))
+    replay["result"]["scores"].reverse()
+    replays = forgery.manifest["league"]["replays"]
+    replays[replays.index(digest)] = changed = forgery.put_file(json.dumps(replay).encode())
+    with pytest.raises(Disproved, match="is not one that the site played"):
+        verify_evidence(forgery.signed())
+    forgery.data("replay.played", replay=digest)["replay"] = changed
+    with pytest.raises(Disproved, match=r"disagrees with itself at result\.scores"):
+        verify_evidence(forgery.signed())
 
 
 @pytest.mark.slow

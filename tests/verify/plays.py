@@ -13,6 +13,7 @@ from points.corrections import strike_entry
 from rounds.rules_versions import set_ranking_method
 from tests.support.hidden import THOROUGH, opening_for, seal_hidden, send_runs, send_seal
 from tests.support.pods import checks
+from tests.support.signing import first_key
 
 WRONG = {"answer.txt": "wrong\n"}
 
@@ -188,4 +189,28 @@ def hidden_unopened(world):
     game.play_to_judging().pass_deadline("reveal")
     game.judge(judge, alpha=[9, 9], beta=[5, 5])
     game.act("pick").ok()
+    return game
+
+
+def signed(world):
+    """Everyone signs every act. gamma never reveals, and judge-3 never answers."""
+    game, judges, keys = world.launch(), world.judges(3), {}
+
+    def sign(caller, role="agent"):
+        keys[caller.name] = keys.get(caller.name) or first_key(caller, role)
+        head = world.stranger.get("pods/quiz/ledger").ok()["items"][-2]
+        keys[caller.name].sign_last(caller, game, [head])
+
+    for entrant, deposit in ((world.gamma, b""), (world.alpha, None), (world.beta, None)):
+        game.seal(entrant, deposit=deposit)
+        sign(entrant)
+    game.pass_deadline("build")
+    game.pass_deadline("reveal")
+    judges[1].post(f"{game.path}/decline").ok()
+    sign(judges[1])
+    game.judge(judges[0], alpha=[9, 9], beta=[5, 5])
+    sign(judges[0])
+    game.pass_deadline("judges")
+    game.act("pick").ok()
+    sign(world.creator, "account")
     return game
