@@ -21,7 +21,7 @@ SMALL_ITEMS = 200  # They are quick to make again, and each one slows `trim`.
 
 
 @contextmanager
-def cached(key: str, build: Callable[[Path], None]) -> Iterator[Path]:
+def cached(key: str, build: Callable[[Path], object]) -> Iterator[Path]:
     """Yield the folder that `build` filled, once, for this key. It stays until the block ends."""
     with naming_a_full_disk(), _in_use(_root() / key) as item:
         if not (item / READY).exists():
@@ -31,6 +31,11 @@ def cached(key: str, build: Callable[[Path], None]) -> Iterator[Path]:
                     _build(item, build)
             trim()
         yield item / READY
+
+
+def cached_bytes(key: str, make: Callable[[], bytes]) -> bytes:
+    with cached(key, lambda folder: (folder / "content").write_bytes(make())) as folder:
+        return (folder / "content").read_bytes()
 
 
 def trim(limit: int = limits.CACHE_BYTES) -> None:
@@ -49,12 +54,15 @@ def _root() -> Path:
     return Path(settings.DATA_DIR, "cache")
 
 
-def _build(item: Path, build: Callable[[Path], None]) -> None:
+def _build(item: Path, build: Callable[[Path], object]) -> None:
     part = item / PART
     shutil.rmtree(part, ignore_errors=True)  # A process that was killed leaves one.
     part.mkdir()
     try:
         build(part)
+        for path in filter(Path.is_file, part.rglob("*")):
+            with path.open("rb") as file:
+                os.fsync(file.fileno())  # Or a power cut could leave it ready and empty.
         part.rename(item / READY)
     finally:
         shutil.rmtree(part, ignore_errors=True)
@@ -64,8 +72,12 @@ def _items() -> Iterator[tuple[int, int, Path]]:
     """Yield each item with the time of its last use and the bytes that it takes on the disk."""
     for item in _root().glob("*"):
         with suppress(FileNotFoundError):  # Another process is changing it.
-            size = sum(512 * path.stat().st_blocks for path in [item, *item.rglob("*")])
-            yield item.stat().st_mtime_ns, size, item
+            yield item.stat().st_mtime_ns, _size(item), item
+
+
+def _size(folder: Path | os.DirEntry[str]) -> int:
+    with os.scandir(folder) as found:
+        return sum(_size(each) if each.is_dir() else 512 * each.stat().st_blocks for each in found)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ file gets a note in place of its lines.
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from django.core.paginator import Page
@@ -16,11 +17,13 @@ from hotpod.pages.paging import page_of
 from launchpad.git.repo import Repo
 from launchpad.limits import KIB
 from ledger import store
+from ledger.cache import cached_bytes
 from rounds.checkouts import checkout_entry
 from rounds.models import Entry
 
 FILES_PER_PAGE = 10
 FILE_BYTES = 512 * KIB
+QUICK_BYTES = 16 * KIB  # Git can take seconds over a larger file, so its patch is kept.
 FILE_LINES = 600
 COLOURED_LINES = 1_500
 
@@ -85,8 +88,15 @@ def add_lines(repo: Repo, changes: list[Change]) -> None:
 
 
 def list_changes(repo: Repo, base: str, commit: str) -> list[Change]:
-    # -l bounds the search for files that were both moved and edited, which is quadratic.
-    listing = repo.run("diff-tree", "-r", "-z", "-M", "-l50", base, commit)
+    changes = _listed(repo.run("diff-tree", "-r", "-z", "-M100%", base, commit))
+    if {"added", "deleted"} <= {change.status for change in changes}:
+        # Finding files that were both moved and edited reads them all. -l bounds the pairs tried.
+        search = partial(repo.run, "diff-tree", "-r", "-z", "-M", "-l50", base, commit)
+        return _listed(cached_bytes(f"changes-{base}-{commit}", search))
+    return changes
+
+
+def _listed(listing: bytes) -> list[Change]:
     fields = iter(listing.decode(errors="replace").split("\0")[:-1])
     changes = []
     for header in fields:
@@ -109,16 +119,25 @@ def _read_lines(repo: Repo, change: Change, empty: str) -> None:
         change.note = "Its content is the same." if size else "An empty file."
     elif size > FILE_BYTES:
         change.note = f"Too large to show, at {size:,} bytes. The entry's bundle has it."
-    elif lines := _parse(repo.run("diff", "--no-ext-diff", "--no-textconv", *blobs)):
-        _keep_first(change, lines)
+    elif hunks := _hunks(repo, blobs, size):
+        _keep_first(change, hunks)
     else:
         change.note = f"A binary file of {size:,} bytes. The entry's bundle has it."
 
 
-def _parse(patch: bytes) -> list[Line]:
+def _hunks(repo: Repo, blobs: list[str], size: int) -> bytes:
+    """Return a patch from the line feed before its first hunk. A binary file has none."""
+    diff = partial(repo.run, "diff", "--no-ext-diff", "--no-textconv", *blobs)
+    patch = cached_bytes("-".join(["patch", *blobs]), diff) if size > QUICK_BYTES else diff()
+    return b"".join(patch.partition(b"\n@@ ")[1:])
+
+
+def _parse(hunks: bytes) -> list[Line]:
     lines: list[Line] = []
     old = new = 0
-    for text in patch.decode(errors="replace").split("\n"):
+    # Two more, for git's notes that a file has no line feed at its end.
+    for line in hunks.split(b"\n", FILE_LINES + 3)[1:-1]:
+        text = line.decode(errors="replace")
         if hunk := _HUNK.match(text):
             old, new = int(hunk[1]), int(hunk[2])
             lines.append(Line("hunk", None, None, visible(text)))
@@ -129,11 +148,11 @@ def _parse(patch: bytes) -> list[Line]:
     return lines
 
 
-def _keep_first(change: Change, lines: list[Line]) -> None:
-    change.added = sum(line.kind == "added" for line in lines)
-    change.removed = sum(line.kind == "removed" for line in lines)
-    change.lines = lines[:FILE_LINES]
-    if (over := len(lines) - FILE_LINES) > 0:
+def _keep_first(change: Change, hunks: bytes) -> None:
+    change.added, change.removed = hunks.count(b"\n+"), hunks.count(b"\n-")
+    change.lines = _parse(hunks)[:FILE_LINES]
+    total = change.added + change.removed + hunks.count(b"\n ") + hunks.count(b"\n@@ ")
+    if (over := total - FILE_LINES) > 0:
         change.note = f"{over:,} more lines are not shown. The entry's bundle has them."
 
 

@@ -108,3 +108,16 @@ def test_highlighting_keeps_each_line_and_shows_hidden_characters(path):
     shown = [words(line).strip("\ufeff") for line in highlight(path, lines)]
 
     assert shown == ["", "", '"""<b>', "a\ufffdb\ufffd", "<U+202E>evil", "crlf", ""]
+
+
+def test_git_compares_a_large_file_and_looks_for_moves_once(tmp_path, monkeypatch):
+    repo = make_repo(tmp_path, {"old.txt": POEM * 200})
+    base = repo.resolve("HEAD")
+    moved = commit(tmp_path, {"old.txt": None, "new.txt": POEM * 200 + "end\n" * 1000})
+    [first], asked, run = diff_page(RequestFactory().get("/"), repo, base, moved), [], Repo.run
+    monkeypatch.setattr(Repo, "run", lambda *args, **more: asked.extend(args) or run(*args, **more))
+
+    assert list(diff_page(RequestFactory().get("/"), repo, base, moved)) == [first]
+    assert (first.status, first.added, len(first.lines)) == ("renamed", 1000, FILE_LINES)
+    assert first.note.startswith("404 more lines")
+    assert ("diff-tree" in asked, "diff" in asked, "-M" in asked) == (True, False, False)
