@@ -67,6 +67,9 @@ def test_a_round_is_verified_from_any_of_its_addresses(cli, world, game, live_se
     forgery.data("pod.launched")["github"] = 1
     (tmp_path / "other.zip").write_bytes(forgery.signed().getvalue())
     assert cli(judge, "verify", "other.zip", "--json").json["code"] == "history_rewritten"
+    assert cli(world.beta, "verify", "other.zip", "--json").json["code"] == "bad_signature"
+    forgery.drop("act.signed")
+    (tmp_path / "other.zip").write_bytes(forgery.signed().getvalue())
     assert cli(world.beta, "verify", "other.zip").code == 0
 
 
@@ -163,7 +166,7 @@ def test_a_seal_that_the_site_drops_is_noticed_and_can_be_sent_again(cli, world,
     commit(work := tmp_path / "quiz-round-1", {"answer.txt": "right\n"})
     assert cli(world.alpha, "enter", cwd=work).code == 0
     game.round.entries.all().delete()
-    roll_back("pod/quiz", 1)
+    roll_back("pod/quiz", 2)  # The seal and its signature.
 
     waited = cli(world.alpha, "wait", "--timeout", "0", "--json", cwd=work)
     assert ("(entry.sealed, " in waited.err, waited.json["code"]) == (True, "timed_out")
