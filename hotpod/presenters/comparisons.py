@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from hotpod.presenters.entries import assessment_view, entry_view
 from hotpod.presenters.hidden import runs_seen_by
+from judging.deciding import deciding_reruns
 from judging.models import Assessment, HiddenRun, Rerun, Seat, Source
 from launchpad.protocol.rounds import AssessmentView
 from ledger import store
@@ -75,9 +76,10 @@ def _name_of(rerun: Rerun | None, viewer: Seat | None = None) -> str:
     return "Re-run by GitHub Actions" if rerun.source == Source.ACTIONS else "The site's re-run"
 
 
-def blind_side(seat: Seat, label: str, entry: Entry, rerun: Rerun | None) -> Side:
+def blind_side(seat: Seat, label: str, entry: Entry) -> Side:
     """Return the side that a judge sees, with the re-run that its ballot rests on (rule 4.5)."""
     workspace = f"{seat.round.get_absolute_url()}/judge"
+    rerun = deciding_reruns(seat).get(entry.pk)
     return Side(
         key=label,
         name=f"Entry {label}",

@@ -7,7 +7,6 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_safe
 
 from hotpod.pages.compare.page import ENTRIES_PER_PAGE, Row, chosen_sides, comparison
-from hotpod.pages.judge.files import deciding_rerun
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.judge.workspace import draft_state, seat_context
 from hotpod.pages.paging import page_of
@@ -17,7 +16,7 @@ from hotpod.templatetags.badges import badge
 from judging.labels import labelled_entries
 from judging.models import Seat
 from judging.seats import require_open_seat
-from launchpad.errors import NotFound, Refusal
+from launchpad.errors import Refusal
 from launchpad.rulebook.case import Outcome
 
 
@@ -34,12 +33,7 @@ def blind_page(request: HttpRequest, seat: Seat) -> HttpResponse:
         return redirect(workspace_url(seat))  # It waits for the re-runs.
 
     def side_of(label: str) -> Side | None:
-        if not (entry := entries.get(label)):
-            return None
-        try:
-            return blind_side(seat, label, entry, deciding_rerun(seat, entry))
-        except NotFound:  # No machine could run it before judging.
-            return blind_side(seat, label, entry, None)
+        return blind_side(seat, label, entries[label]) if label in entries else None
 
     def row(label: str) -> Row:
         cells: list[object] = [badge(outcomes[label], "run")]
