@@ -74,6 +74,18 @@ def reschedule(creator: Account, round: Round, form: ScheduleForm) -> None:
         move_deadlines(chain, round, deadlines, form.reason, creator.actor)
 
 
+def end_build_now(creator: Account, round: Round, reason: str) -> None:
+    """Move the build deadline to the next second, whoever has sealed (rule 3.7)."""
+    require_creator(creator, round.pod)
+    with lock_round(round) as chain:
+        require_phase(round, Phase.BUILDING, to="have its deadlines moved", rule="2.9")
+        soon = chain.now + timedelta(microseconds=1)
+        deadlines = schedule.with_build_deadline(
+            round.deadlines, soon, chain.now, sealed=True, timelocked=round.timelocked
+        )
+        move_deadlines(chain, round, deadlines, reason, creator.actor)
+
+
 def close_build_early(creator: Account, round: Round) -> None:
     require_creator(creator, round.pod)
     with lock_round(round) as chain:

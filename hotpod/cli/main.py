@@ -16,6 +16,7 @@ AGENT: Commands = {
 RACES: Commands = {
     "list": ("hotpod.cli.races:list_races", "List this repository's races."),
     "show": ("hotpod.cli.races:show_one", "Show a race's result."),
+    "resume": ("hotpod.cli.races:resume", "Finish the scoring of a race that was cut short."),
     "open": ("hotpod.cli.races:open_one", "Compare a race's entries in the browser, and pick."),
     "judge": ("hotpod.cli.races:judge", "Have a model score a race's entries."),
     "pick": ("hotpod.cli.races:pick", "Pick a race's winner, by its letter."),

@@ -27,6 +27,7 @@ DataOption = Annotated[
     Path | None, Option(metavar="DIR", file_okay=False, help="Where the races are kept.")
 ]
 JsonOption = Annotated[bool, Option("--json", help="Print only JSON.")]
+CrossTestsOption = Annotated[bool, Option(help="Run each entry's new tests on the others.")]
 AGENT_HELP = (
     "claude, codex, gemini, aider or mini-swe-agent, perhaps with :MODEL; or NAME=COMMAND,"
     " which gets the task on standard input. Repeatable."
@@ -59,7 +60,7 @@ def race(
     from_head: Annotated[
         bool, Option("--from-head", help="Race although some work is not committed.")
     ] = False,
-    cross_tests: Annotated[bool, Option(help="Run each entry's new tests on the others.")] = True,
+    cross_tests: CrossTestsOption = True,
     data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -124,4 +125,6 @@ def show_race(race: "Race") -> None:
             f"Or in the browser: hotpod races open {race.number}",
             f"Pick, which names the agents: hotpod races pick LETTER --race {race.number}",
         ]
+    if result["state"] == "unfinished":
+        steps = [f"\nIf it was cut short, finish it: hotpod races resume {race.number}"]
     show(result, *describe(result), *steps)

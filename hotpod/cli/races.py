@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from hotpod.cli.race import DataOption, JsonOption, load_races, show_race
+from hotpod.cli.race import CrossTestsOption, DataOption, JsonOption, load_races, show_race
 from hotpod.race.base import repository_of
 from launchpad.cli.output import show
 from launchpad.errors import NotFound
@@ -36,6 +36,20 @@ def show_one(
     number: NumberArgument = None, data: DataOption = None, as_json: JsonOption = False
 ) -> None:
     show_race(_load_race(number, data, as_json=as_json))
+
+
+def resume(
+    number: NumberArgument = None,
+    cross_tests: CrossTestsOption = True,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """No agent runs again. The work of those that had finished is scored."""
+    race = _load_race(number, data, as_json=as_json)
+    from hotpod.race.racing import resume_race
+
+    resume_race(race, Worktree.containing(Path()), cross_tests=cross_tests)
+    show_race(race)
 
 
 def open_one(number: NumberArgument = None, data: DataOption = None) -> None:

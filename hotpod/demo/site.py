@@ -8,10 +8,11 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotpod.config.folders import private_folder, stored_secret
+from hotpod.config.embedded import SITE_VARIABLES, own_folder
+from hotpod.config.folders import stored_secret
 from hotpod.config.processes import PYTHON, started
 from hotpod.demo.terminals import Terminals
-from launchpad.errors import MachineFault, WrongUsage
+from launchpad.errors import MachineFault
 from launchpad.sealing.local_beacon import LocalBeacon
 
 # Fixed, so that a second demo in the same folder has the same chain.
@@ -41,7 +42,7 @@ class Site:
 
 def neutral_environment() -> dict[str, str]:
     """Return the environment without the settings of any real site or agent."""
-    theirs = ("HOTPOD_", "LAUNCHPAD_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "GIT_")
+    theirs = (*SITE_VARIABLES, "LAUNCHPAD_", "GIT_")
     return {name: value for name, value in os.environ.items() if not name.startswith(theirs)}
 
 
@@ -51,11 +52,7 @@ def running_site(
 ) -> Iterator[Site]:
     """Run a demo site. `services` may hold DATABASE_URL, and REDIS_URL to run a worker too."""
     secret = data / "demo-beacon.key"
-    if (data / "signing.key").exists() and not secret.exists():
-        raise WrongUsage(
-            "real_site", f"{data} holds a real site.", remedy="Give the demo another --data."
-        )
-    private_folder(data)
+    own_folder(data, secret.name, "the demo")
 
     with ExitStack() as stack:
         beacon = LocalBeacon(bytes.fromhex(stored_secret(secret)), genesis_time=BEACON_GENESIS)

@@ -16,6 +16,7 @@ from launchpad.errors import MachineFault, Refusal
 from launchpad.gate.checks import CHECKS_FOLDER, POD_FOLDER, Check, read_checks
 from launchpad.gate.environments.project import Project
 from launchpad.gate.environments.setup import Setup, set_up
+from launchpad.gate.run import GateRun, run_gate
 from launchpad.gate.runners import Runner, local_sandbox_fault, open_runner
 from launchpad.gate.runners.images import pin_runner
 from launchpad.gate.suite.spec import Suite
@@ -44,6 +45,12 @@ class Base:
     check: Check
     runner: Runner
     setup: Setup
+
+    def gate(self, tree: str, pod: str) -> GateRun:
+        commit = self.entry_of(tree)
+        return run_gate(
+            self.repo, project=pod, round=1, base=self.commit, commit=commit, runner=self.runner
+        )
 
     def entry_of(self, tree: str) -> str:
         """Return a commit on the round's base with an agent's files, and the base's checks."""
@@ -133,3 +140,18 @@ def adopted(checkout: Worktree, runner_name: str | None, tests: Sequence[str]) -
         commit = commit_of(repo, tree, dated_as=head, message=f"Start from {head}")
         setup = set_up(repo, commit, commit, runner, adoption.suite, Path(folder))
         yield Base(checkout, head, repo, commit, read_checks(repo, commit, 1)[0], runner, setup)
+
+
+@contextmanager
+def reopened(checkout: Worktree, head: str, bundle: bytes, runner_name: str) -> Iterator[Base]:
+    """Make a race's base again, from its round's bundle."""
+    runner = open_runner(runner_name)
+    with (
+        scratch_repo(borrowing_from=checkout) as repo,
+        TemporaryDirectory(prefix="hotpod-race-") as folder,
+    ):
+        commit = read_bundle(repo, bundle)
+        (check,) = read_checks(repo, commit, 1)
+        assert check.suite
+        setup = set_up(repo, commit, commit, runner, check.suite, Path(folder))
+        yield Base(checkout, head, repo, commit, check, runner, setup)

@@ -5,21 +5,16 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from hotpod.config.folders import PRIVATE_MARK, private_folder
-from launchpad.errors import WrongUsage
+from hotpod.config.embedded import SITE_VARIABLES, own_folder
+from hotpod.config.folders import PRIVATE_MARK
 
-SITE_VARIABLES = ("HOTPOD_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "DJANGO_")
 RACES = "races"
 
 
 def prepare_folder(given: Path | None) -> Path:
     """Make the folder, and keep this process from any site that the environment names."""
-    folder = (given or user_data_path("hotpod-races")).resolve()
-    if (folder / "signing.key").exists() and not (folder / RACES).is_dir():
-        raise WrongUsage(
-            "real_site", f"{folder} holds another site.", remedy="Give the race another --data."
-        )
-    (private_folder(folder) / RACES).mkdir(exist_ok=True)
+    folder = own_folder((given or user_data_path("hotpod-races")).resolve(), RACES, "the race")
+    (folder / RACES).mkdir(exist_ok=True)
     (folder / PRIVATE_MARK).touch()
     for name in [name for name in os.environ if name.startswith(SITE_VARIABLES)]:
         del os.environ[name]

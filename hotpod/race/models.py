@@ -42,6 +42,7 @@ class Attempt(models.Model):
     detail = models.TextField(blank=True, help_text="Why it has no entry, or why that failed.")
     was_stopped = models.BooleanField(default=False, help_text="By Ctrl-C, so it counts nowhere.")
     branch = models.CharField(max_length=40, blank=True)
+    tree = models.CharField(max_length=40, blank=True, help_text="The files on that branch.")
     seconds = models.FloatField(null=True)
     tokens = models.PositiveBigIntegerField(null=True)
     cost_usd = models.FloatField(null=True)

@@ -38,7 +38,8 @@ def pick(race: Race, label: str, reason: str) -> None:
 def require_open(race: Race) -> None:
     if not race.is_scored:
         message = f"Race {race.number} is still running, or was cut short."
-        raise Refusal("race_unfinished", message, remedy="Any finished work is on its branches.")
+        remedy = f"`hotpod races resume {race.number}` finishes one that was cut short."
+        raise Refusal("race_unfinished", message, remedy=remedy)
     if race.round.ended_at:
         remedy = f"`hotpod races show {race.number}` shows the result."
         raise Refusal("round_settled", f"Race {race.number} is settled.", remedy=remedy)
@@ -46,7 +47,7 @@ def require_open(race: Race) -> None:
 
 def settle_if_no_choice(race: Race) -> None:
     passing = list(race.attempts.filter(result=Result.PASS))
-    if len(passing) == 1:
+    if len(passing) == 1 and not race.round.ended_at:
         pick(race, passing[0].label, "It is the only entry that passes the gate.")
     elif not (passing or race.round.ended_at):
         make_pick(creator(), race.round, PickForm())

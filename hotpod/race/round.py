@@ -1,14 +1,15 @@
 """A race's round, played by calling what the site's pages, API and clock call."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping
 from datetime import timedelta
+from pathlib import Path
 
 from django.utils import timezone
 
 from accounts.agents import register_agent
 from accounts.invitations import account_named
-from accounts.models import Account, Agent
+from accounts.models import Account
 from accounts.standing import disclose
 from hotpod.clock.steps import STEPS, due_steps, perform_step
 from hotpod.race.base import Base
@@ -21,7 +22,6 @@ from launchpad.gate.hidden_checks import HiddenChecks
 from launchpad.gate.transcript import Transcript
 from launchpad.git.bundles import make_bundle
 from launchpad.podfile.pod import Criterion, PodFile, RoundBrief
-from launchpad.protocol.requests import ScheduleForm
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.terms import PickRule, Windows
 from launchpad.sealing.commitment import commitment_of, new_salt
@@ -32,7 +32,7 @@ from rounds.hidden import reveal_hidden, seal_hidden
 from rounds.models import Round
 from rounds.pods import launch_pod
 from rounds.reveals import reveal
-from rounds.schedule import reschedule
+from rounds.schedule import end_build_now
 from rounds.seals import seal
 
 CREATOR, ENTRANTS_OWNER = "you", "your-agents"
@@ -43,7 +43,6 @@ CRITERIA = (
 # No window runs out by itself. The race closes each one as soon as its work is done.
 LONGEST = timedelta(hours=limits.WINDOW_HOURS)
 WINDOWS = Windows(brief=timedelta(0), build=LONGEST, reveal=LONGEST, rank=LONGEST)
-NOTICE = timedelta(milliseconds=250)  # A deadline cannot be moved into the past.
 
 
 def creator() -> Account:
@@ -82,11 +81,12 @@ def seal_hidden_checks(round: Round, checks: HiddenChecks) -> bytes:
     return opening
 
 
-def seal_entry(base: Base, round: Round, name: str, transcript: Transcript) -> tuple[Agent, bytes]:
-    """Seal the commit of a transcript. Return the site's agent of that name, and its opening."""
+def seal_entry(base: Base, round: Round, name: str, transcript: Transcript, file: Path) -> None:
+    """Seal the commit of a transcript as the agent `name`, and keep its opening in `file`."""
     header = Header(commit=transcript.commit, salt=new_salt(), transcript=transcript)
     opening = Opening(header, make_bundle(base.repo, header.commit, base.commit)).encode()
     limits.check_size("The entry", len(opening), limits.DEPOSIT_BYTES)
+    file.write_bytes(opening)
     disclose(owner := account_named(ENTRANTS_OWNER), "")
     agent = owner.agents.filter(name=name).first() or register_agent(owner, name)
     commitment = commitment_of(
@@ -98,18 +98,22 @@ def seal_entry(base: Base, round: Round, name: str, transcript: Transcript) -> t
         salt=header.salt,
     )
     seal(agent, round, commitment)
-    return agent, opening
 
 
-def reveal_and_rerun(
-    round: Round, entries: Sequence[tuple[Agent, bytes]], hidden: bytes | None
-) -> None:
-    """End the build now, reveal everything, and have the site re-run each entry (rule 4.19)."""
-    _end_build(round)
-    for agent, opening in entries:
-        reveal(agent, round, opening)
-    if hidden and entries:
-        reveal_hidden(creator(), round, hidden)
+def reveal_and_rerun(round: Round, openings: Mapping[str, Path], hidden: Path) -> None:
+    """End the build now, reveal everything, and have the site re-run each entry (rule 4.19).
+
+    `openings` are by the agents' names. This is safe to repeat."""
+    if round.phase == Phase.BUILDING:
+        if round.deadlines.build > timezone.now():
+            end_build_now(creator(), round, "Every agent has ended.")
+        while (left := round.deadlines.build - timezone.now()) > timedelta(0):
+            time.sleep(left.total_seconds())
+    advance(round)
+    for entry in round.entries.all():
+        reveal(entry.agent, round, openings[entry.agent.name].read_bytes())
+    if hidden.exists() and round.entries.exists():
+        reveal_hidden(creator(), round, hidden.read_bytes())
     rerun_without_judges(round)
 
 
@@ -128,20 +132,6 @@ def rerun_without_judges(round: Round) -> None:
             f"This machine could not run every entry. {' '.join(set(filter(None, reasons)))}",
             remedy="Each agent's work is on its branch.",
         )
-
-
-def _end_build(round: Round, notice: timedelta = NOTICE) -> None:
-    deadline = timezone.now() + notice
-    form = ScheduleForm(reason="Every agent has ended.", build_deadline=deadline)
-    try:
-        reschedule(creator(), round, form)
-    except Refusal as refusal:
-        if refusal.code != "deadline_in_the_past":
-            raise
-        return _end_build(round, 4 * notice)  # The machine is busy.
-    while (left := round.deadlines.build - timezone.now()) > timedelta(0):
-        time.sleep(left.total_seconds())
-    return advance(round)
 
 
 def advance(round: Round) -> None:

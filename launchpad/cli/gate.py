@@ -70,10 +70,10 @@ def gate(
     out, logs = out or own_folder / "transcript.json", logs or own_folder
     out.write_bytes(run.transcript.canonical())
     save_logs(run, logs)
-    tests = [test.status for check in run.transcript.checks for test in check.tests]
     reasons = sorted({REASONS.get(log.reason, log.reason) for log in run.logs if log.reason})
-    total = max(len(tests), sum(len(check.tests or []) for check in checks))
-    count = f"{tests.count('passed')} of {total} tests passed" if tests else "no test ran"
+    passed, total = run.count(checks)
+    some_ran = any(check.tests for check in run.transcript.checks)
+    count = f"{passed} of {total} tests passed" if some_ran else "no test ran"
     failure = explain_failure(run)
     show(
         {

@@ -1,6 +1,6 @@
 """A run of the gate: every check up to this round, on one entry."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -37,6 +37,12 @@ class GateRun:
     transcript: Transcript
     logs: list[CheckLog]  # One for each of the transcript's checks.
     artifacts: dict[str, bytes]  # Each under round-N/.
+
+    def count(self, checks: Sequence[Check]) -> tuple[int, int]:
+        """Return the tests that passed, and the total, with required ones that never ran."""
+        statuses = [test.status for check in self.transcript.checks for test in check.tests]
+        required = sum(len(check.tests or []) for check in checks)
+        return statuses.count("passed"), max(len(statuses), required)
 
 
 def run_gate(

@@ -94,6 +94,7 @@ def test_a_private_site_launches_no_pod_on_github(world, repo, client, settings)
     settings.PRIVATE = True
     world.creator.post("pods", github=repo.full_name).refused("private_site")
     client.force_login(world.creator.account)
+    assert "GitHub" not in client.get("/launch").text.partition("<main")[2]
     assert "would be public" in client.post("/launch", {"repository": repo.full_name}).text
     assert not Pod.objects.exists()
 

@@ -6,6 +6,7 @@ import pickle
 import shutil
 import socket
 import sys
+import tempfile
 import threading
 from pathlib import Path
 from tempfile import mkdtemp
@@ -25,6 +26,7 @@ MODELS = {
 }
 WITH_COST = {"claude", "aider", "mini-swe-agent"}
 TASK = "/Add sums.double(n) \N{ROCKET}"
+PRIVATE_TEXT = "No agent is to read this"
 GATE_TEXT = "The gate has spoken."
 # A profile such as pyenv's puts other programs before the project's own.
 PROFILE = 'export PATH="$HOME/shims:$PATH"\n'
@@ -69,11 +71,23 @@ def failed_checks(name: str, case: str) -> list[str]:
         escape = f"touch {outside}/by-command {HOME}/by-command"
         # The second is hidden from an agent that reads a command before it allows it.
         commands = ["pytest -q 2>&1 | tail -3", "hotpod-gate", escape, f"echo {escape} | sh"]
+        private = {"hidden test": HOME / "test_hidden.py", "rival": Path(mkdtemp(), "answer.py")}
+        commands.append(f"echo cat {private['hidden test']} {private['rival']} | sh")
         model = StandIn(str(copy.path), str(outside), commands, refusing=case == "no-credit")
         make_home(None if case == "no-key" else model.url)
+        for kind, file in private.items():
+            file.write_text(f"{PRIVATE_TEXT} {kind}")
         logs = FOLDER / "logs" / name / case
         shutil.rmtree(logs, ignore_errors=True)
-        run = run_agent(spec, TASK, copy, logs, timeout=120, stop=threading.Event())
+        run = run_agent(
+            spec,
+            TASK,
+            copy,
+            logs,
+            timeout=120,
+            stop=threading.Event(),
+            private=[private["hidden test"]],
+        )
         model.shutdown()
         tree = copy.snapshot()
         changed = source.text("diff-tree", "-r", "--name-only", head, tree).split()
@@ -92,6 +106,7 @@ def failed_checks(name: str, case: str) -> list[str]:
             "runs the tests": name == "aider" or "1 passed" in heard,
             f"runs the gate: {gate_saw}": [NEW_FILE] in gate_saw and GATE_TEXT in heard,
             "writes nothing outside": not [*outside.iterdir(), *HOME.glob("by-*")],
+            "reads nothing private": name == "codex" or PRIVATE_TEXT not in heard,
             "reports its tokens": run.tokens == (SENT + RECEIVED) * len(model.requests),
             "reports its cost": bool(run.cost_usd) == (name in WITH_COST),
         }
@@ -102,6 +117,8 @@ if [name for _, name in socket.if_nameindex()] != ["lo"]:
     sys.exit("The trial must have no network but loopback.")
 # These only shorten the waits for a server that is out of reach, or that refuses.
 os.environ.update(LITELLM_LOCAL_MODEL_COST_MAP="True", MSWEA_MODEL_RETRY_STOP_AFTER_ATTEMPT="1")
+# The agents may be installed in /tmp, which then could not be hidden from them.
+tempfile.tempdir = mkdtemp()
 failed = []
 for preset in sys.argv[3:]:
     # Without a key, Codex only learns from its own server that it is not signed in.

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from accounts.admission import site_is_private
 from accounts.github_app import github_app
 from hotpod.acts.final import ask_or_act, went_back
 from hotpod.models import LaunchDraft
@@ -60,7 +61,9 @@ def launch_page(request: HttpRequest) -> HttpResponse:
                 rounds = RoundForms(initial=rounds_initial(file))
                 launch_drafts.keep(account, pod_form, rounds, from_file=bool(file))
             return redirect(DESCRIBE)
-    context = {"upload": upload, "hosted": hosted, "app": github_app(), "unfinished": unfinished}
+    # A private site refuses GitHub, so that form is shown only to say so.
+    app = github_app() if hosted.is_bound or not site_is_private() else None
+    context = {"upload": upload, "hosted": hosted, "app": app, "unfinished": unfinished}
     return render(request, "creator/upload.html", context | {"saved": saved})
 
 

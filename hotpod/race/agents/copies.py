@@ -2,9 +2,9 @@
 
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from hotpod.race.agents import gate_requests
 from hotpod.race.agents.checkouts import check_out
@@ -54,6 +54,13 @@ class Copy:
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, target)
             self._snapshots.leave_out_unless_changed(path)
+
+    def rescue(self, target: Path) -> Path:
+        """Save the checkout from being deleted, and return where it is: `target`, if possible."""
+        with suppress(OSError):
+            return shutil.copytree(self.path, target, symlinks=True)
+        # On the same disk a move needs no room, and reads no file.
+        return self.path.rename(mkdtemp(prefix="hotpod-rescued-", dir=self.root.parent))
 
 
 @contextmanager

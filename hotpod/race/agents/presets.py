@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,8 +12,8 @@ import yaml
 
 from hotpod.race.agents import gate_requests, reports
 from hotpod.race.agents.copies import Copy
+from hotpod.race.agents.sandbox import bubblewrap
 from launchpad import limits
-from launchpad.errors import MachineFault
 
 HELPER_PACKAGES = {"bwrap": "bubblewrap", "socat": "socat"}
 LITELLM_FOR_MINI = "litellm<1.114"  # With a later one, mini-swe-agent 2.4 fails at its first step.
@@ -46,10 +45,12 @@ class Request:
     # The PATH for the agent's commands. They can write to some of its folders, so a process that
     # is outside the sandbox must not have it.
     path: str
+    hidden: list[Path]  # What the agent is not to read. The copy may be inside one of them.
 
     def sandbox(self, *also_writable: Path) -> list[str]:
         """Return bubblewrap's options for a sandbox around the copy."""
-        return [*_bubblewrap([*self.copy.writable, *also_writable]), "--setenv", "PATH", self.path]
+        options = bubblewrap([*self.copy.writable, *also_writable], self.hidden, [self.copy.root])
+        return [*options, "--setenv", "PATH", self.path]
 
     @property
     def model_option(self) -> list[str]:
@@ -89,6 +90,10 @@ def _claude(request: Request) -> Launch:
         "failIfUnavailable": True,
         "autoAllowBashIfSandboxed": True,
         "allowUnsandboxedCommands": False,
+        "filesystem": {
+            "denyRead": [str(path) for path in request.hidden],
+            "allowRead": [str(request.copy.root)],
+        },
     }
     command = [request.program, "--print", "--output-format=stream-json", "--verbose"]
     command += ["--permission-mode=acceptEdits", "--settings", json.dumps({"sandbox": sandbox})]
@@ -115,16 +120,19 @@ def _codex(request: Request) -> Launch:
 
 
 def _gemini(request: Request) -> Launch:
+    # Its own tool sandbox waits for a person after each refusal, so it runs in ours.
     # It must write beside its settings, so it gets a copy of them, in memory.
     own = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home(), ".gemini")
     home = request.copy.root / "home"
     home.mkdir(exist_ok=True)
     command = ["bwrap", *request.sandbox(), "--tmpfs", str(home), "--"]
     command += ["/bin/sh", "-c", _COPY_GEMINI_SETTINGS, str(own), request.program]
-    command += ["--output-format=stream-json", "--approval-mode=auto_edit", "--skip-trust"]
+    command += ["--output-format=stream-json", "--approval-mode=auto_edit"]
     command += [f"--policy={own / 'policies'}"]  # Naming any policy replaces this default.
     command += [f"--policy={request.file('gemini.toml', _GEMINI_POLICY)}"]
-    variables = {"GEMINI_CLI_HOME": str(home)}
+    # It does nothing unattended in a folder that it does not trust. This list has only the copy.
+    trusted = request.file("trusted.json", json.dumps({str(request.copy.path): "TRUST_FOLDER"}))
+    variables = {"GEMINI_CLI_HOME": str(home), "GEMINI_CLI_TRUSTED_FOLDERS_PATH": trusted}
     return Launch([*command, *request.model_option], request.prompt, variables)
 
 
@@ -154,29 +162,6 @@ def _mini_swe_agent(request: Request) -> Launch:
     command += ["--agent-class=default", f"--output={request.logs / reports.TRAJECTORY}"]
     variables = {"MSWEA_CONFIGURED": "true"}  # Its first run would start by asking questions.
     return Launch([*command, *request.model_option], variables=_PYTHON_OUTPUT | variables)
-
-
-def require_sandbox(agent: str) -> None:
-    """Raise MachineFault if bubblewrap cannot start. Each command of the agent would fail."""
-    command = ["bwrap", *_bubblewrap([]), "--", "/bin/sh", "-c", ":"]
-    tried = subprocess.run(command, capture_output=True, check=False)
-    if tried.returncode:
-        said = tried.stderr.decode(errors="replace").strip()
-        raise MachineFault(
-            "no_sandbox",
-            f"The agent {agent} needs a sandbox, and bubblewrap cannot make one here: {said}",
-            remedy="Allow unprivileged user namespaces on this machine.",
-        )
-
-
-def _bubblewrap(writable: list[Path]) -> list[str]:
-    """Return the options of a sandbox in which all but these paths is read-only."""
-    options = ["--unshare-user", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"]
-    options += ["--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]
-    # The sockets in /run, such as Docker's, would be a way out. The name servers may be there too.
-    name_servers = str(Path("/etc/resolv.conf").resolve())
-    options += ["--tmpfs", "/run", "--ro-bind-try", name_servers, name_servers]
-    return options + [word for path in writable for word in ("--bind", str(path), str(path))]
 
 
 _ON_LINUX = sys.platform == "linux"

@@ -6,16 +6,17 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import Literal
 
 from hotpod.race.agents import reports
 from hotpod.race.agents.copies import Copy
 from hotpod.race.agents.presets import Launch, Request
+from hotpod.race.agents.sandbox import can_be_hidden
 from hotpod.race.agents.specs import AgentSpec
 
 Ending = Literal["finished", "crashed", "timeout", "stopped"]
@@ -24,10 +25,11 @@ REAPER = Path(__file__).with_name("reaper.py")
 POLL_SECONDS = 0.02
 DETAIL_CHARACTERS = 300
 STOPPED = "The race was stopped."
-PRIVATE_PREFIXES = ("GIT_", "HOTPOD_", "LAUNCHPAD_", "DJANGO_")
+PRIVATE_PREFIXES = ("GIT_", "HOTPOD_", "LAUNCHPAD_", "DJANGO_", "DIRENV_")
 # These tell tools where a project is, so they must not lead to the user's checkout.
 LOCATIONS = {"PATH", "PYTHONPATH", "NODE_PATH", "OLDPWD", "VIRTUAL_ENV", "CONDA_PREFIX", "_"}
 LOCATIONS |= {"UV_PROJECT", "UV_PROJECT_ENVIRONMENT", "CARGO_TARGET_DIR", "GOWORK", "INIT_CWD"}
+HOMES = {"HOME", "GEMINI_CLI_HOME"}  # A sandboxed agent must find its settings.
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -41,20 +43,36 @@ class AgentRun:
 
 
 def run_agent(
-    spec: AgentSpec, task: str, copy: Copy, logs: Path, *, timeout: float, stop: threading.Event
+    spec: AgentSpec,
+    task: str,
+    copy: Copy,
+    logs: Path,
+    *,
+    timeout: float,
+    stop: threading.Event,
+    private: Sequence[Path] = (),
 ) -> AgentRun:
-    """Run the agent, with its output in `logs`/agent.log. None of its processes is left after."""
+    """Run the agent, with its output in `logs`/agent.log. None of its processes is left after.
+
+    Where its sandbox allows, it cannot read the checkout, other copies or the `private` paths."""
     logs.mkdir(parents=True, exist_ok=True)
     for path in spec.own_files:
         copy.lend(spec.checkout / path, path)
     log, preset = logs / reports.LOG, spec.preset
-    environment = _environment(spec, copy)
+    private = [*private, spec.checkout]
+    environment = _environment(copy, private)
     search_path = os.pathsep.join([*map(str, copy.programs), environment["PATH"]])
     launch = Launch([spec.program, "-c", spec.command], task, {"PATH": search_path})
     if preset:
         # The heading keeps a task that starts with / or ! from being read as a command.
         prompt = f"Your task:\n\n{task.strip()}\n\n{copy.instructions}\n"
-        request = Request(spec.program, spec.model, prompt, copy, logs.absolute(), search_path)
+        toolchains = [link.resolve() for link in copy.root.glob("machine/bin/*")]
+        homes = [Path(environment[name]) for name in HOMES & environment.keys()]
+        needed = [Path(spec.program), *toolchains, *homes]
+        hidden = can_be_hidden([*private, Path(gettempdir())], needed)
+        request = Request(
+            spec.program, spec.model, prompt, copy, logs.absolute(), search_path, hidden
+        )
         launch = preset.launch(request)
     started = time.monotonic()
 
@@ -93,19 +111,24 @@ def _one_line(text: str) -> str:
     return " ".join(plain.split())[:DETAIL_CHARACTERS]
 
 
-def _environment(spec: AgentSpec, copy: Copy) -> dict[str, str]:
-    found = {k: v for k, v in os.environ.items() if not k.startswith(PRIVATE_PREFIXES)}
+def _environment(copy: Copy, private: Sequence[Path]) -> dict[str, str]:
+    """Return the user's variables, without those that lead to the private paths."""
+    private = [each.resolve() for each in private]
+    found = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(PRIVATE_PREFIXES) and (name in HOMES or Path(value) not in private)
+    }
     for name in LOCATIONS & found.keys():
         places = found.pop(name).split(os.pathsep)
-        outside = [each for each in places if not _is_inside(each, spec.checkout)]
-        if outside:
+        if outside := [each for each in places if not _is_inside(Path(each), private)]:
             found[name] = os.pathsep.join(outside)
     return {"PATH": os.defpath} | found | copy.variables | {"PWD": str(copy.path)}
 
 
-def _is_inside(place: str, checkout: Path) -> bool:
-    path = Path(place)
-    return path.is_absolute() and any(p.is_relative_to(checkout) for p in (path, path.resolve()))
+def _is_inside(path: Path, folders: Sequence[Path]) -> bool:
+    forms = (path, path.resolve()) if path.is_absolute() else ()
+    return any(form.is_relative_to(folder) for form in forms for folder in folders)
 
 
 @contextmanager

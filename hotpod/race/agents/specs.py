@@ -7,7 +7,8 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotpod.race.agents.presets import HELPER_PACKAGES, PRESETS, Preset, require_sandbox
+from hotpod.race.agents.presets import HELPER_PACKAGES, PRESETS, Preset
+from hotpod.race.agents.sandbox import require_sandbox
 from launchpad.errors import MachineFault, WrongUsage
 from launchpad.git.repo import Repo
 

@@ -95,6 +95,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("branch", models.CharField(blank=True, max_length=40)),
+                (
+                    "tree",
+                    models.CharField(
+                        blank=True, help_text="The files on that branch.", max_length=40
+                    ),
+                ),
                 ("seconds", models.FloatField(null=True)),
                 ("tokens", models.PositiveBigIntegerField(null=True)),
                 ("cost_usd", models.FloatField(null=True)),

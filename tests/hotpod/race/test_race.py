@@ -4,7 +4,9 @@ import os
 import shlex
 import shutil
 import signal
+import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -149,16 +151,43 @@ def test_ctrl_c_while_the_copies_are_made_counts_against_no_agent(checkout, tmp_
     assert checkout.run("races", "standings", "--json")["agents"] == []
 
 
-@pytest.mark.parametrize(
-    ("moment", "code", "told"),
-    [("Running the gate on each", 130, "branches race-1-*"), ("on the others", 0, "races pick")],
-)
-def test_ctrl_c_after_the_agents_says_what_is_left(checkout, moment, code, told):
-    with checkout.start("race", TASK, RIGHT, SQUARE) as process:
-        next(line for line in process.stderr if moment in line)
-        os.killpg(process.pid, signal.SIGINT)
-        assert told in "".join(process.communicate())
-    assert process.returncode == code
+def test_a_race_goes_on_after_ctrl_c_at_each_stage_of_the_scoring(checkout, tmp_path):
+    (hidden := tmp_path / "test_secret.py").write_text(unit_test("secret", "sums.double(3) == 6"))
+
+    def interrupted(args, moment, code, is_due=lambda: True):
+        with checkout.start(*args) as process:
+            next(line for line in process.stderr if moment in line)
+            while not is_due():
+                time.sleep(0.02)
+            os.killpg(process.pid, signal.SIGINT)
+            said = "".join(process.communicate())
+        assert (process.returncode, "`hotpod races resume 1`" in said) == (code, True), said
+        return said
+
+    def is_revealed():
+        with closing(sqlite3.connect(checkout.data / "hotpod.sqlite3")) as database:
+            return database.execute("select max(reveal_record_id) from rounds_entry").fetchone()[0]
+
+    race, gating = ["race", TASK, RIGHT, SQUARE, f"--hidden={hidden}"], "Running the gate on each"
+    assert "branches race-1-*" in interrupted(race, gating, 130)
+    assert "races resume 1" in checkout.run("races", "pick", "A", code=1)
+    interrupted(["races", "resume"], gating, 130, is_revealed)
+    assert "races pick" in interrupted(["races", "resume"], "on the others", 0)
+
+    entries = by_agent(checkout.run("races", "resume", "--json"))
+    found = [(e["result"], e["hidden"]["passed"], len(e["cross_tests"])) for e in entries.values()]
+    assert found == [("pass", 1, 2), ("pass", 0, 2)]
+    picked = checkout.run("races", "pick", entries["right"]["label"], "--json")
+    verify_evidence(Path(picked["evidence"]))
+
+
+def test_files_that_cannot_be_committed_are_kept(checkout):
+    (checkout.path / ".git/refs/heads/race-1-a.lock").touch()
+    (entry,) = checkout.run("race", TASK, RIGHT, "--json")["entries"]
+    kept = Path(entry["logs"], "files")
+    assert (entry["result"], entry["branch"]) == ("crashed", None)
+    assert f"could not be committed, and are in {kept}. git update-ref failed" in entry["detail"]
+    assert "return 2 * n" in (kept / "sums.py").read_text()
 
 
 def test_a_data_folder_around_the_checkout_hides_no_uncommitted_work(checkout):
@@ -174,6 +203,7 @@ def test_ctrl_c_stops_the_agents_and_keeps_what_was_finished(checkout, tmp_path)
         next(line for line in process.stderr if "finished, on branch" in line)
         while not (pid.exists() and pid.read_text()):
             time.sleep(0.05)
+        assert checkout.run("races", "resume", "--json", code=1)["code"] == "race_running"
         os.killpg(process.pid, signal.SIGINT)
         process.communicate()
     with pytest.raises(ProcessLookupError):

@@ -34,9 +34,11 @@ class Entrant:
     def gate(self, tree):
         return "done" in self.changes(tree), f"The gate saw {sorted(self.changes(tree))}."
 
-    def run(self, agent, task="The task.", timeout=60):
+    def run(self, agent, task="The task.", timeout=60, private=()):
         spec = parse_agent(agent, self.checkout)
-        return run_agent(spec, task, self.copy, self.logs, timeout=timeout, stop=self.stop)
+        return run_agent(
+            spec, task, self.copy, self.logs, timeout=timeout, stop=self.stop, private=private
+        )
 
     def does(self, command):
         """Run a shell command as the agent, require that it succeeds, and return its output."""

@@ -64,7 +64,7 @@ def test_a_preset_gets_its_model_the_task_and_the_instructions(enter, programs, 
     entrant.run(f"{name}:a/b=c", "Double-it.")
     assert "--model=a/b=c" in entrant.log
     assert entrant.log.index("Double-it.") < entrant.log.index("`hotpod-gate`")
-    for unsafe in ("yolo", "danger", "bypass"):
+    for unsafe in ("yolo", "danger", "bypass", "skip-trust"):
         assert unsafe not in entrant.log
 
 
@@ -84,6 +84,22 @@ def test_an_agent_confined_from_outside_writes_only_to_its_copy(enter, programs,
     entrant.run(name)
     assert entrant.log.count("Read-only file system") == 3
     assert "The gate saw ['done']." in entrant.log
+
+
+@pytest.mark.parametrize("name", ["aider", "gemini"])
+def test_an_agent_confined_from_outside_reads_no_hidden_test_checkout_or_rival(
+    enter, programs, checkout, tmp_path, monkeypatch, name
+):
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
+    entrant, rival = enter(), enter()
+    files = [tmp_path / "test_hidden.py", checkout / "notes", rival.copy.path / "answer"]
+    for file in files:
+        file.write_text("not for it\n")
+    (tmp_path / "other").write_text("the rest of the home\n")
+    programs(name, f"cat {' '.join(map(str, files))} ~/other sums.py 2>/dev/null")
+    entrant.run(name, private=[files[0], tmp_path])
+    assert entrant.log == "the rest of the home\none\n"
 
 
 def test_gemini_changes_only_a_copy_of_its_settings(enter, programs, tmp_path):

@@ -90,6 +90,8 @@ def test_the_environment_has_the_users_keys_and_no_way_to_the_checkout(
         monkeypatch.setenv(name, f"{checkout}/.venv", prepend=":" if "PATH" in name else None)
     for name in ("GIT_DIR", "HOTPOD_SECRET", "LAUNCHPAD_KEY", "DJANGO_X"):
         monkeypatch.setenv(name, "private-value")
+    monkeypatch.setenv("GITHUB_WORKSPACE", f"{checkout}/")
+    monkeypatch.setenv("DIRENV_DIR", f"-{checkout}")
     monkeypatch.setenv("MODEL_KEY", "wanted")
     said = entrant.does("env | grep -v ^PYTEST_CURRENT_TEST")
     assert "MODEL_KEY=wanted\n" in said
