@@ -67,7 +67,7 @@ def restore(
             f"{file} is damaged, or is not a backup: {error}",
             remedy="No row was restored. Use a file that `hotpod backup` wrote.",
         ) from None
-    load_site(data)
+    load_site(data, upgrade=True)
     print(f"Restored the site of {manifest.made_at}. Its data is in {settings.DATA_DIR}")
     if manifest.private:
         print("It is private. Set HOTPOD_PRIVATE=true for any process with another data folder.")

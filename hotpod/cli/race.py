@@ -109,7 +109,7 @@ def load_races(data: Path | None, *, as_json: bool) -> None:
     wants_json.set(as_json)
     for ending in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)
-    load_site(prepare_folder(data), may_be_new=True)
+    load_site(prepare_folder(data), upgrade=True)
     progress.log.addHandler(logging.StreamHandler())
     progress.log.propagate = False
 

@@ -36,7 +36,7 @@ def serve(
     """The first start prints the admin's sign-in link."""
     listener = _listen(host, port)
     os.environ["HOTPOD_URL"] = _public_url(url, listener)
-    load_site(data, may_be_new=True)
+    load_site(data, upgrade=True)
     from accounts.admission import site_is_private
     from accounts.models import Account
     from hotpod.config.store_check import require_own_store

@@ -35,22 +35,37 @@ def load_django(data: Path | None) -> None:
         ) from None
 
 
-def load_site(data: Path | None, *, may_be_new: bool = False) -> None:
-    """Load Django, migrate the database, and check that it belongs to this signing key."""
+def load_site(data: Path | None, *, upgrade: bool = False) -> None:
+    """Load Django, and check that the database is of this version and this signing key.
+
+    A new site is set up. One that exists is changed only with `upgrade`, so that an operator can
+    look at it before taking a backup.
+    """
     load_django(data)
     from ledger.identity import establish_identity
     from rounds.rules_versions import current_rules
 
-    _migrate()
-    if establish_identity() and not may_be_new:
+    _migrate(upgrade=upgrade)
+    is_new = establish_identity()
+    if is_new and not upgrade:
         print(f"This made a new site, with its data in {settings.DATA_DIR}", file=sys.stderr)
-    current_rules()
+    if is_new or upgrade:
+        current_rules()
 
 
-def _migrate() -> None:
+def _migrate(*, upgrade: bool) -> None:
+    from ledger.identity import site_exists
+
     # A site and its worker are often started together.
     with (settings.DATA_DIR / "migrate.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0)
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if site_exists() and not upgrade:
+            raise MachineFault(
+                "upgrade_needed",
+                "The site's database is of an earlier version of Hotpod, and was left as it is.",
+                remedy="Run `hotpod backup FILE`, and then `hotpod serve`, which upgrades it.",
+            )
+        call_command("migrate", interactive=False, verbosity=0)
