@@ -16,6 +16,7 @@ from ledger.admin_log import admin_log
 from rounds.models import Pod
 from tests.support.api import Caller
 from tests.support.github.state import app_key
+from tests.support.world import every_row
 
 
 def sign_in(github, person, browser=None, **form):
@@ -35,6 +36,14 @@ def test_an_account_is_its_numeric_id_and_follows_a_renamed_login(github, client
     assert (sign_in(github, person).pk, first.username) == (first.pk, "example-old")
     assert Account.objects.get(pk=first.pk).username == "example-new"
     assert sign_in(github, github.person("Example-Old")).pk != first.pk
+
+
+def test_two_profiles_may_show_one_address_and_neither_is_stored(github):
+    people = [github.person(login) for login in ("first", "second")]
+    for person in people:
+        person.public_email = "shared@example.com"
+    assert [sign_in(github, each).username for each in people * 2] == ["first", "second"] * 2
+    assert "shared@example.com" not in str(every_row())
 
 
 def test_a_login_gives_no_claim_on_an_account_of_that_name(world, github):

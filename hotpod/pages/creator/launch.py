@@ -53,7 +53,7 @@ def launch_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid() and draft and request.POST.get("replaces") != saved:
         form.add_error(None, UNSEEN_DRAFT)
     if form.is_valid():
-        [field] = form.fields
+        field = next(iter(form.fields))
         with as_form_error(form, field):
             source, file = form.read(account)
             if not unfinished or unfinished["source"].value() != source:
