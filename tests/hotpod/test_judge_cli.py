@@ -135,4 +135,7 @@ def test_a_folder_serves_one_judge(cli, world, game, judge):
     game.play_to_judging()
     assert cli(judge, "judge", "fetch", "quiz").code == 0
     assert cli(other, "judge", "fetch", "quiz", "--json").json["code"] == "folder_in_use"
-    assert cli(other, "judge", "decline", "quiz", "--json").json == {"seat": "declined"}
+    assert cli(other, "judge", "decline", "quiz", "--json").json == {
+        "seat": "declined",
+        "signed": True,
+    }
