@@ -8,7 +8,7 @@ from rounds.models import Round
 class Race(models.Model):
     repository = models.TextField(help_text="The path of the checkout's git folder.")
     number = models.PositiveIntegerField(help_text="Among the races on that repository.")
-    round = models.OneToOneField(Round, models.PROTECT, related_name="+")
+    round = models.OneToOneField(Round, models.PROTECT, related_name="race")
     head = models.CharField(max_length=40, help_text="The commit that the agents started from.")
     is_scored = models.BooleanField(default=False, help_text="Not if it was cut short.")
 

@@ -43,7 +43,7 @@ class Migration(migrations.Migration):
                     "round",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
+                        related_name="race",
                         to="rounds.round",
                     ),
                 ),

@@ -127,6 +127,12 @@ def test_the_page_compares_blind_and_takes_the_pick_after_a_model_failed(checkou
         assert all(each in text for each in ("return 2 * n", "return n * n", "Cross-tests"))
         assert "square" not in page.content()
         assert_accessible(page)
+        page.goto(page.url.removesuffix("/race") + "/m/1/compare")
+        page.get_by_role("link", name="Cross-tests").click()
+        counts = page.get_by_label("Table of cross-tests").locator(".badge")
+        counts.first.wait_for()
+        assert sorted(counts.all_inner_texts()) == ["0 of 1", "1 of 1", "1 of 1", "1 of 1"]
+        assert "square" not in page.content()
         button.click()
         page.get_by_text("The pick is final.").wait_for()
         assert checkout.run("races", "show", "--json")["state"] == "awaits the pick"
