@@ -13,9 +13,9 @@ def host():
 
 
 @pytest.fixture(scope="module")
-def tab(chromium):  # noqa: F811
+def tab(browser):
     """Shared, since opening one costs more than most of these tests."""
-    return chromium.new_page()
+    return browser.new_page()
 
 
 def watched(page, host):
@@ -42,9 +42,9 @@ def viewer(tab, host):
 
 
 @pytest.fixture
-def timed_viewer(chromium, host):  # noqa: F811
+def timed_viewer(browser, host):
     """Its clock stands still until the test moves it."""
-    with chromium.new_page() as page:
+    with browser.new_page() as page:
         for viewer in watched(page, host):
             viewer.freeze_time()
             yield viewer

@@ -1,6 +1,7 @@
 """Time, keys, markers and links."""
 
 from tests.launchpad.cogolf.matches import long_match, match, seat, short_match
+from tests.support.browser import needs_chromium
 
 
 def test_it_plays_by_itself_pauses_and_changes_speed(timed_viewer):
@@ -42,7 +43,8 @@ def test_every_kind_of_beat_moves_then_comes_to_rest(timed_viewer):
     assert viewer.picture() == at_rest
 
 
-def test_with_reduced_motion_each_beat_is_one_picture(timed_viewer):
+def test_with_reduced_motion_each_beat_is_one_picture(timed_viewer, browser):
+    needs_chromium(browser, "emulate reduced motion")
     timed_viewer.page.emulate_media(reduced_motion="reduce")
     viewer = timed_viewer.open(short_match(), beat=None)
     first = viewer.picture()
@@ -104,7 +106,8 @@ def test_the_killer_is_found_by_its_place_though_names_repeat(viewer):
     assert viewer.beat == 14
 
 
-def test_a_link_leads_to_its_beat(viewer):
+def test_a_link_leads_to_its_beat(viewer, browser):
+    needs_chromium(browser, "grant the clipboard")
     page = viewer.open(short_match()).press("Shift+ArrowRight", "s").page
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.click("#link")

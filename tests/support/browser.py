@@ -67,8 +67,18 @@ def firefox(playwright):
 
 @pytest.fixture(scope="module")
 def browser(request, playwright):
-    """Chromium, or each browser in turn for a test that is marked `in_firefox_too`."""
-    return request.getfixturevalue(getattr(request, "param", "chromium"))
+    """Each browser in turn for a test that is marked `in_firefox_too`, and otherwise Chromium.
+
+    `HOTPOD_TEST_BROWSER=firefox` runs the unmarked tests in Firefox instead.
+    """
+    usual = os.environ.get("HOTPOD_TEST_BROWSER", "chromium")
+    return request.getfixturevalue(getattr(request, "param", usual))
+
+
+def needs_chromium(browser, for_what):
+    """Skip, in a run with HOTPOD_TEST_BROWSER=firefox, a test that BiDi cannot drive."""
+    if browser.browser_type.name != "chromium":
+        pytest.skip(f"Playwright cannot {for_what} in Firefox")
 
 
 class Visitors:

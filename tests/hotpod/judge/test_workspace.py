@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from judging.models import Assessment
-from tests.support.browser import assert_accessible, in_firefox_too
+from tests.support.browser import assert_accessible, in_firefox_too, needs_chromium
 
 SEAT = "/p/quiz/m/1/judge"
 MARKUP = "<img src=x onerror=alert(1)> & </textarea></script>"
@@ -151,6 +151,7 @@ def test_a_judges_own_order_stays_though_the_points_agreed_with_it(browse, judge
     expect(page.locator("#order-note")).to_contain_text("They follow your points")
 
 
+@in_firefox_too
 def test_a_second_tab_overwrites_nothing_and_loses_nothing(browse, game, judge):
     browse.expect_status(409)
     first, second = (browse(SEAT, account=judge.account) for _ in range(2))
@@ -174,6 +175,7 @@ def test_a_second_tab_overwrites_nothing_and_loses_nothing(browse, game, judge):
 
 
 def test_a_save_whose_answer_is_lost_is_no_conflict(browse, game, judge):
+    needs_chromium(browse.browser, "pass on a request's body")
     page = browse(SEAT, account=judge.account)
     page.on("dialog", lambda dialog: dialog.accept())
     browse.expect_status(502)
@@ -195,6 +197,7 @@ def test_a_save_whose_answer_is_lost_is_no_conflict(browse, game, judge):
         assert first["works"] == f"Written later. {reloads}"
 
 
+@in_firefox_too
 def test_send_finalises_only_the_ballot_that_review_showed(browse, game, judge):
     whole = {"scores": [5, 5], "works": "Yes.", "nothing_to_fix": True}
     ballot = {"ranking": [{"label": label, **whole} for label in "AB"]}
