@@ -90,5 +90,5 @@ def _reruns(entries: list[Entry], seats: list[int]) -> dict[tuple[int, object], 
     for rerun in public.filter(seat__in=seats) | public.filter(seat=None):
         cells[rerun.entry_id, rerun.seat_id or rerun.source].append(rerun)
     for rerun in public.filter(ballots__seat__in=seats).annotate(relying=F("ballots__seat")):
-        cells[rerun.entry_id, rerun.relying].append(rerun)
+        cells[rerun.entry_id, vars(rerun)["relying"]].append(rerun)
     return cells
