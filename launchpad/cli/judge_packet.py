@@ -73,7 +73,6 @@ def write_packet(folder: PacketFolder, base: Repo, packet: Packet) -> None:
     brief += write_into_packet(folder, packet)
     (folder.path / "brief.md").write_text("\n".join(brief), encoding="utf-8")
     folder.write_replays(packet)
-    folder.write_blank_ballot(packet)
 
 
 def read_first_lines(folder: PacketFolder, packet: Packet) -> list[str]:
@@ -122,6 +121,7 @@ def fetch(
     packet_folder, packet = open_packet(pod, round, folder)
     with packet_folder.base_repo() as base:
         write_packet(packet_folder, base, packet)
+    packet_folder.write_blank_ballot(packet)
     labels = [entry.label for entry in packet.entries]
     show(
         {"folder": str(packet_folder.path.resolve()), "labels": labels},

@@ -51,19 +51,19 @@ def rerun(
             "ran": ran,
             "hidden": {e.label: e.hidden.as_json() for e in packet.entries if e.hidden},
         },
-        *(f"{label}: {outcome}" for label, outcome in outcomes.items()),
+        *(f"{e.label}: {e.outcome}" + ", by the site's re-run" * e.relied for e in packet.entries),
         f"Score them at {packet_folder.workspace_url}",
         f"Or read {packet_folder.path / 'brief.md'}, fill in {BALLOT} beside it, "
         "and run `launchpad judge send` there.",
     )
-    return 2 if any(e.outcome == Outcome.NO_RUN and not e.withheld for e in packet.entries) else 0
+    return 2 if any(_lacks_a_run(e) and not e.withheld for e in packet.entries) else 0
 
 
 def rerun_what_is_left(
     folder: PacketFolder, packet: Packet, jobs: int, repeated: Sequence[PacketEntry] = ()
 ) -> tuple[Packet, list[str]]:
     """Re-run the remaining entries. Return the updated packet, and the labels that were run."""
-    left = [e for e in packet.entries if e.outcome in (None, Outcome.NO_RUN) or e in repeated]
+    left = [entry for entry in packet.entries if _lacks_a_run(entry) or entry in repeated]
     with folder.base_repo() as base:
         write_packet(folder, base, packet)
         if left:
@@ -71,6 +71,10 @@ def rerun_what_is_left(
             _run_and_send(folder, base, left, jobs)
         run_hidden_on_packet(folder, packet, base, jobs=jobs, repeated=repeated, report=tell)
     return folder.packet(), [entry.label for entry in left]
+
+
+def _lacks_a_run(entry: PacketEntry) -> bool:
+    return entry.relied or entry.outcome in (None, Outcome.NO_RUN)
 
 
 def _run_and_send(folder: PacketFolder, base: Repo, entries: list[PacketEntry], jobs: int) -> None:

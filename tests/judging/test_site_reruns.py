@@ -1,12 +1,13 @@
 """Pods whose judges may rely on the site's re-runs. The site's runs are real, in the sandbox."""
 
 import io
+import json
 
 import pytest
 from django.test import Client
 
 from judging import site_reruns
-from judging.models import Rerun
+from judging.models import Ballot, Rerun
 from launchpad.protocol.requests import RerunForm
 from launchpad.verify import verify_evidence
 from launchpad.verify.report import Disproved
@@ -149,6 +150,25 @@ def test_a_withheld_entry_holds_no_ballot_back_and_is_not_named(world):
     withheld.delete()
     world.run_clock()
     assert outcomes(game, judge)["beta"] == ("pass", True)
+
+
+@pytest.mark.slow
+@rule("4.29")
+def test_in_a_terminal_a_judge_relies_on_the_site_until_it_reruns(world, cli, tmp_path):
+    world.start_house_engine()
+    game, (relying, running) = world.launch(reruns="site"), world.judges(2)
+    game.play_to_judging(world.alpha)
+    assert outcomes(game, running) == {"alpha": ("pass", True)}
+    assert cli(running, "judge", "rerun", "quiz", "1", "--dir", tmp_path / "own").code == 0
+    assert outcomes(game, running) == {"alpha": ("pass", False)}
+
+    packet = ("quiz", "1", "--dir", tmp_path / "relying")
+    cli(relying, "judge", "fetch", *packet)
+    ballot = game.ballot(relying, reruns=False, alpha=[5, 5])
+    (tmp_path / "relying" / "ballot.json").write_text(json.dumps(ballot))
+    sent = cli(relying, "judge", "send", *packet)
+    assert sent.code == 0, sent.err
+    assert Ballot.objects.get().relied_on.count() == 1
 
 
 @pytest.mark.slow

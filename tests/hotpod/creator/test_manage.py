@@ -207,6 +207,20 @@ def test_a_running_pods_words_can_be_corrected_and_its_terms_cannot(world, game,
     assert [record["terms"] for record in game.records("pod.edited")] == [pod.frozen_terms]
 
 
+@pytest.mark.slow
+@pytest.mark.rule("4.28")
+def test_the_form_offers_the_sites_reruns_until_the_terms_freeze(world, client):
+    game, at = world.launch(brief_hours=1), "/p/quiz/manage"
+    client.force_login(world.creator.account)
+    words = {"action": "edit", "title": "Quiz", "pitch": "A quiz.", "runner": "local"}
+    terms = {"payout": "top3-60-25-15", "pick": "judges", "brief_hours": 1, "site_reruns": "on"}
+    assert client.post(at, words | terms).status_code == 302
+    world.jump(hours=1)
+    assert client.post(at, words | {"title": "Renamed"}).status_code == 302
+    assert (game.round.pod.title, game.round.pod.frozen_terms["site_reruns"]) == ("Renamed", True)
+    assert "need only a browser" in client.get("/p/quiz").text
+
+
 def test_a_form_that_no_longer_applies_keeps_its_text(world, game, client):
     client.force_login(world.creator.account)
     game.seal(world.alpha)

@@ -55,3 +55,11 @@ def test_a_check_of_ones_own_is_not_overwritten(launchpad, tmp_path):
 def test_with_no_engine_it_offers_the_local_runner(launchpad, pod):
     ended = launchpad("pod", "init", pod({"test_sums.py": ""}).repo.path)
     assert (ended.code, "--runner local" in ended.err) == (2, True)
+
+
+@pytest.mark.slow
+def test_it_offers_the_sites_reruns(launchpad, tmp_path):
+    launchpad("pod", "init", tmp_path / "new", "--reruns", "site", env=IDENTITY)
+    assert (
+        launchpad("pod", "check", tmp_path / "new", "--no-run", "--json").json["reruns"] == "site"
+    )

@@ -1,4 +1,4 @@
-"""The front matter's `entrants` and `judges`."""
+"""The front matter's `entrants`, `judges` and `reruns`."""
 
 from datetime import UTC, datetime
 
@@ -54,3 +54,11 @@ def test_a_doubtful_list_is_a_problem(front_matter, problem):
 def test_a_judge_that_may_enter_gets_a_note():
     [note] = read(entrants="ada, bob", judges="bob").notes
     assert "`entrants` has bob" in note.message
+
+
+@pytest.mark.rule("4.28")
+def test_who_reruns():
+    written = [None, "judges", "site", '"Site" # a browser is enough']
+    assert [read(reruns=each).pod.site_reruns for each in written] == [False, False, True, True]
+    [problem] = read(reruns="yes").problems
+    assert "does not say who re-runs" in str(problem)
