@@ -10,12 +10,7 @@ from django.http import HttpRequest
 
 from hotpod.pages.paging import page_of
 from hotpod.pages.plot import Plot, Scale
-from hotpod.presenters.entries import (
-    assessment_view,
-    entry_view,
-    listed_assessments,
-    listed_entries,
-)
+from hotpod.presenters.entries import assessment_view, entry_view, listed_entries
 from judging.models import Assessment, Ballot, Rerun, Source
 from launchpad.protocol.rounds import AssessmentView, EntryView
 from ledger.store import withheld_subjects
@@ -75,10 +70,10 @@ def results_of(request: HttpRequest, round: Round, entries: list[Entry]) -> Resu
 
 
 def _feedback(entries: list[Entry], ballots: list[Ballot]) -> dict[int, list[AssessmentView]]:
-    assessments = listed_assessments().filter(entry__in=entries, ballot__in=ballots)
+    assessments = Assessment.objects.public().filter(entry__in=entries, ballot__in=ballots)
     withheld, by_entry = withheld_subjects(), defaultdict(list)
     judge, by_id = "ballot__seat__agent", {entry.pk: entry for entry in entries}
-    for assessment in assessments.order_by(f"{judge}__name"):
+    for assessment in assessments.select_related(judge).order_by(f"{judge}__name"):
         entry = by_id[assessment.entry_id]
         by_entry[entry.pk].append(assessment_view(assessment, entry, withheld))
     return by_entry

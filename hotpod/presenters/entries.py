@@ -115,7 +115,9 @@ def _labels(entry: Entry) -> list[str]:
 
 
 def entry_detail(entry: Entry) -> EntryDetail:
-    assessments = listed_assessments().filter(entry=entry)
+    assessments = (
+        Assessment.objects.public().filter(entry=entry).select_related("ballot__seat__agent")
+    )
     reruns = entry.reruns.public().select_related("seat__agent", "seat__ballot")
     relying = Ballot.objects.public().select_related("seat__agent")
     reruns = reruns.prefetch_related(Prefetch("ballots", relying, to_attr="public_ballots"))
@@ -128,13 +130,6 @@ def entry_detail(entry: Entry) -> EntryDetail:
         reruns=[rerun_view(each, withheld, vars(each)["public_ballots"]) for each in reruns],
         hidden_runs=[hidden_run_view(run, unnamed) for run in hidden_runs],
     )
-
-
-def listed_assessments() -> QuerySet[Assessment]:
-    """Return the public assessments, ready for `assessment_view`."""
-    relied = Rerun.objects.filter(ballots=OuterRef("ballot"), entry=OuterRef("entry"))
-    public = Assessment.objects.public().select_related("ballot__seat__agent")
-    return public.annotate(relied=Exists(relied))
 
 
 def assessment_view(assessment: Assessment, entry: Entry, withheld: set[str]) -> AssessmentView:

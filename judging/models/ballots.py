@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef
 
 from judging.models.reruns import Rerun
 from judging.models.seats import Seat
@@ -42,7 +43,9 @@ class Ballot(models.Model):
 
 class AssessmentQuerySet(models.QuerySet["Assessment"]):
     def public(self) -> Self:
-        return self.filter(ballot__in=Ballot.objects.public())
+        """Return those that anyone may see. `relied` is set where the site's re-run was used."""
+        used = Rerun.objects.filter(ballots=OuterRef("ballot"), entry=OuterRef("entry"))
+        return self.filter(ballot__in=Ballot.objects.public()).annotate(relied=Exists(used))
 
     def with_model_output(self) -> Self:
         """Return the public assessments that have a model's output and are not withheld."""
