@@ -26,6 +26,7 @@ SIGNING_KEY = env.HOTPOD_SIGNING_KEY or stored_secret(DATA_DIR / "signing.key")
 URL_FILE = DATA_DIR / "url"
 _served_at = URL_FILE.read_text() if URL_FILE.exists() else "http://127.0.0.1:8000"
 SITE_URL: str = (env.HOTPOD_URL or _served_at).rstrip("/")
+PREVIEW_DOMAIN: str = env.HOTPOD_PREVIEW_DOMAIN
 
 # Read these through accounts.admission.site_is_private().
 PRIVATE: bool = env.HOTPOD_PRIVATE
@@ -107,6 +108,7 @@ LOGIN_URL = "/sign-in"
 INSTALLED_APPS = [
     "hotpod",
     "hotpod.mail",
+    "hotpod.previews",
     "hotpod.race",
     "points",
     "judging",
@@ -132,6 +134,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "hotpod.web.previews.serve_previews",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "hotpod.web.middleware.log_requests",
     "csp.middleware.CSPMiddleware",

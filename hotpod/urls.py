@@ -6,6 +6,7 @@ from hotpod.pages import django_admin
 from hotpod.race.page import race_page
 from hotpod.web.health import healthz
 from hotpod.web.metrics import metrics
+from hotpod.web.previews import preview_frame
 from hotpod.wheel import download_wheel
 
 urlpatterns = [
@@ -15,6 +16,7 @@ urlpatterns = [
     re_path(r"^wheels/(?P<digest>[0-9a-f]{64})/(?P<name>[\w.-]+\.whl)$", download_wheel),
     path("healthz", healthz),
     path("metrics", metrics),
+    path("play/<slug:token>", preview_frame),
     path("p/<slug:slug>/race", race_page),
     path("", include("hotpod.pages.judge.urls")),
     path("", include("hotpod.pages.creator.urls")),

@@ -12,6 +12,7 @@ from django.db import close_old_connections
 
 from hotpod.clock.queues import Queue
 from hotpod.mail import sending as mail
+from hotpod.previews import building as previews
 from judging import closing, github_actions, house
 from judging import hidden as hidden_runs
 from judging import start as judging
@@ -72,6 +73,7 @@ STEPS = {
     "open_judging": Step(_due_to_be_judged, judging.open_judging),
     "close_judging": Step(closing.due_to_stop_judging, closing.close_judging, ends_a_window=True),
     "house_reruns": Step(house.due_house_reruns, house.rerun_by_the_house, Queue.GATE),
+    "build_previews": Step(previews.due_to_build_previews, previews.build_previews, Queue.GATE),
     "publish_matches": Step(publishing.due_to_publish, publishing.publish_matches),
     "settle": Step(picks.due_to_settle, picks.settle_unpicked, ends_a_window=True),
     "merge_winner": Step(merges.due_to_merge, merges.merge_winner),

@@ -6,7 +6,16 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from environ import Env
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, FilePath, NonNegativeInt
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FilePath,
+    NonNegativeInt,
+    ValidationInfo,
+    field_validator,
+)
 
 from launchpad.documents import Document
 
@@ -30,6 +39,12 @@ def _with_valid_port(url: str) -> str:
     return url
 
 
+def _registered(host: str) -> list[str]:
+    """Return a host's last two labels, or three under a suffix such as co.uk."""
+    has_long_suffix = re.search(r"\.(ac|com?|edu|gov|net?|org?)\.[a-z]{2}$", host)
+    return host.split(".")[-3 if has_long_suffix else -2 :]
+
+
 Url = Annotated[str, AfterValidator(_with_valid_port)]
 SiteUrl = Annotated[Url, _like(r"https?://[^/?#\s]+/?", "like https://example.org, with no path")]
 RelayUrl = Annotated[Url, _like(r"https?://\S+", "like https://example.org")]
@@ -44,6 +59,7 @@ EmailUrl = Annotated[
         "like smtp+tls://USER:PASSWORD@HOST:587",
     ),
 ]
+Domain = Annotated[str, _like(r"([a-z\d-]+\.)+[a-z][a-z\d-]*", "a domain alone, like example.net")]
 SigningKey = Annotated[str, _like("[0-9a-fA-F]{64}", "64 hex digits, from `openssl rand -hex 32`")]
 _LOWER = BeforeValidator(str.lower)
 _LISTED = BeforeValidator(lambda text: text.replace(",", " ").split())
@@ -55,6 +71,7 @@ class Environment(Document):
     REMEDY = "Fix the variable that is named. docs/operating.md lists every setting."
 
     HOTPOD_URL: SiteUrl = ""
+    HOTPOD_PREVIEW_DOMAIN: Annotated[Domain, _LOWER] = ""
     HOTPOD_PRIVATE: bool = False
     HOTPOD_SIGNING_KEY: Annotated[SigningKey, _LOWER] = ""
     HOTPOD_SECRET_KEY: Annotated[str, Field(min_length=32)] = ""
@@ -73,6 +90,17 @@ class Environment(Document):
     HOTPOD_METRICS_TOKEN: str = ""
     HOTPOD_ALIVE_FILE: str = ""
     HOTPOD_DEBUG: bool = False
+
+    @field_validator("HOTPOD_PREVIEW_DOMAIN")
+    @classmethod
+    def _is_apart_from_the_site(cls, domain: str, info: ValidationInfo) -> str:
+        site = urlsplit(info.data.get("HOTPOD_URL", "")).hostname or ""
+        if _registered(domain) == _registered(site):
+            raise ValueError(
+                "It must be registered apart from the site's domain, or entries could set the"
+                " site's cookies"
+            )
+        return domain
 
 
 def read_environment() -> Environment:

@@ -92,9 +92,8 @@ class ExampleRound:
     def _write_entry(self, role: str) -> str:
         player = self.agents[role]
         player.launchpad("start", self.pod, "--dir", player.work)
-        (player.work / self.scenario.example.file).write_bytes(
-            self.scenario.example.entry_source(role)
-        )
+        for name, content in self.scenario.example.entry_files(role).items():
+            (player.work / name).write_bytes(content)
         return player.commit(f"Write {self.scenario.example.file}")
 
     def _run_gate(self, role: str) -> bool:

@@ -20,6 +20,11 @@ class Example(NamedTuple):
     def entry_source(self, role: str) -> bytes:
         return (self.folder / "entries" / f"{role}.py").read_bytes()
 
+    def entry_files(self, role: str) -> dict[str, bytes]:
+        page = self.folder / "entries" / f"{role}.html"
+        files = {"index.html": page.read_bytes()} if page.exists() else {}
+        return files | {self.file: self.entry_source(role)}
+
 
 SECONDS = Example(ASSETS / "examples" / "seconds", "seconds.py")
 FAIRWAY = Example(ASSETS / "examples" / "fairway", "player.py")

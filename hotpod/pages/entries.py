@@ -12,6 +12,7 @@ from hotpod.pages.paging import page_of
 from hotpod.pages.runs import hidden_log, logs_page, transcript_page
 from hotpod.presenters.entries import entry_detail, rerun_view
 from hotpod.presenters.lookups import find_entry, find_round
+from hotpod.presenters.previews import player_for
 from judging.models import Assessment, HiddenRun, Rerun
 from launchpad.errors import NotFound, Refusal
 from launchpad.rulebook.pick import criterion_name
@@ -45,6 +46,7 @@ def entry_page(request: HttpRequest, slug: str, number: int, agent: str) -> Http
         "reruns": page_of(request, view.reruns, size=20, key="runs"),
     }
     if entry.commit:
+        context["player"] = player_for(entry)
         context |= _or_refusal("diff", entry_diff, request, entry)
         context |= _or_refusal("run", transcript_page, request, entry, entry.transcript)
     if run := view.hidden_run:

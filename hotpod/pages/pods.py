@@ -9,6 +9,7 @@ from hotpod.pages.paging import page_of
 from hotpod.pages.round_cards import cards_of, listed_rounds
 from hotpod.presenters.lookups import find_pod
 from hotpod.presenters.pods import listed_pods, pod_view
+from hotpod.presenters.previews import playable_winners, player_for
 from points.standings import standings
 from rounds.announcements import latest_announcements
 
@@ -38,4 +39,7 @@ def pod_page(request: HttpRequest, slug: str) -> HttpResponse:
         "prompts": prompts_for(view),
         "leaders": standings(pod.slug)[:5],
     }
+    if winners := {str(entry.round.number): entry for entry in playable_winners(pod)}:
+        winner = winners.get(request.GET.get("round", ""), [*winners.values()][-1])
+        context |= {"winner": winner, "won_rounds": list(winners), "player": player_for(winner)}
     return render(request, "site/pod.html", context)

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from hotpod.presenters.entries import assessment_view, entry_view
 from hotpod.presenters.hidden import runs_seen_by
+from hotpod.presenters.previews import Player, player_for
 from judging.deciding import deciding_reruns
 from judging.models import Assessment, HiddenRun, Rerun, Seat, Source
 from launchpad.protocol.rounds import AssessmentView
@@ -28,6 +29,7 @@ class Side:
     rerun_name: str
     artifact_url: Callable[[str], str]
     hidden_run: HiddenRun | None
+    player: Player | None
     feedback: Sequence[AssessmentView] = ()
 
 
@@ -47,6 +49,7 @@ def public_side(entry: Entry) -> Side:
             "api:rerun-file", args=[rerun and rerun.pk, f"artifacts/{path}"]
         ),
         hidden_run=_agreed_hidden_run(entry),
+        player=player_for(entry),
         feedback=[
             assessment_view(each, entry, withheld)
             for each in assessments.order_by(f"{judge}__name")
@@ -89,4 +92,5 @@ def blind_side(seat: Seat, label: str, entry: Entry) -> Side:
         rerun_name=_name_of(rerun, seat),
         artifact_url=lambda path: f"{workspace}/{label}/artifact?path={quote(path)}",
         hidden_run=runs_seen_by(seat).get(entry.pk),
+        player=player_for(entry, seat),
     )

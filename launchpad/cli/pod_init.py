@@ -22,6 +22,7 @@ from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
 from launchpad.podfile import POD_FILE, require_pod_file
 from launchpad.starters.adopting import adopt
+from launchpad.starters.bundlers import recognise_preview
 from launchpad.starters.new_pod import INITIALS_TESTS, NODE, PYTHON, adopted_pod_file
 from launchpad.starters.required import Required
 from launchpad.starters.rounds import checks_in, model_for, round_files
@@ -99,7 +100,8 @@ def init(
     pod_file = folder / POD_FILE  # A pod that was described on its site has none.
     if round and pod_file.is_file():
         runner = runner or require_pod_file(pod_file.read_bytes(), datetime.now(UTC))[0].runner
-    plans = _plans(Project(worktree, worktree.resolve("HEAD")), language, test or [], model)
+    project = Project(worktree, worktree.resolve("HEAD"))
+    plans = _plans(project, language, test or [], model)
     with suggesting_local():
         wanted = runner or (None if round else fitting_image(plans[0]))
         runner = wanted and pin_runner(wanted, worktree.path)
@@ -109,7 +111,8 @@ def init(
     required, files = round_files(checks, round or 1, adoption)
     files |= adoption.locks
     if not round:
-        files = {POD_FILE: adopted_pod_file(_title(folder), runner, reruns)} | files
+        preview = recognise_preview(project)
+        files = {POD_FILE: adopted_pod_file(_title(folder), runner, preview, reruns)} | files
     changed = _write(folder, files)
     brief = f"in {POD_FILE}" if pod_file.is_file() else "on the site"
     flag = f" --runner {runner}" if runner and not pod_file.is_file() else ""

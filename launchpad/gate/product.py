@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from launchpad.errors import Invalid, Refusal, WrongUsage
 from launchpad.gate.checks import read_checks, rounds_with_checks
@@ -18,7 +19,7 @@ from launchpad.gate.runners import Runner, local_sandbox_fault
 from launchpad.gate.sandbox import STDERR, STDOUT, Sandbox
 from launchpad.gate.staging import Stage
 from launchpad.gate.suite.spec import Suite
-from launchpad.gate.supervisor import AS_ENTRY, READY, STARTED, did_not_start, supervised
+from launchpad.gate.supervisor import AS_ENTRY, READY, STARTED, Delivery, did_not_start, supervised
 from launchpad.gate.transcript import LOCAL
 from launchpad.gate.watchdog import Watchdog
 from launchpad.git.repo import Repo
@@ -26,15 +27,33 @@ from launchpad.limits import KIB
 from launchpad.text import printable
 
 ENVIRONMENT = {"NO_COLOR": "1", "TERM": "dumb", "PYTHONUNBUFFERED": "1"}
+# As an adopted suite finds the entry.
 OWN_PROGRAMS = (
     "PATH=/work/node_modules/.bin:/work/.python-packages/bin:$PATH;"
-    ' PYTHONPATH=$PYTHONPATH:/work/src; exec "$@"'  # As an adopted suite finds the entry.
+    " PYTHONPATH=$PYTHONPATH:/work/src; "
 )
 
 
-def as_product(command: list[str], script: str = OWN_PROGRAMS) -> list[str]:
+class Product(NamedTuple):
+    runner: Runner
+    deliveries: list[Delivery]
+    prelude: str  # The shell lines that put a command in its environment.
+
+
+def stage_product(repo: Repo, base: str, commit: str, runner: Runner, folder: Path) -> Product:
+    """Prepare an entry's own files, with the dependencies that its checks would have."""
+    if runner.name == LOCAL and (fault := local_sandbox_fault()):
+        raise fault
+    if suite := _latest_suite(repo, base):
+        setup = set_up(repo, base, commit, runner, suite, folder)
+        tree = setup.sides.as_committed(setup.sides.entry)
+        return Product(setup.runner, setup.deliveries(tree), setup.prelude)
+    return Product(runner, Stage(repo, base, commit, runner, folder).deliveries(), OWN_PROGRAMS)
+
+
+def as_product(command: list[str], prelude: str = OWN_PROGRAMS) -> list[str]:
     """Return the supervisor's arguments to run `command` as the entry, on our streams."""
-    return ["attach", AS_ENTRY, "/bin/sh", "-c", script, "product", *command]
+    return ["attach", AS_ENTRY, "/bin/sh", "-c", f'{prelude}exec "$@"', "product", *command]
 
 
 def run_product(
@@ -50,25 +69,13 @@ def run_product(
     """Returns the command's exit code. `on_listening` gets a URL once `port` accepts callers."""
     if not command or not (port is None or 0 < port < 2**16):
         raise WrongUsage("wrong_usage", "Give a command to run. A port is from 1 to 65535.")
-    if runner.name == LOCAL and (fault := local_sandbox_fault()):
-        raise fault
     runner.require(command[0])
     environment = ENVIRONMENT | ({"PORT": str(port)} if port else {})
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="launchpad-gate-")))
         base, commit = repo.resolve(base), repo.resolve(commit)
-        if suite := _latest_suite(repo, base):
-            setup = set_up(repo, base, commit, runner, suite, folder)
-            runner, files = (
-                setup.runner,
-                setup.deliveries(setup.sides.as_committed(setup.sides.entry)),
-            )
-            args = as_product(command, f'{setup.prelude}exec "$@"')
-        else:
-            args, files = (
-                as_product(command),
-                Stage(repo, base, commit, runner, folder).deliveries(),
-            )
+        runner, files, prelude = stage_product(repo, base, commit, runner, folder)
+        args = as_product(command, prelude)
         sandbox = stack.enter_context(supervised(runner, args, environment, files, typed=_typed()))
         watchdog = stack.enter_context(Watchdog(sandbox))
         output = _once_started(runner, sandbox)

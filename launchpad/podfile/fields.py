@@ -30,10 +30,13 @@ def unquoted(value: str) -> str:
 
 
 class Fields:
-    def __init__(self, known: Sequence[str], findings: Findings) -> None:
+    def __init__(
+        self, known: Sequence[str], findings: Findings, repeatable: Sequence[str] = ()
+    ) -> None:
         self._known = known
         self._findings = findings
         self._values: dict[str, str] = {}
+        self._repeated: dict[str, list[tuple[int, str]]] = {key: [] for key in repeatable}
         self.lines: dict[str, int] = {}
 
     def add(self, line: int, key: str, value: str) -> None:
@@ -43,6 +46,8 @@ class Fields:
             self._findings.problem(
                 line, f"Unknown key {quoted(key)}. {suggestion(key, self._known)}"
             )
+        elif key in self._repeated:
+            self._repeated[key].append((line, value))
         elif key in self.lines:
             self._findings.problem(line, f"`{key}` is already given on line {self.lines[key]}.")
         else:
@@ -60,12 +65,25 @@ class Fields:
         if key not in self._values:
             return default
         value = self._values[key]
-        value = unquoted(value if free_text else re.split(r"\s#", value)[0].strip())
-        if not value:
-            self._findings.problem(self.lines[key], f"`{key}` has no value.")
+        value = value if free_text else re.split(r"\s#", value)[0].strip()
+        return self._parsed(self.lines[key], key, value, parse)
+
+    def read_all(self, key: str, parse: Callable[[str], _Value], *, most: int) -> list[_Value]:
+        """Return the good values of a repeatable key, which are free text."""
+        given = self._repeated[key]
+        if len(given) > most:
+            self._findings.problem(given[most][0], f"`{key}` is given more than {most} times.")
+        values = (self._parsed(line, key, value, parse) for line, value in given[:most])
+        return [value for value in values if value is not None]
+
+    def _parsed(
+        self, line: int, key: str, value: str, parse: Callable[[str], _Value]
+    ) -> _Value | None:
+        if not (value := unquoted(value)):
+            self._findings.problem(line, f"`{key}` has no value.")
             return None
         try:
             return parse(value)
         except ValueError as error:
-            self._findings.problem(self.lines[key], f"{quoted(f'{key}: {value}')} {error}")
+            self._findings.problem(line, f"{quoted(f'{key}: {value}')} {error}")
             return None

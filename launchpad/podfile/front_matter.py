@@ -10,6 +10,7 @@ from launchpad.podfile.fields import Fields, split_field
 from launchpad.podfile.findings import Findings, quoted
 from launchpad.podfile.lines import Line, from_first_text
 from launchpad.podfile.payouts import parse_payout
+from launchpad.podfile.preview import PREVIEW_KEYS, PreviewTerms, read_preview
 from launchpad.podfile.sections import heading_of
 from launchpad.rulebook import terms
 from launchpad.rulebook.terms import PickRule
@@ -26,6 +27,7 @@ _KEYS = (
     "entrants",
     "judges",
     "reruns",
+    *PREVIEW_KEYS,
 )
 # Editors with smart punctuation turn three hyphens into a dash.
 _RULE = re.compile(r"-{3,}|[\u2013\u2014]-?")
@@ -44,6 +46,7 @@ class Settings:
     entrants: tuple[str, ...] | None
     judges: tuple[str, ...] | None
     site_reruns: bool
+    preview: PreviewTerms
     orchestrated_on_line: int | None
 
 
@@ -52,7 +55,7 @@ def read_front_matter(
 ) -> tuple[Settings, list[Line]]:
     """Return the settings, and the lines that follow them."""
     lines = from_first_text(lines)
-    fields = Fields(_KEYS, findings)
+    fields = Fields(_KEYS, findings, repeatable=["example"])
     if _RULE.fullmatch(lines[0].text.strip()):
         body = _collect(lines, fields, findings)
         if "title" not in fields.lines:
@@ -110,6 +113,7 @@ def _settings(fields: Fields, now: datetime, findings: Findings) -> Settings:
         entrants=entrants,
         judges=judges,
         site_reruns=bool(fields.read("reruns", values.parse_reruns)),
+        preview=read_preview(fields),
         orchestrated_on_line=fields.lines["mode"] if is_orchestrated else None,
     )
 

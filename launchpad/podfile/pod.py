@@ -1,8 +1,9 @@
 """What a valid pod file says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
+from launchpad.podfile.preview import PreviewTerms
 from launchpad.rulebook.terms import PickRule, Windows
 
 
@@ -34,3 +35,5 @@ class PodFile:
     entrants: tuple[str, ...] | None = None  # None admits anyone.
     judges: tuple[str, ...] | None = None  # An empty one means no judges.
     site_reruns: bool = False  # Judges may rely on the site's re-runs.
+    # The site reads it from each round's base, so a launch form that lacks it changes nothing.
+    preview: PreviewTerms = field(default=PreviewTerms(), compare=False)

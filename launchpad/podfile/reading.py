@@ -142,6 +142,7 @@ def _pod(settings: Settings, pitch: str, rounds: list[RoundDraft]) -> PodFile:
         rounds=tuple(RoundBrief(**vars(round)) for round in rounds),
         entrants=settings.entrants,
         judges=settings.judges,
+        preview=settings.preview,
         site_reruns=settings.site_reruns,
     )
 

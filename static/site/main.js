@@ -1,3 +1,4 @@
 import "./copy.js";
 import "./live.js";
+import "./player.js";
 import "./times.js";

@@ -28,6 +28,7 @@ GOOD = {
         ("HOTPOD_SIGNING_KEY", "z" * 64, "64 hex digits"),
         ("HOTPOD_SECRET_KEY", "hunter2", "32 characters"),
         ("HOTPOD_URL", "hotpod.example.org", "https://"),
+        ("HOTPOD_PREVIEW_DOMAIN", "https://play.test", "domain alone"),
         ("DATABASE_URL", "mysql://hotpod:hunter2@db/hotpod", "postgres://"),
         ("DATABASE_URL", "postgres://hotpod:hunter2@db", "/NAME"),
         ("DATABASE_URL", "postgres://hotpod:hunter2/x@db/hotpod", "percent-encoded"),
@@ -49,6 +50,14 @@ def test_a_bad_setting_is_named_and_not_shown(monkeypatch, name, value, hint):
     assert hint in said
     assert value not in said
     assert "hunter2" not in said
+
+
+@pytest.mark.parametrize("suffix", ["org", "co.uk"])
+def test_previews_cannot_share_the_sites_registered_domain(suffix):
+    site = {"HOTPOD_URL": f"https://hotpod.example.{suffix}"}
+    assert Environment.checked("Settings", **site, HOTPOD_PREVIEW_DOMAIN=f"other.{suffix}")
+    with pytest.raises(Problem, match="registered apart"):
+        Environment.checked("Settings", **site, HOTPOD_PREVIEW_DOMAIN=f"play.example.{suffix}")
 
 
 def test_windows_line_ends_and_blank_settings_change_nothing(monkeypatch, tmp_path):

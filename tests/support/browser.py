@@ -39,8 +39,10 @@ def playwright():
 @pytest.fixture(scope="module")
 def chromium(playwright):
     program = _program("Chromium", ["chromium", "chromium-browser", "google-chrome"])
-    only_loopback = "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+    only_loopback = "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1"
     flags = ["--disable-gpu", "--disable-quic", f"--host-resolver-rules={only_loopback}"]
+    # In place of Playwright's list, which takes from frames the storage that users' browsers give.
+    flags.append("--disable-features=MediaRouter,OptimizationHints,PaintHolding,Translate")
     return playwright.chromium.launch(executable_path=program, args=flags)
 
 
@@ -60,6 +62,7 @@ def firefox(playwright):
         executable_path=_program("Firefox", ["firefox-esr", "firefox"]),
         firefox_user_prefs={
             "network.dns.disabled": True,
+            "fission.webContentIsolationStrategy": 0,  # Or no key would reach another site's frame.
             "dom.ipc.processPrelaunch.enabled": False,
         },
     )

@@ -164,6 +164,11 @@ def _feedback(request: HttpRequest, sides: list[Side], extras: Context) -> Conte
 
 
 VIEWS = {
+    "play": View(
+        "Play",
+        lambda *_: {},
+        lambda sides, _: any(s.player and (s.player.frame_url or s.player.outputs) for s in sides),
+    ),
     "changes": View("Changes", _changes),
     "between": View("One to the other", _between, lambda sides, _: len(sides) == 2),
     "tests": View("Tests", _tests),

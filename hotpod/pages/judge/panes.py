@@ -25,6 +25,7 @@ from hotpod.pages.read_first import lines_to_read_first
 from hotpod.pages.runs import LOG_CHARACTERS, hidden_log, logs_page, transcript_page
 from hotpod.presenters.hidden import hidden_run_view, runs_seen_by
 from hotpod.presenters.packets import labelled_league
+from hotpod.presenters.previews import player_for
 from hotpod.presenters.rounds import round_view
 from judging.labels import entry_labelled
 from judging.models import Seat
@@ -43,6 +44,10 @@ def _changes(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
     with public_checkout(entry) as repo:
         diff = diff_page(request, repo, seat.round.base, entry.commit)
         return {"diff": diff} | ({} if diff.has_previous() else lines_to_read_first(repo, entry))
+
+
+def _play(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
+    return {"player": player_for(entry, seat)}
 
 
 def _files(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
@@ -110,6 +115,7 @@ def _brief(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
 
 PANES = {
     "changes": _changes,
+    "play": _play,
     "files": _files,
     "file": _file,
     "tests": _tests,

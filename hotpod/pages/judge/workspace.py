@@ -16,6 +16,7 @@ from hotpod.acts.seats import seats_lost_by
 from hotpod.pages.judge.seat import seated, workspace_url
 from hotpod.pages.paging import page_of
 from hotpod.presenters.agents import seat_history
+from hotpod.presenters.previews import has_previews
 from judging.deciding import outcomes_for
 from judging.drafts import draft_of, save_draft
 from judging.labels import labelled_entries
@@ -66,7 +67,7 @@ def seat_page(request: HttpRequest, seat: Seat) -> HttpResponse:
         context |= {"site_failed": site_failed, "site_runs": Switches.current().house_engine}
         context |= {"arrived": arrived, "outcomes": page_of(request, outcomes, size=100)}
         return render(request, "judge/reruns.html", context)
-    context |= {"state": state, "scale": range(1, 11)}
+    context |= {"state": state, "scale": range(1, 11), "has_previews": has_previews(seat.round)}
     return render(request, "judge/workspace.html", context)
 
 
