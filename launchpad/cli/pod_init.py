@@ -237,6 +237,6 @@ def _workflow(folder: Path, runner: str | None, is_new: bool) -> dict[str, str]:
 
 def _commit(worktree: Worktree) -> bool:
     """Make the first commit, and return whether that worked. It fails if git has no user."""
-    worktree.run("init", "--quiet", "--initial-branch=main")
+    worktree.run("init", "--quiet", "--object-format=sha1", "--initial-branch=main")
     worktree.run("add", "--all")
     return worktree.attempt("commit", "--quiet", "--message", "Start the pod").returncode == 0
