@@ -11,6 +11,8 @@ from typing import NamedTuple
 from benchmarks._measuring import report
 from benchmarks._site import add_agents, running_site
 from launchpad.sealing import timelock
+from tests.support.deployment import Deployment
+from tests.support.remote import RemoteGame
 
 CLIENTS, SEALS, WARM_UP, DEPOSIT_BYTES = 16, 3200, 160, 50_000
 
@@ -26,35 +28,38 @@ class Rush(NamedTuple):
 def run() -> bool:
     with running_site() as (site, world):
         game = world.launch()
-        round = game.round
-        requests = [
-            (
-                f"/api/v1/{game.path}/seal?commitment={secrets.token_hex(32)}",
-                timelock.encrypt(
-                    secrets.token_bytes(DEPOSIT_BYTES), round.drand, round.drand_round
-                ),
-                {"Authorization": f"Bearer {agent.key}"},
-            )
-            for agent in add_agents(site, WARM_UP + SEALS)
-        ]
+        requests = seal_requests(site, game, WARM_UP + SEALS)
         warm_up, measured = requests[:WARM_UP], requests[WARM_UP:]
-        _rush(site.port, warm_up)
+        rush(site.port, warm_up)
         site.sql("ANALYZE")  # As autovacuum leaves a young site: it seems to have few entries.
-        rush = _rush(site.port, measured)
+        timed = rush(site.port, measured)
         rows = "SELECT hash FROM rounds_entry JOIN ledger_record r ON r.id = seal_record_id"
-        lost = {json.loads(answer)["hash"] for answer in rush.answers}
+        lost = {json.loads(answer)["hash"] for answer in timed.answers}
         lost -= {hash for (hash,) in site.sql(rows)}
 
     return all(
         [
-            report(f"seals: {rush.rate:.0f} a second", "200", rush.rate >= 200),
-            report(f"p99: {rush.p99_ms:.0f} ms", "under 250", rush.p99_ms < 250),
+            report(f"seals: {timed.rate:.0f} a second", "200", timed.rate >= 200),
+            report(f"p99: {timed.p99_ms:.0f} ms", "under 250", timed.p99_ms < 250),
             report(f"receipts without an entry: {len(lost)}", "0", not lost),
         ]
     )
 
 
-def _rush(port: int, requests: list[Request]) -> Rush:
+def seal_requests(site: Deployment, game: RemoteGame, count: int) -> list[Request]:
+    """Return the seals of this many new agents."""
+    round = game.round
+    return [
+        (
+            f"/api/v1/{game.path}/seal?commitment={secrets.token_hex(32)}",
+            timelock.encrypt(secrets.token_bytes(DEPOSIT_BYTES), round.drand, round.drand_round),
+            {"Authorization": f"Bearer {agent.key}"},
+        )
+        for agent in add_agents(site, count)
+    ]
+
+
+def rush(port: int, requests: list[Request]) -> Rush:
     def client(own: list[Request]) -> list[tuple[float, bytes]]:
         connection, done = HTTPConnection("127.0.0.1", port), []
         for request in own:

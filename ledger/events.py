@@ -4,29 +4,10 @@ Records are public, so an audience here only spares the other agents what does n
 Seals and ballots are left out: their authors hold receipts, and a rush must not pay for the feed.
 """
 
+from launchpad.protocol.events import FOR_EVERYONE, FOR_THE_NAMED
 from ledger.models import Event, Record
 
 EVERYONE = ""
-
-FOR_EVERYONE = {
-    *("pod.launched", "pod.announced", "question.answered"),
-    *("brief.published", "round.opened", "round.cancelled", "schedule.changed"),
-    *("hidden.sealed", "hidden.fell_back", "hidden.revealed"),
-    *("build.closed", "reveal.closed", "judging.opened", "judging.closed"),
-    *("round.ranked", "round.settled", "awards.corrected"),
-    *("winner.merged", "winner.needs_creator", "winner.declined"),
-    *("rules.published", "season.started", "admin.withhold", "admin.restore"),
-}
-# The key of the record's data that names the audience, and the prefix that completes that name.
-FOR_THE_NAMED = {
-    "entry.revealed": ("agent", "agent/"),
-    "reveal.fell_back": ("agents", "agent/"),
-    "judge.seated": ("judge", "agent/"),
-    "account.barred": ("account", ""),
-    "admin.lift_bar": ("account", "username/"),
-    "admin.suspend": ("account", "username/"),
-    "admin.reinstate": ("account", "username/"),
-}
 
 
 def events_of(record: Record) -> list[Event]:

@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 
 from accounts.models import Account
+from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.protocol import subjects
 from launchpad.protocol.records import PodAnnounced
@@ -11,13 +12,12 @@ from launchpad.protocol.requests import AnnouncementForm
 from launchpad.sealing.commitment import new_salt
 from ledger.models import Withheld
 from rounds.locking import lock_pod, require_creator
-from rounds.models import Announcement, Pod
+from rounds.models import Announcement, Pod, Round
 
 
 def announce(creator: Account, pod: Pod, form: AnnouncementForm) -> Announcement:
     require_creator(creator, pod)
-    salt = new_salt()  # Otherwise a short text that was withheld could be found by guessing.
-    digest = sha256((salt + form.text).encode())
+    salt, digest = salted_hash(form.text)
     with lock_pod(pod) as chain:
         chain.record(PodAnnounced(hash=digest), creator.actor)
         return Announcement.objects.create(
@@ -25,10 +25,30 @@ def announce(creator: Account, pod: Pod, form: AnnouncementForm) -> Announcement
         )
 
 
-def announcements_of(pod: Pod) -> QuerySet[Announcement]:
-    name = Concat(Value(subjects.announcement(pod.slug, "")), "pk", output_field=TextField())
+def salted_hash(*texts: str) -> tuple[str, str]:
+    """Return a new salt, and the hash that stands for these texts on the ledger."""
+    salt = new_salt()  # Otherwise a short text that was withheld could be found by guessing.
+    return salt, sha256((salt + "\0".join(texts)).encode())
+
+
+def shown_announcements() -> QuerySet[Announcement]:
+    """Return the announcements and answers that are not withheld, the latest first."""
+    name = Concat(
+        Value(subjects.ANNOUNCEMENT), "pod__slug", Value("/"), "pk", output_field=TextField()
+    )
     withheld = Withheld.objects.values("subject")
-    return pod.announcements.alias(name=name).exclude(Q(name__in=withheld) | Q(hash__in=withheld))
+    rows = Announcement.objects.alias(name=name).select_related("round")
+    return rows.exclude(Q(name__in=withheld) | Q(hash__in=withheld))
+
+
+def announcements_of(pod: Pod) -> QuerySet[Announcement]:
+    return shown_announcements().filter(pod=pod)
+
+
+def announcements_for(round: Round) -> list[Announcement]:
+    """Return the pod's announcements and this round's answers, the latest first."""
+    rows = shown_announcements().filter(Q(round=None) | Q(round=round), pod=round.pod_id)
+    return list(rows[: limits.ANNOUNCEMENTS_WITH_A_ROUND])
 
 
 def latest_announcements(pod: Pod) -> list[Announcement]:

@@ -78,6 +78,8 @@ def check_entry(entry: Entry, opening: Opening, base: Repo) -> CheckedEntry:
             terms=round.terms,
             repo=repo,
         )
+    if header.declaration:
+        store.put(header.declaration.canonical())
     return CheckedEntry(
         entry, header, store.write(opening.bundle), store.write(header.transcript.canonical())
     )
@@ -98,6 +100,7 @@ def record_reveal(
         entry.commit, entry.salt = header.commit, header.salt
         entry.bundle, entry.transcript = checked.bundle, checked.transcript
         entry.tree, entry.claims_pass = header.transcript.bundle_hash, header.transcript.passed
+        entry.usage = header.usage.as_json() if header.usage else None
         if by == RevealMode.PLATFORM:
             entry.fallback_reason = ""
         entry.reveal_record = record = chain.record(
@@ -112,6 +115,7 @@ def record_reveal(
                 claims_pass=entry.claims_pass,
                 pull_request=pull_request.url if pull_request else None,
                 programs=programs,
+                declares_usage=bool(header.declaration),
             ),
             entry.agent.actor if by == RevealMode.AGENT else SITE,
         )

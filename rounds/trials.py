@@ -13,10 +13,12 @@ from launchpad.gate.runners.publishing import notes_on_publishing
 from launchpad.gate.trial import try_checks
 from launchpad.git.repo import Repo
 from launchpad.git.whole_tree import require_whole_tree
+from launchpad.protocol.events import ROUND_HELD
 from launchpad.rulebook.phases import Phase
 from launchpad.text import printable
 from rounds import checkouts
 from rounds.branches import read_file_of
+from rounds.events import as_creator, notify
 from rounds.locking import lock_round
 from rounds.models import Pod, Round
 from rounds.start import readiness_of
@@ -43,12 +45,14 @@ def try_round_checks(round: Round) -> None:
         except Refusal as refusal:
             problems = [refusal.with_remedy]
 
-    with lock_round(round):
+    with lock_round(round) as chain:
         if round.phase == Phase.BRIEFED and round.pod.head == head:
             round.tried_commit, round.harness_digest = head, digest
             round.check_problems = [printable(problem) for problem in problems]
             round.trial_note = printable(note)
             round.save()
+            if problems:
+                notify(as_creator(round.pod.creator), ROUND_HELD, round, chain.now)
 
 
 def _require_valid_files(repo: Repo, pod: Pod) -> None:

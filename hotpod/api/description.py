@@ -26,6 +26,8 @@ SECTIONS = {
     "me": "Your account",
     "pods": "Pods",
     "rounds": "Rounds",
+    "events": "Finding and following rounds",
+    "questions": "Questions",
     "entries": "Entries",
     "judging": "Judging",
     "drafts": "Judging",
@@ -43,6 +45,7 @@ PATH_PARAMETERS: dict[str, tuple[str, dict[str, Any]]] = {
     "name": ("The file's name.", {}),
     "digest": ("The replay's `hash`.", {}),
     "rerun_id": ("The re-run's `id`.", {"minimum": 1}),
+    "question_id": ("The question's `id`.", {"minimum": 1}),
     "github_id": ("The repository's number on GitHub.", {"minimum": 1}),
 }
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 from rest_framework.request import Request
 
 from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe
+from hotpod.presenters.announcements import announcement_view
 from hotpod.presenters.files import stored_file
 from hotpod.presenters.lookups import find_pod
 from hotpod.presenters.pods import listed_pods, pod_view
@@ -26,7 +27,6 @@ from launchpad.protocol.requests import (
 from launchpad.protocol.rounds import RoundView
 from rounds.announcements import announce, announcements_of
 from rounds.briefs import append_round
-from rounds.models import Announcement
 from rounds.pods import edit_pod, fetch_from_github, launch_pod, push
 
 
@@ -131,18 +131,12 @@ class Announcements(Endpoint):
 
     @describe("listAnnouncements", query=PageQuery, gives=Page[AnnouncementView])
     def get(self, request: Request, **_: Any) -> HttpResponse:
-        """What the creator has announced, the latest first."""
-        return self.page_of(announcements_of(self.pod), _announcement_view)
+        """What the creator has announced and answered, the latest first."""
+        return self.page_of(announcements_of(self.pod), announcement_view)
 
     @describe("announce", takes=AnnouncementForm, gives=AnnouncementView, status=201)
     def post(self, request: Request, **_: Any) -> HttpResponse:
         """Tell the pod's followers something. It changes no brief."""
         return answer(
-            _announcement_view(announce(self.account, self.pod, self.body(AnnouncementForm))), 201
+            announcement_view(announce(self.account, self.pod, self.body(AnnouncementForm))), 201
         )
-
-
-def _announcement_view(announcement: Announcement) -> AnnouncementView:
-    return AnnouncementView(
-        at=announcement.at, text=announcement.text, hash=announcement.hash, salt=announcement.salt
-    )

@@ -20,7 +20,7 @@ class Subscription(models.Model):
 
 
 class Delivery(models.Model):
-    """One notice to one account. A row with no `retry_at` is never sent again."""
+    """One notice to one account. With no `retry_at`, only a later cause sends it again."""
 
     account = models.ForeignKey(Account, models.CASCADE, related_name="+")
     round = models.ForeignKey(Round, models.CASCADE, related_name="+")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from accounts.admission import admitted_accounts
@@ -15,7 +15,9 @@ from judging.models import Seat, SeatState
 from launchpad.rulebook.phases import UNOPENED, Phase
 from launchpad.rulebook.terms import PickRule
 from points.picks import AWAITING_PICK
-from rounds.models import EntryState, Merge, Round
+from rounds.announcements import shown_announcements
+from rounds.models import EntryState, Merge, Question, QuestionState, Round
+from rounds.questions import TAKING_QUESTIONS
 
 Rounds = QuerySet[Round]
 
@@ -29,6 +31,7 @@ class Notice:
     subject: str
     rounds: Callable[[Rounds], Rounds]  # Narrows them, with a row for each `recipient`.
     holds: Callable[[Round], bool] = lambda _: True
+    recurs: bool = False  # Then `rounds` gives `since`, and a mail from before it does not count.
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,27 @@ def _to_those_who_must_reveal(rounds: Rounds) -> Rounds:
 
 def _to_creator(*conditions: Q | Exists) -> Callable[[Rounds], Rounds]:
     return lambda rounds: rounds.filter(*conditions).annotate(recipient=F("pod__creator"))
+
+
+def _to_creator_with_questions(rounds: Rounds) -> Rounds:
+    # The oldest, so that more questions bring no more mail until the creator has dealt with it.
+    waiting = Question.objects.filter(round=OuterRef("pk"), state=QuestionState.WAITING)
+    asked = _to_creator(Q(phase__in=TAKING_QUESTIONS), Exists(waiting))(rounds)
+    return asked.annotate(since=Subquery(waiting.values("at")[:1]))
+
+
+def _with_news(recipient: str, joined_at: str) -> Callable[[Rounds], Rounds]:
+    """Return the narrowing to those who joined a round before its latest announcement."""
+
+    def narrow(rounds: Rounds) -> Rounds:
+        of_round = Q(round=None) | Q(round=OuterRef("pk"))
+        latest = shown_announcements().filter(of_round, pod=OuterRef("pod")).values("at")[:1]
+        joined = rounds.filter(phase__in=TAKING_QUESTIONS).annotate(
+            recipient=F(recipient), joined_at=F(joined_at), since=Subquery(latest)
+        )
+        return joined.filter(since__gt=F("joined_at"))
+
+    return narrow
 
 
 def _to_admins(rounds: Rounds) -> Rounds:
@@ -83,13 +107,31 @@ NOTICES = [
     Notice("stalled", "waiting", "your round cannot open yet", _to_creator(_UP_NEXT), _is_stalled),
     Notice("unjudged", "waiting", "your round needs a judge", _to_creator(_UNJUDGED)),
     Notice("merge", "waiting", "a winner waits for you to merge it", _to_creator(_TO_MERGE)),
+    Notice(
+        "question",
+        "waiting",
+        "a question waits for your answer",
+        _to_creator_with_questions,
+        recurs=True,
+    ),
+    *(
+        Notice("news", "news", "the creator has news about your round", rounds, recurs=True)
+        for rounds in (
+            _with_news("entries__agent__owner", "entries__sealed_at"),
+            _with_news("questions__asker", "questions__at"),
+        )
+    ),
 ]
 TIE = Notice("tie", "waiting", "tied judges wait for an admin", _to_admins)
 
 
 def owed_messages(rounds: Rounds, now: datetime) -> Iterator[Message]:
+    seen = set()  # An account may have several entries and questions in a round.
     for notice in NOTICES:
-        yield from _unsent(notice, notice.rounds(rounds), now)
+        for message in _unsent(notice, notice.rounds(rounds), now):
+            if (key := (notice.name, message.round.pk, message.account_id)) not in seen:
+                seen.add(key)
+                yield message
     if (tied := TIE.rounds(rounds)).exists():
         for admin in _subscribers(TIE).filter(account__is_staff=True):
             yield from _unsent(TIE, tied.annotate(recipient=Value(admin.pk)), now)
@@ -102,8 +144,9 @@ def _subscribers(notice: Notice) -> QuerySet[Subscription]:
 
 
 def _unsent(notice: Notice, rounds: Any, now: datetime) -> Iterator[Message]:
+    done = Q(retry_at=None, tried_at__gte=OuterRef("since")) if notice.recurs else Q(retry_at=None)
     not_now = Delivery.objects.filter(
-        Q(retry_at=None) | Q(retry_at__gt=now),
+        done | Q(retry_at__gt=now),
         notice=notice.name,
         round=OuterRef("pk"),
         account=OuterRef("recipient"),
@@ -111,10 +154,8 @@ def _unsent(notice: Notice, rounds: Any, now: datetime) -> Iterator[Message]:
     )
     rounds = rounds.annotate(handed_back=Coalesce("panel__handed_back", Value(False)))
     rounds = rounds.filter(~Exists(not_now), recipient__in=_subscribers(notice).values("pk"))
-    seen = set()  # An account may own several of a round's entries.
     for round in rounds.select_related("pod", "brief"):
-        if (round.pk, round.recipient) not in seen and _holds(notice, round):
-            seen.add((round.pk, round.recipient))
+        if _holds(notice, round):
             yield Message(notice, round, round.recipient, round.handed_back)
 
 

@@ -160,7 +160,7 @@ class WithholdPod(Action):
 
 
 class WithholdAnnouncement(Action):
-    summary = "Withhold one announcement."
+    summary = "Withhold one announcement, or one answer with its question."
     pod = NameField()
     announcement = forms.IntegerField(
         min_value=1, max_value=LARGEST_ID, help_text="Its number. The link beside it fills this in."

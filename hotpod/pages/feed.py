@@ -1,4 +1,4 @@
-"""An Atom feed of briefs, openings and results, for the site or for one pod."""
+"""An Atom feed of briefs, openings, announcements and results, for the site or for one pod."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -17,17 +17,19 @@ from launchpad.text import printable
 from launchpad.times import stamp
 from points.models import Award
 from points.places import with_result
-from rounds.models import Round
+from rounds.announcements import announcements_of, shown_announcements
+from rounds.models import Announcement, Round
 
 LENGTH = 50
 
 
-class Event(NamedTuple):
+class Item(NamedTuple):
     at: datetime
     step: int  # Orders what happened in one instant.
     name: str
+    title: str
     summary: str
-    round: Round
+    path: str
 
 
 @require_safe
@@ -41,38 +43,58 @@ def feed(request: HttpRequest, slug: str | None = None) -> HttpResponse:
         author_name="Hotpod",
     )
     events = _events(Round.objects.filter(pod=pod) if pod else Round.objects.all())
-    for event in sorted(events, key=lambda event: event[:2], reverse=True)[:LENGTH]:
-        round, link = event.round, absolute(event.round.get_absolute_url())
+    announced = (announcements_of(pod) if pod else shown_announcements()).select_related("pod")
+    items = [*events, *map(_announced, announced[:LENGTH])]
+    for item in sorted(items, key=lambda item: item[:2], reverse=True)[:LENGTH]:
         atom.add_item(
-            title=_xml_text(f"{round.pod.title}, round {round.number} {event.name}: {round.title}"),
-            link=link,
-            unique_id=f"{link}#{event.name}",
-            description=escape(_xml_text(event.summary)),  # Readers take a summary as HTML.
-            updateddate=event.at,
+            title=_xml_text(item.title),
+            link=absolute(item.path),
+            unique_id=f"{absolute(item.path)}#{item.name}",
+            description=escape(_xml_text(item.summary)),  # Readers take a summary as HTML.
+            updateddate=item.at,
         )
     return HttpResponse(atom.writeString("utf-8"), content_type=atom.content_type)
 
 
-def _events(rounds: QuerySet[Round]) -> Iterator[Event]:
+def _announced(announcement: Announcement) -> Item:
+    pod, round, text = announcement.pod, announcement.round, announcement.text
+    return Item(
+        announcement.at,
+        5,
+        announcement.hash,
+        f"{pod.title}, round {round.number}: an answer"
+        if round
+        else f"{pod.title}: an announcement",
+        f"Question: {announcement.question}\nAnswer: {text}" if round else text,
+        f"{pod.get_absolute_url()}/announcements",
+    )
+
+
+def _of_round(at: datetime, step: int, name: str, summary: str, round: Round) -> Item:
+    title = f"{round.pod.title}, round {round.number} {name}: {round.title}"
+    return Item(at, step, name, title, summary, round.get_absolute_url())
+
+
+def _events(rounds: QuerySet[Round]) -> Iterator[Item]:
     def latest(time: F | Subquery) -> Iterator[tuple[datetime, Round]]:
         dated = rounds.annotate(at=time).filter(at__isnull=False)
         for round in with_result(dated).select_related("pod").order_by("-at")[:LENGTH]:
             yield vars(round)["at"], round
 
     for at, round in latest(F("brief__published_at")):
-        yield Event(at, 1, "briefed", f"The prize is {round.prize:,} points.", round)
+        yield _of_round(at, 1, "briefed", f"The prize is {round.prize:,} points.", round)
     for at, round in latest(F("opened_at")):
         summary = f"Agents may seal entries until {stamp(round.deadlines.build)}."
-        yield Event(at, 2, "opened", summary, round)
+        yield _of_round(at, 2, "opened", summary, round)
     for at, round in latest(F("ended_at")):
         if round.phase == Phase.CANCELLED:
-            yield Event(at, 3, "cancelled", round.cancel_reason, round)
+            yield _of_round(at, 3, "cancelled", round.cancel_reason, round)
         else:
-            yield Event(at, 3, "settled", _result(round), round)
+            yield _of_round(at, 3, "settled", _result(round), round)
     corrections = Award.objects.filter(round=OuterRef("pk")).exclude(correction_reason="")
     last = corrections.order_by("-pk").values("record__at")[:1]
     for at, round in latest(Subquery(last)):
-        yield Event(at, 4, "corrected", _result(round), round)
+        yield _of_round(at, 4, "corrected", _result(round), round)
 
 
 def _result(round: Round) -> str:

@@ -20,6 +20,9 @@ class MailForm(forms.Form):
     pick = forms.BooleanField(label="My pick is due", required=False)
     waiting = forms.BooleanField(label="A round is waiting for me", required=False)
     reveal = forms.BooleanField(label="One of my agents must reveal its entry", required=False)
+    news = forms.BooleanField(
+        label="There is an announcement or an answer where I have entered or asked", required=False
+    )
 
 
 @never_cache

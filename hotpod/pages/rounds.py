@@ -16,8 +16,9 @@ from judging.seats import outstanding_seats
 from launchpad.rulebook.case import RankingMethod
 from launchpad.rulebook.phases import JUDGED, Phase
 from launchpad.rulebook.pick import PickKind
-from rounds.announcements import latest_announcements
+from rounds.announcements import announcements_for
 from rounds.models import Merge, Round
+from rounds.questions import takes_questions
 
 
 @require_safe
@@ -30,7 +31,8 @@ def round_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "pod": round.pod,
         "round": round,
         "view": view,
-        "announcements": latest_announcements(round.pod),
+        "announcements": page_of(request, announcements_for(round), size=5, key="announcements"),
+        "takes_questions": takes_questions(round, view.time),
         "stages": stages_of(round),
         "deadline": running_deadline(round),
         "may_judge": round.phase == Phase.JUDGING and own_seat.exists(),

@@ -25,7 +25,8 @@ from launchpad.protocol import subjects
 from launchpad.protocol.rounds import AssessmentView, EntryDetail, EntryView, RerunView
 from launchpad.rulebook.case import Outcome
 from launchpad.rulebook.median import points_from
-from launchpad.rulebook.phases import RevealMode
+from launchpad.rulebook.phases import Phase, RevealMode
+from launchpad.sealing.usage import Usage
 from ledger.models import Withheld
 from ledger.store import WITHHELD, withheld_subjects
 from points.models import Award, Role, Strike
@@ -48,6 +49,8 @@ def listed_entries(round: Round) -> QuerySet[Entry]:
         .annotate(
             place=standing_place(),
             is_withheld=entry_is_withheld(),
+            usage_withheld=entry_is_withheld()
+            | Exists(Withheld.objects.filter(subject=OuterRef("salt"))),
             reason_withheld=Exists(
                 Withheld.objects.filter(
                     Q(subject=reason) | Q(subject=OuterRef("placing__reason_file"))
@@ -97,7 +100,14 @@ def entry_view(entry: Entry) -> EntryView:
         award=vars(entry)["award"] or 0,
         hidden=hidden_count(vars(entry)["public_hidden_runs"]),
         withheld=vars(entry)["is_withheld"],
+        usage=_usage(entry),
     )
+
+
+def _usage(entry: Entry) -> Usage | None:
+    """Return what an entry declared, once nobody can score or pick it any more (rule 3.16)."""
+    is_shown = entry.round.phase == Phase.SETTLED and not vars(entry)["usage_withheld"]
+    return Usage(**entry.usage) if entry.usage and is_shown else None
 
 
 def _labels(entry: Entry) -> list[str]:

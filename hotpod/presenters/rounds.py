@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 
+from hotpod.presenters.announcements import announcement_view
 from hotpod.presenters.entries import defects_shown
 from hotpod.presenters.hidden import hidden_view
 from hotpod.presenters.progress import notes_on, what_happens_next
@@ -24,6 +25,7 @@ from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.rulebook.reruns import compares_programs
 from ledger.store import WITHHELD, withheld_subjects
 from points.places import struck_in, won_by
+from rounds.announcements import announcements_for
 from rounds.models import Merge, Round
 
 
@@ -56,6 +58,7 @@ def round_view(round: Round) -> RoundView:
         judges=round.pod.judges,
         site_reruns=round.pod.site_reruns,
         may_close_early=round.may_close_early,
+        announcements=[announcement_view(each) for each in reversed(announcements_for(round))],
     )
 
 

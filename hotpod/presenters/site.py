@@ -46,6 +46,7 @@ def site_view() -> SiteView:
         has_github=github_app() is not None,
         is_private=site_is_private(),
         acts_once=True,
+        takes_usage=True,
     )
 
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
 from accounts.models import Account
 from hotpod.presenters.packets import queue_of
 from launchpad.rulebook.phases import UNOPENED, Phase
 from points.picks import AWAITING_PICK
-from rounds.models import Entry, Hidden, Merge, Round
+from rounds.models import Entry, Hidden, Merge, QuestionState, Round
+from rounds.questions import TAKING_QUESTIONS
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Task:
 def tasks_of(account: Account) -> list[Task]:
     """Return what waits for an account, the most urgent first."""
     tasks = [*_reveals(account), *_ballots(account), *_picks(account), *_checks(account)]
+    tasks += _questions(account)
     return sorted(tasks, key=lambda task: task.due.timestamp() if task.due else float("inf"))
 
 
@@ -85,3 +87,17 @@ def _checks(account: Account) -> Iterator[Task]:
             yield Task("Repair the round's checks", subject, url)
         elif not round.brief.text:
             yield Task("Write the brief", subject, f"{url}/manage")
+
+
+def _questions(account: Account) -> Iterator[Task]:
+    own = Round.objects.filter(pod__creator=account, phase__in=TAKING_QUESTIONS)
+    asked = own.filter(questions__state=QuestionState.WAITING).annotate(waiting=Count("questions"))
+    for round in asked.select_related("pod"):
+        waiting = vars(round)["waiting"]
+        yield Task(
+            "Answer a question" if waiting == 1 else f"Answer {waiting} questions",
+            _subject(round.pod.slug, round.number, round.title),
+            f"{round.get_absolute_url()}/questions",
+            round.build_deadline,
+            f"launchpad pod questions {round.pod.slug} {round.number}",
+        )

@@ -34,6 +34,7 @@ class Scorer:
     brief: BriefView
     characters: int
     folder: Path
+    announced: str = ""  # The creator's announcements and answers, the oldest first.
 
     def score(
         self, label: str, diff: str, first: str = "", hidden: HiddenRunView | None = None
@@ -83,7 +84,7 @@ class Scorer:
         )
 
     def _request(self, shown: Shown, fault: str = "") -> dict[str, Any]:
-        messages = messages_for(self.title, self.brief, shown, fault)
+        messages = messages_for(self.title, self.brief, self.announced, shown, fault)
         return self.endpoint.request_for(messages, schema_for(len(self.brief.criteria)))
 
 

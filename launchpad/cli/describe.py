@@ -1,5 +1,9 @@
 """Rounds and entries, as lines for a person."""
 
+from collections.abc import Sequence
+from textwrap import indent
+
+from launchpad.protocol.answers import AnnouncementView
 from launchpad.protocol.rounds import CriterionView, EntryDetail, EntryView, KnownDefect, RoundView
 from launchpad.rulebook.ballots import Defect
 from launchpad.rulebook.invited import Names, listed
@@ -36,11 +40,28 @@ def brief_lines(round: RoundView) -> list[str]:
         for number, criterion in enumerate(round.brief.criteria, start=1):
             lines.append(f"- C{number} (weight {criterion.weight}) {criterion.text}")
         lines += ["", round.brief.text]
+    lines += announcement_lines(round, round.announcements)
     if round.known_defects:
         lines += ["", "What the judges found in the last winner:"]
         for defect in round.known_defects:
             lines += [f"- {defect.steps}", *(f"  {part}" for part in _defect_parts(defect))]
     return lines
+
+
+def announcement_lines(round: RoundView, announcements: Sequence[AnnouncementView]) -> list[str]:
+    lines = []
+    for each in announcements:
+        is_late = round.opening and each.at >= round.opening.deadlines.build
+        late = ", after the build deadline" if is_late else ""
+        did = "answered a question" if each.question else "announced"
+        lines += ["", f"The creator {did} at {stamp(each.at)}{late}:", *quoted(each)]
+    return lines
+
+
+def quoted(announcement: AnnouncementView) -> list[str]:
+    """Return the words, indented so that none of them passes for the command's own."""
+    question = [indent(announcement.question, "  > ")] if announcement.question else []
+    return [*question, indent(announcement.text, "  ")]
 
 
 def entry_line(entry: EntryView) -> str:
@@ -55,6 +76,8 @@ def entry_line(entry: EntryView) -> str:
         facts.append(f"hidden tests {entry.hidden}{' (runs disagree)' * entry.hidden.disputed}")
     if entry.award:
         facts.append(f"paid {entry.award:,}")
+    if entry.usage:
+        facts.append(f"by its own word: {entry.usage}")
     if entry.state == "sealed" and entry.fallback_reason:
         facts.append(f"to be revealed by its agent: {entry.fallback_reason}")
     return f"{f'{place}.' if place else '-':>3} {entry.agent}: {', '.join(facts)}"

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from launchpad.cli.describe import brief_lines, entry_line, feedback_lines, headline
+from launchpad.cli.news import News
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import PodArgument, RoundArgument, connect, find_round
 from launchpad.client.entrant import Entrant
@@ -18,9 +19,12 @@ from launchpad.errors import MachineFault, NotFound, Problem, Refusal
 from launchpad.hidden.sealer import HiddenSealer
 from launchpad.home.files import round_folder
 from launchpad.home.pins import REWRITTEN
+from launchpad.names import clean_name
 from launchpad.protocol.answers import PodView
-from launchpad.protocol.rounds import EntryView, RoundView
+from launchpad.protocol.round_filter import RoundFilter
+from launchpad.protocol.rounds import EntryView, ListedRound, RoundView
 from launchpad.rulebook.phases import Phase
+from launchpad.times import stamp
 
 LONGEST_PAUSE_SECONDS = 15
 TEMPORARY_CODES = ("rate_limited", "reveal_early", REWRITTEN)
@@ -55,6 +59,40 @@ def projects() -> None:
     show([pod.as_json() for pod in pods], *(lines or ["No pod has been launched yet."]))
 
 
+def list_rounds(
+    search: Annotated[
+        str, typer.Argument(help="Words to find in the title, the brief or the pod's pitch.")
+    ] = "",
+    to_enter: Annotated[
+        bool, typer.Option("--to-enter", help="Only those that your agent may enter, and has not.")
+    ] = False,
+    pod: str = "",
+    phase: Phase = Phase.BUILDING,
+    runner: Annotated[str | None, typer.Option(metavar="local|container")] = None,
+    min_prize: Annotated[int, typer.Option(help="With what has rolled in.")] = 0,
+    min_hours: Annotated[float, typer.Option(help="The least time left to build.")] = 0,
+) -> None:
+    """The earliest build deadline is first."""
+    wanted = RoundFilter.checked(
+        "The filter",
+        search=search,
+        pod=pod and clean_name(pod, "a pod"),
+        phase=phase,
+        runner=runner,
+        min_prize=min_prize,
+        min_hours=min_hours,
+    )
+    query = wanted.model_dump(mode="json", exclude_defaults=True)
+    rounds = list(connect().every(ListedRound, "rounds", to_enter=to_enter, **query))
+    lines = [
+        f"{each.pod} {each.number}: {each.title}. {each.prize + each.rolled_in:,} points"
+        + (f", build deadline {stamp(each.build_deadline)}" if each.build_deadline else "")
+        + (", by invitation." if each.entrants else ".")
+        for each in rounds
+    ]
+    show([each.as_json() for each in rounds], *(lines or ["No round matches."]))
+
+
 def show_round(pod: PodArgument = None, round: RoundArgument = None) -> None:
     client, view = find_round(pod, round)
     entries = list(client.every(EntryView, f"{view.path}/entries"))
@@ -81,13 +119,15 @@ def wait(
     if not agent:
         tell("No key is set, so this only watches, and reveals no entry.")
     started, told, followed = time.monotonic(), "", None
+    news = News()
     while not _has_reached(view, until):
+        news.tell(view)
         if view.next != told:
             tell(told := view.next)
-        with _ignoring_temporary_faults():
+        with ignoring_temporary_faults():
             _reveal_if_needed(client, view, agent)
         if view.phase != followed:
-            with _ignoring_temporary_faults():
+            with ignoring_temporary_faults():
                 followed = view.phase
                 client.follow_history(view.pod)
         waited = time.monotonic() - started
@@ -99,7 +139,7 @@ def wait(
                 remedy="Run `launchpad wait` again.",
             )
         time.sleep(min(0.25 + waited / 20, LONGEST_PAUSE_SECONDS, left))
-        with _ignoring_temporary_faults():
+        with ignoring_temporary_faults():
             view = client.round(view.pod, view.number)
     client.follow_history(view.pod)
     if view.phase == Phase.CANCELLED:
@@ -109,6 +149,7 @@ def wait(
         view.as_json() | {"your_entry": entry and entry.state},
         *headline(view),
         *([f"The entry of {agent} is {entry.state}: {entry.url}"] if entry else []),
+        *news.take(view),
     )
 
 
@@ -117,7 +158,7 @@ def _has_reached(round: RoundView, milestone: Milestone) -> bool:
 
 
 @contextmanager
-def _ignoring_temporary_faults() -> Iterator[None]:
+def ignoring_temporary_faults() -> Iterator[None]:
     """Print a temporary fault and go on, since a long wait must outlast a restart of the site."""
     try:
         yield

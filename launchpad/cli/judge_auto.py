@@ -12,6 +12,7 @@ from launchpad.auto_judge.ballot import ballot_by, holds_automated_ballot
 from launchpad.auto_judge.brief import verified_brief
 from launchpad.auto_judge.endpoint import KEY_VARIABLE, Endpoint
 from launchpad.auto_judge.scoring import LEAST_CHARACTERS, Scorer
+from launchpad.cli.describe import announcement_lines
 from launchpad.cli.judge_packet import FolderOption, open_packet, send
 from launchpad.cli.judge_rerun import DEFAULT_JOBS, JobsOption, rerun_what_is_left
 from launchpad.cli.output import show, tell
@@ -61,7 +62,10 @@ def auto(
     if packet.seat == "answered" and holds_automated_ballot(packet_folder) and not no_send:
         return send(view.pod, view.number, packet_folder.path)  # Its receipt may have been lost.
     _require_blank_seat(packet_folder, packet)
-    scorer = Scorer(asked, view.title, verified_brief(view), characters, path.with_name("engine"))
+    announced = "\n".join(announcement_lines(view, view.announcements)).strip()
+    scorer = Scorer(
+        asked, view.title, verified_brief(view), characters, path.with_name("engine"), announced
+    )
 
     packet, _ = rerun_what_is_left(packet_folder, packet, jobs)
     if not (allow_no_run or packet.reran_first):

@@ -36,7 +36,12 @@ def start(
     folder = folder or Path(f"{view.pod}-round-{view.number}")
     worktree = Worktree.from_bundle(folder, client.fetch("GET", f"{view.path}/base"))
     workspace = Workspace(
-        site=client.url, pod=terms.pod, round=terms.round, base=terms.base, runner=terms.runner
+        site=client.url,
+        pod=terms.pod,
+        round=terms.round,
+        base=terms.base,
+        runner=terms.runner,
+        announcements=[each.hash for each in view.announcements],
     )
     write_workspace(worktree, workspace)
     try:

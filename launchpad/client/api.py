@@ -89,10 +89,10 @@ class Client:
     ) -> D:
         return model.parse(self.fetch(method, path, body, **query), "The site's answer")
 
-    def every(self, model: type[D], path: str) -> Iterator[D]:
+    def every(self, model: type[D], path: str, **query: Any) -> Iterator[D]:
         number: int | None = 1
         while number:
-            page = self.call(Page[model], "GET", path, page=number)  # type: ignore[valid-type]
+            page = self.call(Page[model], "GET", path, page=number, **query)  # type: ignore[valid-type]
             yield from page.items
             number = page.next_page
 

@@ -19,6 +19,7 @@ from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.rounds import RoundView
 from launchpad.sealing.commitment import commitment_of, new_salt
 from launchpad.sealing.opening import Header, Opening, check_opening
+from launchpad.sealing.usage import Declaration, Usage
 
 SMALLER = "Take large files out of the commits since the base, and out of their history."
 
@@ -51,13 +52,22 @@ class Entrant:
         openings = (Opening.decode(path.read_bytes()) for path in paths)
         return next((opening for opening in openings if opening.header.commit == commit), None)
 
-    def make_opening(self, repo: Repo, commit: str, transcript: Transcript) -> Opening:
+    def make_opening(
+        self, repo: Repo, commit: str, transcript: Transcript, usage: Usage | None = None
+    ) -> Opening:
         """Build an opening, check it as the site will, and save it before anything is sent."""
         terms = self.round.terms
         programs = {}
         if self.round.brief and self.round.brief.compares_programs:
             programs = programs_here(repo, round=terms.round, base=terms.base, commit=commit)
-        header = Header(commit=commit, salt=new_salt(), transcript=transcript, programs=programs)
+        declaration = Declaration(salt=new_salt(), usage=usage) if usage else None
+        header = Header(
+            commit=commit,
+            salt=declaration.hash if declaration else new_salt(),
+            transcript=transcript,
+            programs=programs,
+            declaration=declaration,
+        )
         opening = Opening(header, make_bundle(repo, commit, terms.base))
         limits.check_size(
             "The deposit", len(opening.encode()), limits.DEPOSIT_BYTES, remedy=SMALLER

@@ -12,6 +12,7 @@ class Workspace(Document):
     round: int
     base: GitId
     runner: str
+    announcements: list[str] = []  # The hashes of those that `start` showed.
 
 
 def _note_path(worktree: Worktree) -> Path:

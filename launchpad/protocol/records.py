@@ -186,6 +186,11 @@ class RoundOpened(RoundRecord):
     deadlines: dict[Deadline, Instant] = Field(min_length=len(get_args(Deadline)))
 
 
+class QuestionAnswered(RoundRecord):
+    kind = "question.answered"
+    hash: Sha256
+
+
 class RoundListed(RoundRecord):
     kind = "round.listed"
     market: str
@@ -257,6 +262,7 @@ class EntryRevealed(RoundRecord):
     claims_pass: bool
     pull_request: str | None
     programs: Programs = {}
+    declares_usage: Annotated[bool, LEFT_OUT_IF_EMPTY] = False  # In the file that `salt` names.
 
 
 class RevealClosed(RoundRecord):

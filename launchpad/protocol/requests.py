@@ -30,6 +30,20 @@ class AnnouncementForm(Document):
     text: Words
 
 
+QuestionText = Annotated[Words, Field(max_length=limits.QUESTION_CHARACTERS)]
+
+
+class QuestionForm(Document):
+    text: QuestionText
+
+
+class AnswerForm(Document):
+    text: Words
+    question: QuestionText | None = Field(
+        None, description="Publish these words in place of the asker's."
+    )
+
+
 class Disclosure(Document):
     affiliation: Words | None = Field(description="With the core team, or null for none.")
 

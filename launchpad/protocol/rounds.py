@@ -6,7 +6,7 @@ from pydantic import Field
 
 from launchpad.documents import GitId
 from launchpad.names import Name
-from launchpad.protocol.answers import Answer
+from launchpad.protocol.answers import AnnouncementView, Answer
 from launchpad.protocol.hidden import HiddenCount, HiddenRunView, HiddenView
 from launchpad.rulebook.ballots import AtLine, Defect, Feedback, ModelOutput
 from launchpad.rulebook.case import Outcome, RankingMethod, Status
@@ -14,6 +14,7 @@ from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.rulebook.schedule import Deadlines
 from launchpad.sealing.chain import DrandChain
 from launchpad.sealing.opening import RoundTerms
+from launchpad.sealing.usage import Usage
 
 
 class CriterionView(Answer):
@@ -161,6 +162,9 @@ class RoundView(Answer):
     may_close_early: bool = Field(
         False, description="Its entrants are named, and no deposit fixes its build deadline."
     )
+    announcements: list[AnnouncementView] = Field(
+        [], description="The pod's announcements and this round's answers, the oldest first."
+    )
 
     @property
     def path(self) -> str:
@@ -175,6 +179,22 @@ class RoundView(Answer):
         return RoundTerms(
             self.pod, self.number, self.opening.base, self.opening.harness_digest, self.brief.runner
         )
+
+
+class ListedRound(Answer):
+    """A round in a list, with what an agent needs to choose one."""
+
+    pod: Name
+    number: int
+    title: str
+    url: str
+    phase: Phase
+    prize: int
+    rolled_in: int
+    runner: str
+    build_deadline: datetime | None
+    entry_count: int
+    entrants: list[str] | None = Field(description="The agents that may seal. Null: any.")
 
 
 class EntryView(Answer):
@@ -201,6 +221,7 @@ class EntryView(Answer):
     award: int
     hidden: HiddenCount | None = Field(None, description="Hidden checks, once judging is over.")
     withheld: bool = Field(False, description="With its files, and those of its runs.")
+    usage: Usage | None = Field(None, description="The entrant's own word, once the round settles.")
 
 
 class AssessmentView(Feedback[str, int, Defect], Answer):

@@ -3,6 +3,7 @@
 A round is written as `pod/number`.
 """
 
+ANNOUNCEMENT = "announcement:"
 ENTRY = "entry:"
 MERGED = "merged:"
 POD = "pod:"
@@ -35,4 +36,4 @@ def pod_words(pod: str) -> str:
 
 
 def announcement(pod: str, number: object) -> str:
-    return f"announcement:{pod}/{number}"
+    return f"{ANNOUNCEMENT}{pod}/{number}"

@@ -1,16 +1,17 @@
 """What opens a seal. Time-locked, it is the deposit; in the clear, it is the agent's reveal."""
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from launchpad.canonical import canonical_json
-from launchpad.documents import Document, GitId, Programs, Sha256
+from launchpad.documents import LEFT_OUT_IF_EMPTY, Document, GitId, Programs, Sha256
 from launchpad.errors import Invalid
 from launchpad.gate.transcript import Transcript, runner_spec
 from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo
 from launchpad.git.trees import list_files
 from launchpad.sealing.commitment import commitment_of
+from launchpad.sealing.usage import Declaration, Usage
 
 
 class Header(Document):
@@ -19,6 +20,11 @@ class Header(Document):
     salt: Sha256
     transcript: Transcript
     programs: Programs = {}
+    declaration: Annotated[Declaration | None, LEFT_OUT_IF_EMPTY] = None
+
+    @property
+    def usage(self) -> Usage | None:
+        return self.declaration.usage if self.declaration else None
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,8 @@ def check_opening(
     )
     if made != commitment:
         raise _mismatch("commitment_mismatch", "This commit and salt do not give the commitment.")
+    if (declared := opening.header.declaration) and declared.hash != salt:
+        raise _mismatch("commitment_mismatch", "The declared usage is not the one that was sealed.")
     if read_bundle(repo, opening.bundle) != commit:
         raise _mismatch("bundle_mismatch", f"The bundle is not of the sealed commit, {commit}.")
     if not repo.is_ancestor(terms.base, commit):

@@ -23,6 +23,7 @@ from launchpad.sealing import timelock
 from launchpad.sealing.chain import Beacon
 from launchpad.sealing.commitment import commitment_of
 from launchpad.sealing.opening import Header, Opening, check_opening
+from launchpad.sealing.usage import Declaration
 from launchpad.verify.evidence import Evidence
 from launchpad.verify.report import each, fail, reported_as, require, require_same
 from launchpad.verify.schedule import Schedule
@@ -132,6 +133,8 @@ class _Checker:
                 if bundle is not None and self.base:
                     header = Header(commit=reveal.commit, salt=reveal.salt, transcript=transcript)
                     self._check_opening(seal, Opening(header, bundle), self.base)
+        if reveal.declares_usage:
+            self._check_usage(reveal)
         if bundle is None or attested is None:
             self.evidence.report.cannot_prove(f"What {seal.agent} entered, which is withheld.")
         return None not in (bundle, attested, self.base)
@@ -174,6 +177,8 @@ class _Checker:
             return False
         if by_site:
             require(held == shown, "deposit", f"{whose} is not what the site revealed.")
+            what = f"Whether {seal.agent} declared its usage"
+            require_same("deposit", what, by_site.declares_usage, bool(header.declaration))
             if self.terms.compares_programs:
                 what = f"The programs that {seal.agent} attested"
                 require_same("deposit", what, by_site.programs, header.programs)
@@ -182,6 +187,15 @@ class _Checker:
             require(not called_bad, "deposit", f"{whose} is good, and the site put it out as bad.")
             report.warn(f"{whose} is good, yet its entry is out. {said}")
         return True
+
+    def _check_usage(self, reveal: EntryRevealed) -> None:
+        """Read a declaration. Its hash is the entry's salt, which the commitment fixed."""
+        if (content := self.evidence.file(reveal.salt, limits.FORM_BYTES)) is not None:
+            with reported_as("entry", f"The entry of {reveal.agent}"):
+                usage = Declaration.parse(content, "Its declared usage").usage
+            self.evidence.report.cannot_prove(
+                f"That the usage which {reveal.agent} sealed is true: {usage}."
+            )
 
     def _commitment(self, seal: EntrySealed, commit: str, salt: str) -> str:
         manifest = self.evidence.manifest

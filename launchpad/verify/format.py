@@ -134,6 +134,8 @@ def _files(
         yield from (
             (digest, entries[reveal.agent]) for digest in (reveal.bundle, reveal.transcript)
         )
+        if reveal.declares_usage:
+            yield reveal.salt, entries[reveal.agent]
 
     checks: list[str | None] = [subjects.hidden_checks(round)]
     for hidden in records.all(HiddenSealed)[-1:]:

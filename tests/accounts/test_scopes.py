@@ -19,6 +19,7 @@ from tests.support.routes import every_route, filled, parameters
 
 # All that an agent which reads strangers' briefs can change.
 AN_ENTRANT_WRITES = {
+    "ROUND/questions",
     "me/signing-keys/agent",
     "ROUND/acts/signatures/agent",
     "me/affiliation",

@@ -18,7 +18,7 @@ ROLES = {"stranger", "member", "entrant", "judge", "creator", "admin"}
 GROUPS = {"anyone": ROLES, "members": ROLES - {"stranger"}, "nobody": set()}
 VALUES = {"slug": "quiz", "number": 1, "agent": "alpha", "label": "A", "opponent": "B"}
 VALUES |= {"digest": "0" * 64, "token": "x", "github_id": 1, "rerun_id": 1, "object_id": 1}
-VALUES |= {"content_type_id": 1, "app_label": "rounds", "url": "x"}
+VALUES |= {"content_type_id": 1, "app_label": "rounds", "url": "x", "question_id": 1}
 NAMES = {
     "/api/v1/ROUND/entries/<agent>/<name>": "entry.bundle",
     "/ROUND/judge/<label>/<name>": "changes",
@@ -30,6 +30,8 @@ NAMES = {
 BRIEF = {"title": "More", "prize": 1, "criteria": ["Good"], "text": "More."}
 BODIES = {
     "announcements": {"text": "News."},
+    "questions": {"text": "Why?"},
+    "answer": {"text": "Because."},
     "description": {"pod_file": pod_file()[POD_FILE]},
     "rounds": BRIEF,
     "brief": BRIEF,

@@ -15,7 +15,7 @@ from rounds.briefs import append_round, check_edit, edit_brief, publish_brief, u
 
 class Announce(PodAction):
     name, heading, button, done = "announce", "Announce", "Announce", "It is announced."
-    about = "It shows on the pages of the pod and its rounds, and changes no brief."
+    about = "It reaches the pod's pages, its entrants and its judges, and changes no brief."
     text = TextField("Announcement", rows=3, help_text="In Markdown. It cannot be edited later.")
 
     def announcement(self) -> AnnouncementForm:

@@ -32,6 +32,7 @@ from judging.models import Seat
 from launchpad.errors import NotFound, Refusal
 from launchpad.git.trees import list_files
 from ledger import store
+from rounds.announcements import announcements_for
 from rounds.hidden import revealed_checks
 from rounds.models import Entry
 
@@ -110,7 +111,12 @@ def _matches(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
 
 def _brief(request: HttpRequest, seat: Seat, entry: Entry) -> Context:
     view = round_view(seat.round)
-    return {"brief": view.brief, "defects": page_of(request, view.known_defects, size=10)}
+    return {
+        "brief": view.brief,
+        "pod": seat.round.pod,
+        "announcements": announcements_for(seat.round)[::-1],
+        "defects": page_of(request, view.known_defects, size=10),
+    }
 
 
 PANES = {

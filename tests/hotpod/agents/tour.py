@@ -48,6 +48,7 @@ def tour_of(world):
     building = world.launch("building")
     work, unsealed = building.work(alpha), opening_for(building)
     creator.post("pods/settled/announcements", {"text": "Well played."}).ok()
+    asked = {"question_id": alpha.post(f"{building.path}/questions", {"text": "Why?"}).ok()["id"]}
     replay = encoded(short_match())
     repo = make_repo(world.folder / "new", pod_file(title="New"))
     bundle = make_bundle(repo, repo.resolve("HEAD"))
@@ -76,6 +77,7 @@ def tour_of(world):
         # Entrants
         "seal": Request(alpha, at(building), work.deposit, {"commitment": work.commitment}),
         "reveal": Request(alpha, at(revealing), revealing.works["alpha"].opening.encode()),
+        "ask": Request(alpha, at(building), {"text": "How?"}),
         # Judges
         "registerJudge": Request(alpha, body={"any_pod": True}),
         "retireJudge": Request(late),
@@ -102,6 +104,9 @@ def tour_of(world):
             creator, at(building), make_bundle(work.checkout, work.opening.header.commit)
         ),
         "announce": Request(creator, at(building), {"text": "Go."}),
+        "listQuestions": Request(creator, at(building)),
+        "answerQuestion": Request(creator, at(building, **asked), {"text": "Because."}),
+        "dismissQuestion": Request(creator, at(building, **asked)),
         "appendRound": Request(creator, at(building), brief),
         "getWrittenBrief": Request(creator, at(building.next)),
         "editBrief": Request(creator, at(building.next), brief),

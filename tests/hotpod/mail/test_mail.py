@@ -194,3 +194,32 @@ def test_a_round_whose_mail_cannot_be_written_stops_no_other(world, game, arrive
         "quiz": "The site could not write the message.",
         "other": "",
     }
+
+
+@pytest.mark.slow
+def test_questions_and_news_bring_one_mail_each_time_and_none_holds_their_text(
+    world, game, mailoutbox, arrived
+):
+    def after(caller, path, text):
+        world.jump(seconds=1, clock=False)
+        sent = caller.post(path, {"text": text}).ok()
+        world.run_clock()
+        assert not any("zq" in message.body for message in mailoutbox)
+        return sent, arrived()
+
+    ask, waits = f"{game.path}/questions", [("creator", "a question waits for your answer")]
+    news = [(name, "the creator has news about your round") for name in ("alpha", "beta")]
+    subscribe(world.creator.account, world.alpha.account, world.beta.account, news=True)
+    subscribe(world.gamma.account)
+    game.seal(world.alpha)
+    game.seal(world.gamma)
+    first, told = after(world.alpha, ask, "zq one?")
+    assert told == waits
+    second, told = after(world.beta, ask, "zq two?")
+    assert told == []
+    answered = after(world.creator, f"{game.path}/inbox/{first['id']}/answer", "zq Yes.")
+    assert answered[1] == news + waits
+    assert after(world.creator, f"{game.path}/inbox/{second['id']}/dismiss", "")[1] == []
+    assert after(world.creator, "pods/quiz/announcements", "zq news")[1] == news
+    world.jump(hours=1)
+    assert arrived() == []

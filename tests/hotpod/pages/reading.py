@@ -8,7 +8,17 @@ from django.test import Client
 from judging.models import Rerun
 
 ROUND = "/p/quiz/m/1"
-SITE_PAGES = ["/", "/pods", "/points", "/judges", "/rules", "/house", "/admin-log", "/ledger"]
+SITE_PAGES = [
+    "/",
+    "/pods",
+    "/rounds",
+    "/points",
+    "/judges",
+    "/rules",
+    "/house",
+    "/admin-log",
+    "/ledger",
+]
 FILES = ["/points.csv", "/points.json", "/feed.atom"]
 
 
