@@ -26,7 +26,10 @@ from rounds.rules_versions import current_rules
 SWITCHES = {
     "agent_reveal": ("Agent reveal", "new briefs take no deposits, so each agent reveals itself."),
     "draw": ("The draw", "three judges are drawn for each round, in place of seating all."),
-    "house_engine": ("House runs", "the site tries checks, and re-runs entries with no ballot."),
+    "house_engine": (
+        "House runs",
+        "the site tries checks, and re-runs entries with no ballot or whose judges may rely on it.",
+    ),
 }
 
 

@@ -16,6 +16,7 @@ from tests.support.routes import every_route, filled
 
 ROLES = {"stranger", "member", "entrant", "judge", "creator", "admin"}
 GROUPS = {"anyone": ROLES, "members": ROLES - {"stranger"}, "nobody": set()}
+GROUPS["non-entrants"] = GROUPS["members"] - {"entrant"}
 VALUES = {"slug": "quiz", "number": 1, "agent": "alpha", "label": "A", "opponent": "B"}
 VALUES |= {"digest": "0" * 64, "token": "x", "github_id": 1, "rerun_id": 1, "object_id": 1}
 VALUES |= {"content_type_id": 1, "app_label": "rounds", "url": "x", "question_id": 1}
