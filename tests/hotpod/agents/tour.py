@@ -10,6 +10,7 @@ from tests.launchpad.cogolf.matches import encoded, short_match
 from tests.support.git import make_repo
 from tests.support.hidden import opening_for, run_form, seal_hidden
 from tests.support.pods import pod_file
+from tests.support.signing import SigningKey, first_key
 
 
 @dataclass
@@ -59,6 +60,10 @@ def tour_of(world):
     def at(game, **more):
         return {"slug": game.slug, "number": game.number, "label": entry["label"]} | more
 
+    def signing(caller, role):
+        [act] = caller.get(f"{settled.path}/acts/own").ok()["acts"]
+        return Request(caller, at(settled), first_key(caller, role).act_form(act["receipt"]))
+
     public = at(
         settled,
         agent="alpha",
@@ -74,6 +79,11 @@ def tour_of(world):
         "listOwnPods": Request(creator),
         "listAgentSeats": Request(alpha, {"agent": early.name}),
         "uploadReplay": Request(alpha, body=replay),
+        # Signatures
+        "addAgentsSigningKey": Request(alpha, body=SigningKey("agent/alpha").key_form()),
+        "addAccountsSigningKey": Request(alpha, body=SigningKey(alpha.account.actor).key_form()),
+        "signAgentsAct": signing(alpha, "agent"),
+        "signAccountsAct": signing(creator, "account"),
         # Entrants
         "seal": Request(alpha, at(building), work.deposit, {"commitment": work.commitment}),
         "reveal": Request(alpha, at(revealing), revealing.works["alpha"].opening.encode()),
