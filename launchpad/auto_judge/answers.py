@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, field_validator
 
 from launchpad import limits
 from launchpad.documents import Words
@@ -21,6 +21,14 @@ class Assessment(Feedback[Words, Score, Defect]):
     model_config = ConfigDict(extra="ignore")
 
     quote: str | None = None
+
+    @field_validator("scores", mode="before")
+    @classmethod
+    def _listed(cls, scores: Any) -> Any:
+        """Accept scores by their criterion's number, as the schema asks, or as a list."""
+        if isinstance(scores, dict):
+            return [scores.get(str(number + 1)) for number in range(len(scores))]
+        return scores
 
     def ranked(self, label: str, **more: Any) -> RankedEntry:
         return RankedEntry.checked(
@@ -47,16 +55,19 @@ def read_assessment(answer: str, criteria: int) -> Assessment:
 
 
 def schema_for(criteria: int) -> dict[str, Any]:
-    """Return an answer's JSON Schema. Scores come last, so a model writes its reasons first."""
-    words = {"type": "string", "minLength": 1, "maxLength": 600}
+    """Return an answer's JSON Schema. Scores come last, so a model writes its reasons first.
+
+    Anthropic refuses bounds on numbers, text and lists, so keys and an enum fix the scores.
+    """
+    words = {"type": "string"}
     defect = _object(steps=words, observed=words, expected=words)
-    score = {"type": "integer", "minimum": 1, "maximum": 10}
+    score = {"type": "integer", "enum": list(range(1, 11))}
     return _object(
         works=words,
-        defects={"type": "array", "items": defect, "maxItems": MOST_DEFECTS},
+        defects={"type": "array", "items": defect},
         flagged={"type": "boolean"},
-        quote={"type": "string", "maxLength": 300},
-        scores={"type": "array", "items": score, "minItems": criteria, "maxItems": criteria},
+        quote=words,
+        scores=_object(**{str(number + 1): score for number in range(criteria)}),
     )
 
 

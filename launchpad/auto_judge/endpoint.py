@@ -8,6 +8,7 @@ from typing import Any
 import httpx
 
 from launchpad.auto_judge.prompt import Message
+from launchpad.auto_judge.replies import Reply
 from launchpad.client.api import LOOPBACK
 from launchpad.errors import MachineFault, WrongUsage
 from launchpad.rulebook.ballots import MODEL_NAME_CHARACTERS
@@ -17,9 +18,7 @@ KEY_VARIABLE = "LAUNCHPAD_MODEL_KEY"
 RETRY_PAUSES = (2.0, 10.0, 30.0)
 LONGEST_PAUSE = 120
 SHORTEST_SECRET = 8  # A local server's "x" is no secret, and hiding it would garble the answers.
-
-# Servers agree on no code for this.
-_TOO_LONG = re.compile(r"context.(?:length|size|window)|too long|too many tokens", re.IGNORECASE)
+MOST_CHARACTERS_A_TOKEN = 5  # Code and English have three or four.
 
 
 class PromptTooLong(MachineFault):
@@ -27,8 +26,13 @@ class PromptTooLong(MachineFault):
         super().__init__(
             "prompt_too_long",
             f"The model cannot hold the brief and an entry: {said}",
-            remedy="Give it a larger context, or choose another model.",
+            remedy="Give it a larger context (in Ollama, with OLLAMA_CONTEXT_LENGTH), "
+            "or choose another model.",
         )
+
+
+class Moderated(Exception):
+    """The endpoint's content filter refused the request, or the model did."""
 
 
 @dataclass(frozen=True)
@@ -71,19 +75,45 @@ class Endpoint:
 
     def request_for(self, messages: list[Message], schema: dict[str, Any]) -> dict[str, Any]:
         """Build a request. It sets no temperature or token limit, as some models refuse them."""
-        shape = {"type": "json_schema", "json_schema": {"name": "marks", "schema": schema}}
+        named = {"name": "marks", "strict": True, "schema": schema}
+        shape = {"type": "json_schema", "json_schema": named}
         fields = {"response_format": shape} | self.options
         fields |= {"model": self.model, "messages": messages}
         return {name: value for name, value in fields.items() if value is not None}
 
     def ask(self, request: dict[str, Any]) -> str:
+        reply = self._completion(request)
+        if self._was_cut(request, reply):
+            read = reply.tokens("prompt")
+            raise PromptTooLong(f"the server silently cut it, and read only {read:,} tokens.")
+        return self._redacted(reply.content or "")
+
+    def _was_cut(self, request: dict[str, Any], reply: Reply) -> bool:
+        """Return whether the server dropped part of the prompt, as Ollama does without a word.
+
+        Without its tokenizer a low count proves nothing. So the request is sent again, longer by
+        the answer's length, and the count has to grow by as much.
+        """
+        (first, *rest), read = request["messages"], reply.tokens("prompt")
+        characters = sum(len(message["content"]) for message in request["messages"])
+        if not read or not (reply.is_from_ollama or characters > read * MOST_CHARACTERS_A_TOKEN):
+            return False
+        added = max(reply.tokens("completion"), 32)
+        # At the start, so that none of it is left uncounted for being cached.
+        longer = request | {
+            "messages": [first | {"content": "x " * added + first["content"]}, *rest]
+        }
+        if reply.is_from_ollama:
+            longer["max_tokens"] = 1
+        return self._completion(longer).tokens("prompt") < read + added * 9 // 10
+
+    def _completion(self, request: dict[str, Any]) -> Reply:
         for pause in RETRY_PAUSES:
-            response = self._post(request)
-            if not (response.status_code == 429 or response.is_server_error):
-                return self._answer_in(response)
-            asked = response.headers.get("Retry-After", "")
+            if not (reply := Reply.of(self._post(request))).may_work_later:
+                return self._checked(reply)
+            asked = reply.retry_after
             time.sleep(min(int(asked), LONGEST_PAUSE) if asked.isdecimal() else pause)
-        return self._answer_in(self._post(request))
+        return self._checked(Reply.of(self._post(request)))
 
     def _post(self, request: dict[str, Any]) -> httpx.Response:
         path = self.url.path.rstrip("/").removesuffix("/chat/completions")
@@ -103,28 +133,26 @@ class Endpoint:
                 remedy="Check --endpoint. A slow model needs a longer --timeout.",
             ) from None
 
-    def _answer_in(self, response: httpx.Response) -> str:
-        status, said = response.status_code, " ".join(self._redacted(response.text).split())[:300]
+    def _checked(self, reply: Reply) -> Reply:
+        status, said = reply.status, " ".join(self._redacted(reply.text).split())[:300]
+        if reply.is_moderated:
+            raise Moderated(said)
         if status in (401, 403):  # Its words are not shown, as they often quote part of the key.
             raise MachineFault(
                 "model_key_refused",
                 f"The endpoint refused the key, with HTTP {status}.",
                 remedy=f"Set {KEY_VARIABLE} to a key that may use {self.model}.",
             )
-        if status == 413 or (status in (400, 422) and _TOO_LONG.search(response.text)):
+        if reply.is_too_long:
             raise PromptTooLong(said)
-        try:
-            content = response.raise_for_status().json()["choices"][0]["message"]["content"]
-            if isinstance(content, list):  # Some give a reasoning model's answer in parts.
-                content = "".join(part["text"] for part in content if part["type"] == "text")
-            return self._redacted(content or "")
-        except (httpx.HTTPStatusError, ValueError, LookupError, TypeError, AttributeError):
+        if reply.content is None:
             raise MachineFault(
                 "model_failed",
                 f"The endpoint gave no chat completion. It answered HTTP {status}: {said}",
                 remedy="Check --endpoint, which usually ends in /v1, and --model. "
                 "--options can change the request.",
-            ) from None
+            )
+        return reply
 
     def _redacted(self, text: str) -> str:
         is_secret = len(self.key) >= SHORTEST_SECRET
