@@ -20,6 +20,7 @@ from launchpad.canonical import sha256
 NEEDS = {
     *("cryptography", "docker", "httpx", "markdown-it-py", "packaging", "pip", "platformdirs"),
     *("py-arkworks-bls12381", "pydantic", "pyyaml", "rfc8785", "rich", "tomlkit", "typer"),
+    "kingfisher-secret-scanner",
 }
 VERSION = metadata.version("hotpod")
 FILE_NAME = f"hotpod_launchpad-{VERSION}-py3-none-any.whl"

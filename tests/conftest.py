@@ -1,5 +1,6 @@
 import os
 import signal
+from pathlib import Path
 
 import hypothesis
 
@@ -21,6 +22,9 @@ hypothesis.settings.load_profile("seeded")
 
 # A shell starts a background job with Ctrl-C ignored, which commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The secret scanner compiles its rules for seconds, so every home shares one copy.
+os.environ.setdefault("KF_RULE_CACHE_DIR", str(Path.home() / ".cache" / "hotpod-test-rules"))
 
 # Its options are for this run, and not for a pytest that a test starts.
 os.environ.pop("PYTEST_ADDOPTS", None)

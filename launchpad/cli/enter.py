@@ -8,7 +8,7 @@ import typer
 from launchpad.cli.account import send_disclosure
 from launchpad.cli.output import show, tell
 from launchpad.cli.signing import sign_receipt
-from launchpad.cli.target import PodArgument, RoundArgument, find_round
+from launchpad.cli.target import AllowSecretsOption, PodArgument, RoundArgument, find_round
 from launchpad.client.earlier_runs import note_run, runs_like
 from launchpad.client.entrant import Entrant
 from launchpad.errors import NotFound, Refusal
@@ -16,6 +16,7 @@ from launchpad.gate.run import explain_failure, run_gate
 from launchpad.gate.runners import open_runner
 from launchpad.gate.transcript import Transcript
 from launchpad.gate.verdict import some_names
+from launchpad.git.secret_scan import refuse_secrets, secrets_in_history
 from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
 from launchpad.protocol.answers import MeView
@@ -52,6 +53,7 @@ def enter(
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="Attest this earlier run of the gate."),
     ] = None,
+    allow_secrets_in: AllowSecretsOption = None,
 ) -> None:
     """The salt is saved under LAUNCHPAD_HOME before anything is sent. Running it again is safe."""
     worktree = Worktree.containing(Path())
@@ -65,6 +67,7 @@ def enter(
     opening = entrant.saved_opening(commit)
     if opening is None or transcript or not (opening.header.transcript.passed or allow_failing):
         _refuse_early(entrant, worktree, commit, me, replace=replace)
+        refuse_secrets(secrets_in_history(worktree, commit, view.terms.base), allow_secrets_in)
         attested = _attested(entrant, worktree, commit, transcript, allow_failing=allow_failing)
         if not allow_flaky and (flaky := _flakiness(worktree, attested)):
             raise Refusal(

@@ -8,13 +8,14 @@ from typer import Argument, Option
 
 from launchpad import limits
 from launchpad.cli.output import show, tell
-from launchpad.cli.target import PodArgument, RoundArgument, find_round
+from launchpad.cli.target import AllowSecretsOption, PodArgument, RoundArgument, find_round
 from launchpad.client.pinned import PinnedClient
 from launchpad.errors import Invalid, Refusal, WrongUsage
 from launchpad.gate.runners import open_runner
 from launchpad.git.bundles import read_bundle
 from launchpad.git.histories import bundle_within
 from launchpad.git.repo import Repo, scratch_repo
+from launchpad.git.secret_scan import refuse_secrets, secrets_in_files
 from launchpad.git.worktree import Worktree
 from launchpad.hidden import promotion
 from launchpad.hidden.gathering import gather, keep_from_commits, require_uncommitted
@@ -51,6 +52,7 @@ def seal(
         ),
     ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only try them.")] = False,
+    allow_secrets_in: AllowSecretsOption = None,
 ) -> None:
     """A file in the checkout keeps its place, and must not be committed. A folder with a
     check.json is a check of its own, and is laid at .launchpad/checks/round-N/hidden."""
@@ -63,6 +65,8 @@ def seal(
         read_bundle(repo, client.fetch("GET", f"{view.path}/base"))
         checkout = _checkout_of(repo, terms.base)
         found = gather(paths, checkout, repo=repo, base=terms.base, round=terms.round, into=into)
+        files = ((path, file.content) for path, file in found.checks.files.items())
+        refuse_secrets(secrets_in_files(files), allow_secrets_in)
         if client.pod(view.pod).head != terms.base:
             head = read_bundle(repo, client.fetch("GET", f"pods/{view.pod}/repository"))
             require_uncommitted(found.checks, repo, head)

@@ -9,11 +9,12 @@ from launchpad import limits
 from launchpad.cli.describe import headline
 from launchpad.cli.output import show
 from launchpad.cli.signing import publish_key
-from launchpad.cli.target import connect, place_of, remember_pod
+from launchpad.cli.target import AllowSecretsOption, connect, place_of, remember_pod
 from launchpad.client.api import Client, pod_path
 from launchpad.errors import Refusal, WrongUsage
 from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
 from launchpad.git.bundles import make_bundle, read_bundle
+from launchpad.git.secret_scan import refuse_secrets, secrets_in_history
 from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
 from launchpad.protocol.answers import PodChange, PodView
@@ -35,6 +36,7 @@ def launch(
     github: Annotated[
         str, typer.Option(metavar="OWNER/NAME", help="The pod lives in this repository.")
     ] = "",
+    allow_secrets_in: AllowSecretsOption = None,
 ) -> None:
     """HEAD becomes the default branch on the site, public with all its history. With --github,
     the site follows that repository instead, and you push to it with git."""
@@ -46,13 +48,18 @@ def launch(
         change = client.call(PodChange, "POST", "pods", b"", github=github, **query)
     else:
         worktree = Worktree.containing(folder)
-        change = client.call(PodChange, "POST", "pods", _bundle_of_head(worktree), **query)
+        bundle = _bundle_of_head(worktree, None, allow_secrets_in)
+        change = client.call(PodChange, "POST", "pods", bundle, **query)
         remember_pod(worktree, client, change.pod.slug)
     publish_key(client, "account")
     _show_change(client, change, f"Launched {change.pod.slug}: {change.pod.url}")
 
 
-def push(folder: FolderArgument = Path(), pod: PodOption = None) -> None:
+def push(
+    folder: FolderArgument = Path(),
+    pod: PodOption = None,
+    allow_secrets_in: AllowSecretsOption = None,
+) -> None:
     """Rounds whose briefs are not yet published follow the pod file."""
     worktree = Worktree.containing(folder)
     client, view = _find_pod(folder, pod)
@@ -62,7 +69,7 @@ def push(folder: FolderArgument = Path(), pod: PodOption = None) -> None:
             f"The default branch of {view.slug} has commits that HEAD lacks.",
             remedy="Run `launchpad pod pull`, then push again.",
         )
-    bundle = _bundle_of_head(worktree, view.head)
+    bundle = _bundle_of_head(worktree, view.head, allow_secrets_in)
     change = client.call(PodChange, "PUT", f"{pod_path(view.slug)}/repository", bundle)
     _show_change(client, change, f"The default branch of {view.slug} is at {change.pod.head[:12]}.")
 
@@ -116,12 +123,13 @@ def _find_pod(folder: Path, pod: str | None) -> tuple[Client, PodView]:
     return client, client.pod(pod or place.pod)
 
 
-def _bundle_of_head(worktree: Worktree, base: str | None = None) -> bytes:
+def _bundle_of_head(worktree: Worktree, base: str | None, allowed: list[str] | None) -> bytes:
     worktree.require_committed()
     head = worktree.resolve("HEAD")
     require_whole_tree(worktree, head)
     bundle = make_bundle(worktree, head, base)
     limits.check_size("The repository", len(bundle), limits.REPOSITORY_BYTES)
+    refuse_secrets(secrets_in_history(worktree, head, base), allowed)
     return bundle
 
 

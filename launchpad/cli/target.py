@@ -26,6 +26,10 @@ RoundArgument = Annotated[
     ),
 ]
 ReasonOption = Annotated[str, typer.Option(help="Why. This is published.")]
+AllowSecretsOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PATH", help="Publish what looks like a secret in this file or folder."),
+]
 
 
 class Place(NamedTuple):

@@ -15,6 +15,7 @@ from launchpad import limits
 from launchpad.canonical import sha256
 from launchpad.errors import Refusal
 from launchpad.git.bundles import read_bundle
+from launchpad.git.secret_scan import refuse_secrets, secrets_in_history
 from launchpad.git.whole_tree import require_whole_tree
 from launchpad.podfile import PodFile
 from rounds import checkouts
@@ -40,6 +41,13 @@ class GitHubForm(forms.Form):
 
 class UploadForm(forms.Form):
     bundle = forms.FileField(label="The bundle")
+    allowed = forms.CharField(
+        label="False alarms",
+        help_text="If the upload is refused for something that only looks like a secret, "
+        "name its file or folder here, one on each line.",
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -50,15 +58,20 @@ class UploadForm(forms.Form):
         upload = self.cleaned_data["bundle"]
         limits.check_size("The repository", upload.size, limits.REPOSITORY_BYTES)
         bundle = upload.read()
-        pod_file = _pod_file_in(bundle)
+        allowed = [line.strip() for line in self.cleaned_data["allowed"].splitlines()]
+        pod_file = _pod_file_in(bundle, secrets_allowed_in=allowed)
         default_storage.save(_path(account), ContentFile(bundle))
         return sha256(bundle), pod_file
 
 
-def _pod_file_in(bundle: bytes) -> PodFile | None:
+def _pod_file_in(bundle: bytes, secrets_allowed_in: list[str] | None = None) -> PodFile | None:
+    """Return the pod file. With `secrets_allowed_in`, first scan the history for secrets."""
     with checkouts.checkout() as repo:
         head = read_bundle(repo, bundle)
         require_whole_tree(repo, head)  # Before the form is filled in for nothing.
+        if secrets_allowed_in is not None:
+            step = 'name its file or folder under "False alarms", and choose the bundle again'
+            refuse_secrets(secrets_in_history(repo, head), secrets_allowed_in, step)
         return read_pod_file_at(repo, head, required=False)[0]
 
 
