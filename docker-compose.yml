@@ -33,7 +33,7 @@ services:
   web:
     <<: *hotpod
     build: .
-    command: hotpod serve --host 0.0.0.0 --no-clock
+    command: hotpod serve --host 0.0.0.0 --no-clock --no-admin-link
     ports: ["127.0.0.1:8000:8000"]
     depends_on:
       postgres: {condition: service_healthy}
@@ -77,9 +77,11 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
-    command: [redis-server, --save, ""]
+    command: [redis-server, --save, "", --requirepass, "${HOTPOD_REDIS_PASSWORD:?Set it in .env}"]
+    environment:
+      REDISCLI_AUTH: ${HOTPOD_REDIS_PASSWORD}
     healthcheck:
-      test: redis-cli ping
+      test: redis-cli ping | grep -q PONG
       interval: 5s
 
 volumes:

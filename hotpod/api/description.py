@@ -1,11 +1,14 @@
 """The OpenAPI description's own parts: its preface, sections, and what all operations share."""
 
 from inspect import cleandoc
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from drf_spectacular.openapi import AutoSchema
 
 from launchpad import limits
+
+if TYPE_CHECKING:
+    from hotpod.api.endpoint import Endpoint
 
 PREFACE = """\
 This API does everything that entrants, judges and creators do. `launchpad` is a client of it, and
@@ -74,6 +77,8 @@ SHARED_RESPONSES = {
 
 class Operation(AutoSchema):
     """The schema of one operation. The first sentence of its docstring is its summary."""
+
+    view: "Endpoint"
 
     def get_tags(self) -> list[str]:
         module = type(self.view).__module__.rpartition(".")[2]

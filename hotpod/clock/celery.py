@@ -1,6 +1,7 @@
 """The Celery app. It carries only job ids: leases, retries and results are in the database."""
 
 import os
+import ssl
 
 from celery import Celery, signals
 from django.conf import settings
@@ -16,7 +17,10 @@ app.conf.update(
     worker_enable_remote_control=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    broker_password=settings.REDIS_PASSWORD or None,  # One in the URL takes its place.
 )
+if settings.REDIS_URL.startswith("rediss://"):  # By itself, Celery accepts any certificate.
+    app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 signals.heartbeat_sent.connect(mark_alive)  # Sent only while the worker hears from Redis.
 
 

@@ -77,6 +77,7 @@ class Environment(Document):
     HOTPOD_SECRET_KEY: Annotated[str, Field(min_length=32)] = ""
     DATABASE_URL: DatabaseUrl = ""
     REDIS_URL: RedisUrl = ""
+    HOTPOD_REDIS_PASSWORD: str = ""
     HOTPOD_S3_BUCKET: Annotated[str, _like(r"[\w.-]+", "a bucket's name alone")] = ""
     HOTPOD_PROXIES: NonNegativeInt | None = None
     EMAIL_URL: EmailUrl = ""
@@ -111,4 +112,8 @@ def read_environment() -> Environment:
             os.environ[name] = value.strip()
         elif name in Environment.model_fields and value.strip():
             given[name] = value.strip()
+    if os.environ.get("AWS_ENDPOINT_URL") or os.environ.get("AWS_ENDPOINT_URL_S3"):
+        # Some hosts refuse Amazon's newer checksums. The store checks each file's hash itself.
+        for name in ("AWS_REQUEST_CHECKSUM_CALCULATION", "AWS_RESPONSE_CHECKSUM_VALIDATION"):
+            os.environ[name] = os.environ.get(name) or "when_required"
     return Environment.checked("The environment", **given)

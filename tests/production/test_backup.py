@@ -102,6 +102,11 @@ def test_a_stored_site_opens_and_moves_from_sqlite_to_postgresql(stored, tmp_pat
         check_instant(from_sqlite)
         assert Path(from_sqlite).stat().st_mode & 0o777 == 0o600
         assert set(rows_of(stored)["ledger_record"]) < set(rows_of(from_sqlite)["ledger_record"])
+        keys = [json.loads(row) for row in rows_of(from_sqlite)["accounts_key"]]
+        assert len(keys) > 1
+        assert {(row["scopes"], row["expires_at"]) for row in keys} == {
+            ("enter judge create", None)
+        }
         assert files_of(stored).items() <= files_of(from_sqlite).items()
 
         site.environment = on_postgresql

@@ -27,17 +27,24 @@ CADDYFILE = """{{
     tls internal
     reverse_proxy 127.0.0.1:{port}
 }}
+# Like Backblaze's and Google's, this S3 host refuses the checksums that boto3 sends by default.
+http://127.0.0.1:{s3_port} {{
+    @checksummed header X-Amz-Sdk-Checksum-Algorithm *
+    respond @checksummed "Unsupported header" 400
+    reverse_proxy 127.0.0.1:{rclone_port}
+}}
 """
 
 
 def start_s3(site):
     port, password = free_port(), secrets.token_hex()
+    site.s3_ports = {"s3_port": free_port(), "rclone_port": port}
     (site.folder / "s3" / "evidence").mkdir(parents=True)
     serve = ["serve", "s3", site.folder / "s3", f"--addr=127.0.0.1:{port}", "--config=", "--quiet"]
     site.spawn("s3", program("rclone"), *serve, f"--auth-key=example,{password}")
     site.environment |= {
         "HOTPOD_S3_BUCKET": "evidence",
-        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}",
+        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{site.s3_ports['s3_port']}",
         "AWS_ACCESS_KEY_ID": "example",
         "AWS_SECRET_ACCESS_KEY": password,
         "AWS_DEFAULT_REGION": "us-east-1",
@@ -49,7 +56,9 @@ def start_s3(site):
 def start_proxy(site):
     """Returns a browser that trusts it."""
     url, config = f"https://localhost:{free_port()}", site.folder / "Caddyfile"
-    config.write_text(CADDYFILE.format(folder=site.folder, url=url, port=site.port))
+    config.write_text(
+        CADDYFILE.format(folder=site.folder, url=url, port=site.port, **site.s3_ports)
+    )
     run = f'exec "$0" run --config {config} 2>{site.folder}/caddy.log'
     site.spawn("proxy", "sh", "-c", run, program("caddy"), XDG_CONFIG_HOME=str(site.folder))
     site.environment["HOTPOD_URL"] = url
@@ -120,6 +129,15 @@ def test_a_reveal_and_a_backup_with_the_files_in_s3(site, tmp_path, monkeypatch)
     site.hotpod(["backup", str(tmp_path / "backup.zip")])
     with ZipFile(tmp_path / "backup.zip") as backup:
         assert backup.read(f"files/{digest[:2]}/{digest}") == served
+
+
+@pytest.mark.slow
+def test_that_s3_host_refuses_the_checksums_if_they_are_asked_for(site, monkeypatch):
+    monkeypatch.setitem(site.environment, "AWS_REQUEST_CHECKSUM_CALCULATION", "when_supported")
+    write = [sys.executable, ROOT / "manage.py", "shell", "--command"]
+    write.append("from ledger import store; store.put(b'With a checksum.')")
+    done = subprocess.run(write, env=site.environment, capture_output=True, text=True)
+    assert "(400) when calling the PutObject" in done.stderr
 
 
 def test_in_compose_only_the_gate_reaches_an_engine_and_everything_is_watched():

@@ -11,7 +11,7 @@ def test_an_owner_copies_a_prompt_approves_the_login_and_tries_the_api(world, ga
     expect(page.locator("#announcer")).to_have_text("Copied")
     assert f"{browse.url}/skill/SKILL.md" in page.evaluate("navigator.clipboard.readText()")
 
-    login = world.stranger.post("logins").ok()
+    login = world.stranger.post("logins", {"scopes": ["enter", "create"]}).ok()
     page.goto("/approve")
     page.get_by_label("Code").fill(login["code"].lower())
     page.get_by_role("button", name="Continue").click()

@@ -35,14 +35,13 @@ def arrived(mailoutbox):
 
 
 @pytest.fixture
-def mail_server_down(settings):
-    """Real SMTP, to a port of our own that takes no connection. Call it to fix that."""
-    working = settings.EMAIL_BACKEND
+def mail_server_down(settings, mailbox):
+    """A port of our own that takes no connection. Call it to fix that."""
+    working = settings.EMAIL_PORT
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = closed.getsockname()
-        yield lambda: setattr(settings, "EMAIL_BACKEND", working)
+        yield lambda: setattr(settings, "EMAIL_PORT", working)
 
 
 def subscribe(*accounts, **choices):
