@@ -87,7 +87,7 @@ class EntryFile(Endpoint):
                 remedy="A sealed entry may have deposit.age. A revealed one has entry.bundle "
                 "and transcript.json.",
             )
-        return stored_file(files[name], name, *entry.subjects)
+        return stored_file(request, files[name], name, *entry.subjects)
 
 
 class RerunFile(Endpoint):
@@ -101,4 +101,4 @@ class RerunFile(Endpoint):
                 "No public re-run has that file.",
                 remedy="An entry's `reruns` list their files, once judging is over.",
             )
-        return stored_file(rerun.files[name], name.rpartition("/")[2], *rerun.subjects)
+        return stored_file(request, rerun.files[name], name.rpartition("/")[2], *rerun.subjects)

@@ -24,7 +24,7 @@ class HiddenFile(Endpoint):
     def get(self, request: Request, **_: Any) -> HttpResponse:
         """The hidden checks, once they are revealed. The SHA-256 of the file is the commitment."""
         commitment = revealed_commitment(self.round)
-        return stored_file(commitment, "hidden-checks.json", *self.round.hidden.subjects)
+        return stored_file(request, commitment, "hidden-checks.json", *self.round.hidden.subjects)
 
 
 class HiddenSeal(Endpoint):

@@ -42,7 +42,7 @@ class LabelledBundle(JudgesEndpoint):
     def get(self, request: Request, label: str, **_: Any) -> HttpResponse:
         """An entry's git bundle. To stay blind, look at its files and not at its commits."""
         entry = entry_labelled(seat_of(self.agent, self.round), label)
-        return stored_file(entry.bundle, f"{label}.bundle", *entry.subjects)
+        return stored_file(request, entry.bundle, f"{label}.bundle", *entry.subjects)
 
 
 class LabelledRerun(JudgesEndpoint):

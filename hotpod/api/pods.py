@@ -105,7 +105,7 @@ class Repository(Endpoint):
     def get(self, request: Request, **_: Any) -> HttpResponse:
         """The default branch, as a git bundle. `git clone` reads it."""
         return stored_file(
-            self.pod.bundle, f"{self.pod.slug}.bundle", *self.pod.repository_subjects
+            request, self.pod.bundle, f"{self.pod.slug}.bundle", *self.pod.repository_subjects
         )
 
     @describe("pushPod", takes=bytes, gives=PodChange)

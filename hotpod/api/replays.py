@@ -66,7 +66,7 @@ class ReplayFile(Endpoint):
     @describe("getReplayFile", gives=bytes)
     def get(self, request: Request, digest: str) -> HttpResponse:
         """The replay itself."""
-        return stored_file(find_match(digest).replay, "replay.json")
+        return stored_file(request, find_match(digest).replay, "replay.json")
 
 
 class RoundsLeague(Endpoint):

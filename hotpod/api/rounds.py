@@ -1,16 +1,15 @@
 """Reading a round, and its creator's actions. Each action answers with the round as it now is."""
 
-from tempfile import TemporaryFile
 from typing import Any
 
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from pydantic import ConfigDict, Field
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
 from hotpod.api.endpoint import Endpoint, answer, describe
-from hotpod.presenters.evidence import write_evidence
-from hotpod.presenters.files import FILE, stored_file
+from hotpod.presenters.evidence import evidence_of
+from hotpod.presenters.files import resumable_file, stored_file
 from hotpod.presenters.rounds import round_view
 from judging.unjudged import go_on_without_judges, hand_back
 from launchpad.documents import Document
@@ -51,7 +50,9 @@ class Base(Endpoint):
                 remedy=f"`launchpad wait {self.pod.slug} {self.round.number} --until open` "
                 "waits for that.",
             )
-        return stored_file(self.round.base_bundle, "base.bundle", *self.round.base_subjects)
+        return stored_file(
+            request, self.round.base_bundle, "base.bundle", *self.round.base_subjects
+        )
 
 
 class EvidenceQuery(Document):
@@ -62,13 +63,11 @@ class EvidenceQuery(Document):
 
 class Evidence(Endpoint):
     @describe("getEvidence", query=EvidenceQuery, gives=bytes)
-    def get(self, request: Request, **_: Any) -> FileResponse:
-        """Everything that decided a settled round, as a zip file."""
-        archive = TemporaryFile()  # noqa: SIM115 (the response closes it)
-        write_evidence(self.round, archive, readme=self.query(EvidenceQuery).readme)
-        archive.seek(0)
+    def get(self, request: Request, **_: Any) -> HttpResponseBase:
+        """Everything that decided a settled round, as a zip file. It has an ETag, and ranges."""
+        evidence = evidence_of(self.round, readme=self.query(EvidenceQuery).readme)
         name = f"{self.round.pod.slug}-round-{self.round.number}-evidence.zip"
-        return FileResponse(archive, as_attachment=True, filename=name, content_type=FILE)
+        return resumable_file(request, evidence.version, name, evidence.open)
 
 
 class Brief(Endpoint):

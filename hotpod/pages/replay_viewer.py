@@ -39,10 +39,9 @@ def embed(request: HttpRequest, digest: str) -> HttpResponse:
 @require_safe
 @cache_control(no_cache=True)  # So that withholding takes effect at once.
 @gzip_page
-@conditional_page
 def replay_file(request: HttpRequest, digest: str) -> HttpResponse:
     try:
-        response = stored_file(find_match(digest).replay, f"replay-{digest[:12]}.json")
+        response = stored_file(request, find_match(digest).replay, f"replay-{digest[:12]}.json")
     except Problem as problem:  # As JSON, which the viewer can put into words.
         response = JsonResponse(problem.as_json(), status=problem.http_status)
     response.setdefault(*ANY_ORIGIN)

@@ -2,6 +2,9 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import IO
 from zipfile import ZipFile, ZipInfo
 
@@ -11,7 +14,8 @@ from django.template.loader import render_to_string
 
 from hotpod.presenters.site import absolute
 from hotpod.wheel import INSTALLED, install_line
-from launchpad.canonical import canonical_json
+from launchpad.canonical import canonical_json, hash_json, sha256
+from launchpad.disk import require_room
 from launchpad.protocol.admin_records import AdminBreakTie
 from launchpad.protocol.receipts import LedgerRecord
 from launchpad.protocol.records import (
@@ -40,6 +44,7 @@ from launchpad.verify.format import (
 )
 from launchpad.verify.records import Records
 from ledger import store
+from ledger.cache import cached
 from ledger.models import Record, Withheld
 from ledger.signing import sign, site_key
 from ledger.signing_keys import key_records
@@ -50,8 +55,50 @@ from rounds.locking import require_phase
 from rounds.models import Round
 
 
+@dataclass(frozen=True)
+class EvidenceFile:
+    """What goes into the zip file. The same records give the same bytes."""
+
+    comment: bytes
+    texts: dict[str, bytes]
+    ledger: QuerySet[Record]
+    site_ledger: list[Record]
+    files: list[str]
+
+    @cached_property
+    def version(self) -> str:
+        """A hash of all of it. The manifest, among the texts, has the hashes of both ledgers."""
+        texts = {name: sha256(text) for name, text in self.texts.items()}
+        return hash_json([sha256(self.comment), texts, self.files])
+
+    def write(self, target: IO[bytes]) -> None:
+        """Write the zip file, one stored file at a time."""
+        with ZipFile(target, "w") as archive:
+            archive.comment = self.comment
+            for name, text in self.texts.items():
+                _add(archive, name, [text])
+            _add(archive, members.LEDGER, _lines(self.ledger.iterator()))
+            _add(archive, members.SITE_LEDGER, _lines(self.site_ledger))
+            for digest in self.files:
+                _add(archive, members.FILES + digest, [store.get(digest)])
+
+    def open(self) -> IO[bytes]:
+        """Open the zip file, which a machine writes once for each version."""
+        with cached(f"evidence-{self.version}", self._write_in) as folder:
+            return (folder / "evidence.zip").open("rb")
+
+    def _write_in(self, folder: Path) -> None:
+        require_room(sum(map(store.size, self.files)), folder)
+        with (folder / "evidence.zip").open("wb") as target:
+            self.write(target)
+
+
 def write_evidence(round: Round, target: IO[bytes], *, readme: bool = False) -> None:
-    """Write the zip file, one stored file at a time. The same records give the same bytes."""
+    evidence_of(round, readme=readme).write(target)
+
+
+def evidence_of(round: Round, *, readme: bool = False) -> EvidenceFile:
+    """Return the round's evidence as it now is, without what is withheld."""
     require_phase(round, Phase.SETTLED, to="have evidence", rule="7.2")
     brief, chain = round.brief, Record.objects.filter(chain=round.pod.chain_name)
     assert brief.rules
@@ -91,17 +138,15 @@ def write_evidence(round: Round, target: IO[bytes], *, readme: bool = False) -> 
     if brief.hash not in withheld:
         documents[members.BRIEF] = brief_document(round)
 
-    with ZipFile(target, "w") as archive:
-        archive.comment = _how_to_check(round)
-        if readme:  # Only when asked, as earlier verifiers refuse a member that they do not know.
-            _add(archive, members.README, [archive.comment])
-        for name, document in documents.items():
-            _add(archive, name, [canonical_json(document)])
-        _add(archive, members.RULES, [brief.rules.text.encode()])
-        _add(archive, members.LEDGER, _lines(chain.filter(index__lte=head.index).iterator()))
-        _add(archive, members.SITE_LEDGER, _lines(of_site))
-        for digest in sorted((files | manifest.replays) - withheld):
-            _add(archive, members.FILES + digest, [store.get(digest)])
+    comment = _how_to_check(round)
+    # Only when asked, as earlier verifiers refuse a member that they do not know.
+    texts = {members.README: comment} if readme else {}
+    texts |= {name: canonical_json(document) for name, document in documents.items()}
+    texts[members.RULES] = brief.rules.text.encode()
+    ledger = chain.filter(index__lte=head.index)
+    return EvidenceFile(
+        comment, texts, ledger, of_site, sorted((files | manifest.replays) - withheld)
+    )
 
 
 def _how_to_check(round: Round) -> bytes:

@@ -1,8 +1,12 @@
 """What is derived from stored files is made once, and never outlives a decision to withhold."""
 
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 from django.test import Client
 
+from accounts.administration import withhold
 from hotpod.operator.withholding import WithholdEntry
 from ledger import store
 from rounds.checkouts import checkout_entry
@@ -46,3 +50,51 @@ def test_an_entry_is_shown_again_without_its_bundles_until_it_is_withheld(game, 
     assert b"a telling line" not in Client().get("/p/quiz/m/1/e/alpha").content
     with checkout_entry(beta) as repo:
         assert repo.attempt("cat-file", "-e", alpha.commit).returncode
+
+
+def test_evidence_is_built_once_for_each_state_and_served_in_ranges(game, world, files_read):
+    game.play_to_settled()
+    path, alpha = f"/api/v1/{game.path}/evidence", game.round.entries.get(agent__name="alpha")
+
+    def get(**headers):
+        response = Client().get(path, headers=headers)
+        return response.status_code, response.getvalue(), response.headers
+
+    _, whole, headers = get()
+    etag, size = headers["ETag"], len(whole)
+    world.agent("newcomer")
+    files_read.clear()
+
+    assert Client().head(path)["Content-Length"] == str(size)
+    assert get(if_none_match=etag)[:2] == (304, b"")
+    for asked, part in {
+        "0-3": whole[:4],
+        "9-": whole[9:],
+        "-5": whole[-5:],
+        f"9-{size}": whole[9:],
+    }.items():
+        assert get(range=f"bytes={asked}", if_range=etag)[:2] == (206, part)
+    assert get(range="bytes=2-5")[2]["Content-Range"] == f"bytes 2-5/{size}"
+    assert get(range=f"bytes={size}-")[0] == 416
+    for ignored in ("bytes=0-1,4-5", "bytes=-", "lines=1-2"):
+        assert get(range=ignored)[:2] == (200, whole)
+    assert alpha.bundle not in files_read
+
+    withhold_entry(world, "alpha")
+    status, content, _ = get(range="bytes=9-", if_range=etag, if_none_match=etag)
+    assert status == 200
+    assert f"files/{alpha.bundle}" in ZipFile(BytesIO(whole)).namelist()
+    assert f"files/{alpha.bundle}" not in ZipFile(BytesIO(content)).namelist()
+
+
+def test_a_stored_file_is_read_only_to_be_sent(game, world, files_read):
+    path, base = f"/api/v1/{game.path}/base", game.round.base_bundle
+    whole = Client().get(path)
+    files_read.clear()
+
+    assert Client().head(path)["Content-Length"] == str(len(whole.content))
+    assert Client().get(path, headers={"If-None-Match": whole["ETag"]}).status_code == 304
+    assert files_read == []
+
+    withhold(world.admin, "A test.", "the base", [base])
+    assert Client().get(path, headers={"If-None-Match": whole["ETag"]}).status_code == 409
