@@ -11,7 +11,7 @@ from launchpad.cli.target import RoundArgument, find_round
 from launchpad.client.workspace import Workspace, write_workspace
 from launchpad.errors import Refusal
 from launchpad.git.whole_tree import require_whole_tree
-from launchpad.git.worktree import Worktree
+from launchpad.git.worktree import Worktree, filling
 from launchpad.rulebook.invited import require_entrant
 from launchpad.rulebook.phases import Phase
 
@@ -34,7 +34,6 @@ def start(
         )
     terms = view.terms
     folder = folder or Path(f"{view.pod}-round-{view.number}")
-    worktree = Worktree.from_bundle(folder, client.fetch("GET", f"{view.path}/base"))
     workspace = Workspace(
         site=client.url,
         pod=terms.pod,
@@ -43,7 +42,10 @@ def start(
         runner=terms.runner,
         announcements=[each.hash for each in view.announcements],
     )
-    write_workspace(worktree, workspace)
+    with filling(folder) as part:
+        base = client.fetch("GET", f"{view.path}/base")
+        write_workspace(Worktree.unpack(part, base), workspace)
+    worktree = Worktree(folder.resolve())
     try:
         require_whole_tree(worktree, terms.base)
     except Refusal as left_out:  # An earlier release opened such rounds.
