@@ -147,7 +147,7 @@ def test_compose_comes_up_and_plays_a_round(compose, launchpad, tmp_path):
         game.reach("settled")
         hotpod(
             ["admin", "set-switch", "switch=house_engine", "state=on", "--reason=A test."],
-            ["admin", "house-rerun", "round=quiz/1", "--reason=A test."],
+            ["admin", "house-rerun", "pod=quiz", "round=1", "--reason=A test."],
         )
 
         def outcomes():
