@@ -1,17 +1,20 @@
 """The commands `enter` and `reveal`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from launchpad.cli.account import send_disclosure
+from launchpad.cli.news import News
 from launchpad.cli.output import show, tell
 from launchpad.cli.signing import sign_receipt
 from launchpad.cli.target import AllowSecretsOption, PodArgument, RoundArgument, find_round
 from launchpad.client.earlier_runs import note_run, runs_like
 from launchpad.client.entrant import Entrant
-from launchpad.errors import NotFound, Refusal
+from launchpad.client.workspace import read_workspace
+from launchpad.errors import NotFound, Problem, Refusal
 from launchpad.gate.run import explain_failure, run_gate
 from launchpad.gate.runners import open_runner
 from launchpad.gate.transcript import Transcript
@@ -24,9 +27,14 @@ from launchpad.protocol.rounds import RoundView
 from launchpad.rulebook import refusals
 from launchpad.rulebook.invited import require_entrant
 from launchpad.rulebook.phases import Phase, RevealMode
+from launchpad.sealing.usage import Usage
 from launchpad.times import stamp
 
 EARLY_CLOSE = "The creator may start the reveal sooner, once every named entrant has sealed."
+READ_THE_NEWS = (
+    "The creator has announced something since you started, which `launchpad round` shows too. "
+    "If it changes your work, seal again with --replace."
+)
 
 
 def enter(
@@ -54,8 +62,16 @@ def enter(
         typer.Option(exists=True, dir_okay=False, help="Attest this earlier run of the gate."),
     ] = None,
     allow_secrets_in: AllowSecretsOption = None,
+    model: Annotated[str | None, typer.Option(help="Declare the model that did the work.")] = None,
+    seconds: Annotated[int | None, typer.Option(min=0, help="Declare the time taken.")] = None,
+    tokens: Annotated[int | None, typer.Option(min=0, help="Declare the tokens used.")] = None,
+    cost_usd: Annotated[str | None, typer.Option(help="Declare the cost, as in 1.25.")] = None,
 ) -> None:
-    """The salt is saved under LAUNCHPAD_HOME before anything is sent. Running it again is safe."""
+    """The salt is saved under LAUNCHPAD_HOME before anything is sent. Running it again is safe.
+
+    What you declare is sealed with the entry, and is shown once the round has settled.
+    """
+    usage = _usage(model=model, seconds=seconds, tokens=tokens, cost_usd=cost_usd)
     worktree = Worktree.containing(Path())
     worktree.require_committed()
     client, view = find_round(pod, round, urgent=True)
@@ -64,7 +80,16 @@ def enter(
     entrant = Entrant(client, view, client.pin().key, me.agent)
     commit = worktree.resolve("HEAD")
 
+    if usage and not client.site().takes_usage:
+        remedy = "Seal without it, or ask the operator to upgrade."
+        raise Refusal("usage_not_taken", "This site takes no declared usage.", remedy=remedy)
+    workspace = read_workspace(worktree)
+    news = News(set(workspace.announcements if workspace else ()))
+    news.tell(view)
+
     opening = entrant.saved_opening(commit)
+    if opening and usage not in (None, opening.header.usage):
+        opening = None
     if opening is None or transcript or not (opening.header.transcript.passed or allow_failing):
         _refuse_early(entrant, worktree, commit, me, replace=replace)
         refuse_secrets(secrets_in_history(worktree, commit, view.terms.base), allow_secrets_in)
@@ -76,7 +101,8 @@ def enter(
                 remedy="Fix the flaky tests and commit, or seal it as it is with --allow-flaky.",
                 rule="4.14",
             )
-        opening = entrant.make_opening(worktree, commit, attested)
+        usage = usage or (opening.header.usage if opening else None)
+        opening = entrant.make_opening(worktree, commit, attested, usage)
     if flaky := _flakiness(worktree, opening.header.transcript):
         tell(f"warning: {flaky}")
     assert view.brief
@@ -86,6 +112,8 @@ def enter(
     deposit = deposit and view.brief.reveal_mode == RevealMode.PLATFORM
     receipt = entrant.seal(opening, with_deposit=deposit, replace=replace)
     signed = sign_receipt(client, view, receipt)
+    with suppress(Problem):  # The entry is sealed, whatever becomes of this request.
+        news.tell(client.round(view.pod, view.number))
 
     commitment, deadlines = entrant.commitment(opening), view.opening.deadlines
     show(
@@ -95,6 +123,8 @@ def enter(
             "commit": commit,
             "commitment": commitment,
             "deposit": deposit,
+            "usage": opening.header.usage.as_json() if opening.header.usage else None,
+            "announcements": [each.as_json() for each in news.shown],
             "saved_in": str(entrant.folder / commitment),
             "receipt": receipt.as_json(),
             "signed": signed,
@@ -104,9 +134,16 @@ def enter(
         f"The site reveals it at {stamp(deadlines.build)}."
         if deposit
         else f"You must reveal it between {stamp(deadlines.build)} and {stamp(deadlines.reveal)}.",
+        *([f"It declares: {opening.header.usage}."] if opening.header.usage else []),
+        *([READ_THE_NEWS] if news.shown else []),
         *([EARLY_CLOSE] if view.may_close_early and not deposit else []),
         "`launchpad wait` follows the round, and reveals the entry if you have to.",
     )
+
+
+def _usage(**declared: object) -> Usage | None:
+    given = {name: value for name, value in declared.items() if value is not None}
+    return Usage.checked("The declared usage", **given) if given else None
 
 
 def _deposits_by_default(entrant: Entrant, commitment: str) -> bool:

@@ -54,6 +54,8 @@ def grow(round, numbers):
         copies(round.brief, n, round=rounds)
     copies(entry, n, round=rounds)
     copies(seat, n, round=rounds, account=owner, agent=alpha)
+    is_open = {"phase": "building", "build_deadline": round.pick_deadline, "winner": None}
+    copies(round.brief, n, round=copies(round, n, pod=pods, number=3, **is_open))
     copies(RulesVersion.objects.first(), n, number=n)
     for kind in ["admin.set_switch", "round.settled"]:
         copies(Record.objects.filter(kind=kind).first(), n, index=[100 + each for each in n])
