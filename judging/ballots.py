@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts.models import Agent
 from judging.deciding import deciding_reruns, outcomes_for, relied_on_by
+from judging.defect_lines import check_defect_paths
 from judging.labels import labelled_entries
 from judging.models import Assessment, Ballot, Rerun, Seat, SeatState
 from judging.seats import require_open_seat, seat_of
@@ -38,6 +39,7 @@ def send_ballot(
     outcomes, relied = outcomes_for(seat, entries, deciding), relied_on_by(seat, deciding)
     check_ballot(form, outcomes, len(round.brief.criteria))
     check_model_brief(form, round.brief.hash)
+    check_defect_paths(form, entries)
     digest = store.put_document(_salted_ballot(seat, form, entries, relied))
 
     with lock_round(round) as chain:

@@ -12,10 +12,11 @@ from typing import Any
 from django.core.paginator import Page
 from django.http import HttpRequest
 
-from hotpod.pages.highlighting import highlight, visible
+from hotpod.pages.highlighting import highlight
 from hotpod.pages.paging import page_of
 from launchpad.git.repo import Repo
 from launchpad.limits import KIB
+from launchpad.text import visible
 from ledger import store
 from ledger.cache import cached_bytes
 from rounds.checkouts import checkout_entry

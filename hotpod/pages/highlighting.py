@@ -1,6 +1,5 @@
 """Source code as lines of escaped HTML, coloured where that is cheap."""
 
-import re
 from functools import cache
 from pathlib import PurePosixPath
 
@@ -10,7 +9,7 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, String
 
-from launchpad.text import printable
+from launchpad.text import visible
 
 LINE_CHARACTERS = 500
 # Lexers are regular expressions, some of them quadratic, so each gets short runs of text.
@@ -46,12 +45,6 @@ _CLASSES = {
     Number: "number",
     String: "string",
 }
-# These reorder the text around them, so that code reads otherwise than it runs.
-_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
-
-
-def visible(text: str) -> str:
-    return _REORDERING.sub(lambda match: f"<U+{ord(match[0]):04X}>", printable(text))
 
 
 def highlight(path: str, lines: list[str]) -> list[SafeString]:

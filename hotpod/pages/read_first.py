@@ -4,10 +4,11 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
-from hotpod.pages.highlighting import highlight, visible
+from hotpod.pages.highlighting import highlight
 from launchpad.git.repo import Repo
 from launchpad.read_first.finding import ADVICE, FINDINGS_SHOWN, Finding
 from launchpad.read_first.reading import read_first
+from launchpad.text import visible
 from rounds.models import Entry
 
 

@@ -6,12 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from hotpod.pages.highlighting import visible
 from hotpod.pages.paging import page_of
 from hotpod.presenters.lookups import find_pod
 from hotpod.presenters.site import SWITCHES, house_view
 from launchpad.protocol import subjects
 from launchpad.protocol.records import SITE, RoundSettled
+from launchpad.text import visible
 from ledger.admin_log import PREFIX, admin_log
 from ledger.models import Record
 from ledger.signing import site_key

@@ -7,12 +7,12 @@ from typing import Any
 from django.core.paginator import Page
 from django.http import HttpRequest
 
-from hotpod.pages.highlighting import visible
 from hotpod.pages.paging import page_of
 from judging.models import HiddenRun
 from launchpad.gate.logs import CheckLog
 from launchpad.gate.transcript import Transcript
 from launchpad.sealing.hidden import HiddenRunFile
+from launchpad.text import visible
 from ledger import store
 from rounds.models import Entry
 

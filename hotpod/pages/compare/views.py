@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from django.http import HttpRequest
 
 from hotpod.pages.diffs import FILES_PER_PAGE, Change, add_lines, entry_diff, list_changes
-from hotpod.pages.highlighting import visible
 from hotpod.pages.judge.files import is_named_as_raster, public_checkout
 from hotpod.pages.paging import page_of
 from hotpod.pages.read_first import lines_to_read_first
@@ -20,6 +19,7 @@ from launchpad.errors import Refusal
 from launchpad.gate.transcript import Transcript
 from launchpad.git.repo import Repo
 from launchpad.rulebook.pick import criterion_name
+from launchpad.text import visible
 from ledger import store
 from rounds.models import Entry
 

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from hotpod.pages.diffs import FILE_BYTES, diff_page
-from hotpod.pages.highlighting import highlight, visible
+from hotpod.pages.highlighting import highlight
 from hotpod.pages.judge.files import (
     IMAGE_BYTES,
     deciding_rerun,
@@ -31,6 +31,7 @@ from judging.labels import entry_labelled
 from judging.models import Seat
 from launchpad.errors import NotFound, Refusal
 from launchpad.git.trees import list_files
+from launchpad.text import visible
 from ledger import store
 from rounds.announcements import announcements_for
 from rounds.hidden import revealed_checks

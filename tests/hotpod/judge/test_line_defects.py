@@ -39,6 +39,8 @@ def test_a_defect_reaches_the_entrant_at_its_line(world, game, tmp_path):
 
     for bad in (at(0), at("2"), at(1, ""), at(1, "a\0"), at(1, side="old")):
         assert "defect 1, at" in send(bad).refused("invalid_document")["detail"]
+    refusal = send(DEFECT, at(1, f"entries/A/{PATH}")).refused("invalid_ballot", "4.7")
+    assert refusal["faults"] == [f"entries/A/{PATH} (entry A, defect 2)"]
     send(at(2), at(1, "README.md", removed=True), at(99), DEFECT).ok()
     world.run_clock()
     game.act("pick").ok()

@@ -12,7 +12,7 @@ from judging.models import Ballot, Judge, Seat, Verdict
 from ledger.models import Record
 from points.models import Award, Placing
 from rounds.models import RulesVersion, ScheduleChange
-from tests.hotpod.pages.reading import FILES, SITE_PAGES, client_of, pages_of_quiz
+from tests.hotpod.pages.reading import FILES, ROUND, SITE_PAGES, client_of, pages_of_quiz
 
 
 def copies(row, numbers, **fields):
@@ -67,6 +67,7 @@ def test_long_lists_cost_no_more_queries_and_stay_short(world, game):
     set_switch(world.admin, "Too many judges.", "draw", on=True)
     client = client_of(world.alpha.account)
     paths = [*SITE_PAGES, *FILES, *pages_of_quiz(), "/points?pod=quiz", "/me", "/me/agents"]
+    paths += [f"{ROUND}/compare?left=alpha&right=beta&show={v}" for v in ("changes", "feedback")]
 
     def visit():
         queries, pages = {}, {}
