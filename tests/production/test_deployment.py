@@ -125,6 +125,9 @@ def test_a_reveal_and_a_backup_with_the_files_in_s3(site, tmp_path, monkeypatch)
     served = world.stranger.get(f"{game.path}/entries/alpha/entry.bundle").content
     assert stored.read_bytes() == served == work.opening.bundle
     assert not (site.data / "files").exists()
+    head = site.browser.head(f"/api/v1/{game.path}/entries/alpha/entry.bundle")
+    assert head.headers["Content-Length"] == str(len(served))
+    assert "by.txt" in site.browser.get("/p/quiz/m/1/e/alpha").text
 
     site.hotpod(["backup", str(tmp_path / "backup.zip")])
     with ZipFile(tmp_path / "backup.zip") as backup:
