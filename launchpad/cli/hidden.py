@@ -9,12 +9,13 @@ from typer import Argument, Option
 from launchpad import limits
 from launchpad.cli.output import show, tell
 from launchpad.cli.target import AllowSecretsOption, PodArgument, RoundArgument, find_round
+from launchpad.client.bases import base_repo
 from launchpad.client.pinned import PinnedClient
 from launchpad.errors import Invalid, Refusal, WrongUsage
 from launchpad.gate.runners import open_runner
 from launchpad.git.bundles import read_bundle
 from launchpad.git.histories import bundle_within
-from launchpad.git.repo import Repo, scratch_repo
+from launchpad.git.repo import Repo
 from launchpad.git.secret_scan import refuse_secrets, secrets_in_files
 from launchpad.git.worktree import Worktree
 from launchpad.hidden import promotion
@@ -61,8 +62,7 @@ def seal(
     assert view.brief
     assert view.opening
     terms, sealer = view.terms, HiddenSealer(client, view, client.pin().key)
-    with scratch_repo() as repo:
-        read_bundle(repo, client.fetch("GET", f"{view.path}/base"))
+    with base_repo(client, view) as repo:
         checkout = _checkout_of(repo, terms.base)
         found = gather(paths, checkout, repo=repo, base=terms.base, round=terms.round, into=into)
         files = ((path, file.content) for path, file in found.checks.files.items())

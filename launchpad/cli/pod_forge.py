@@ -13,10 +13,11 @@ from launchpad.cli.target import AllowSecretsOption, connect, place_of, remember
 from launchpad.client.api import Client, pod_path
 from launchpad.errors import Refusal, WrongUsage
 from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
-from launchpad.git.bundles import make_bundle, read_bundle
+from launchpad.git.bundles import read_bundle
+from launchpad.git.histories import bundle_within
 from launchpad.git.secret_scan import refuse_secrets, secrets_in_history
 from launchpad.git.whole_tree import require_whole_tree
-from launchpad.git.worktree import Worktree
+from launchpad.git.worktree import Worktree, is_unused
 from launchpad.protocol.answers import PodChange, PodView
 
 FolderArgument = Annotated[Path, typer.Argument(metavar="[DIR]", help="The pod's checkout.")]
@@ -78,10 +79,11 @@ def pull(folder: FolderArgument = Path(), pod: PodOption = None) -> None:
     """It makes a checkout if DIR is new. A winner that waits for you is fetched, not merged."""
     client, view = _find_pod(folder, pod)
     bundle = client.fetch("GET", f"{pod_path(view.slug)}/repository")
-    is_new = not folder.exists() or not any(folder.iterdir())
+    is_new = is_unused(folder)
     worktree = Worktree.from_bundle(folder, bundle) if is_new else Worktree.containing(folder)
     worktree.require_committed()
-    head = _fetch_as(worktree, "hotpod/main", bundle)
+    head = worktree.resolve("HEAD") if is_new else read_bundle(worktree, bundle)
+    worktree.run("update-ref", "refs/remotes/hotpod/main", head)
     if worktree.attempt("merge", "--no-edit", "hotpod/main").returncode:
         raise Refusal(
             "merge_needed",
@@ -127,8 +129,9 @@ def _bundle_of_head(worktree: Worktree, base: str | None, allowed: list[str] | N
     worktree.require_committed()
     head = worktree.resolve("HEAD")
     require_whole_tree(worktree, head)
-    bundle = make_bundle(worktree, head, base)
-    limits.check_size("The repository", len(bundle), limits.REPOSITORY_BYTES)
+    bundle = bundle_within(
+        worktree, head, base, limit=limits.REPOSITORY_BYTES, what="The repository"
+    )
     refuse_secrets(secrets_in_history(worktree, head, base), allowed)
     return bundle
 

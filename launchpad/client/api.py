@@ -81,6 +81,11 @@ class Client:
         self._exchange(request, answer := BytesIO())
         return answer.getvalue()
 
+    def require_served(self, path: str) -> None:
+        """Raise what a download would, without downloading."""
+        request = self._http.build_request("GET", path, headers={"If-None-Match": "*"})
+        self._exchange(request, BytesIO())
+
     def download(self, path: str, target: IO[bytes]) -> None:
         self._exchange(self._http.build_request("GET", path), target)
 
@@ -141,7 +146,7 @@ class Client:
         target.truncate()
         try:
             with closing(self._http.send(request, stream=True)) as response:
-                if response.is_success:
+                if response.is_success or response.status_code == httpx.codes.NOT_MODIFIED:
                     target.writelines(response.iter_bytes())
                     return None
                 response.read()

@@ -6,6 +6,7 @@ from pathlib import Path
 from launchpad import limits
 from launchpad.canonical import canonical_json, sha256
 from launchpad.client.api import Client
+from launchpad.client.bases import base_repo
 from launchpad.client.pull_requests import open_own_pull_request
 from launchpad.client.timelocks import DepositLock
 from launchpad.errors import Refusal
@@ -124,8 +125,7 @@ class Entrant:
 
     def _open_pull_request(self, opening: Opening, github: GitHubView) -> int:
         round = self.round
-        with scratch_repo() as repo:
-            read_bundle(repo, self.client.fetch("GET", f"{round.path}/base"))
+        with base_repo(self.client, round) as repo:
             return open_own_pull_request(
                 repo,
                 read_bundle(repo, opening.bundle),

@@ -3,16 +3,17 @@
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from launchpad.client.bases import base_repo
 from launchpad.client.pinned import PinnedClient
 from launchpad.documents import Document
 from launchpad.errors import Invalid, Refusal, WrongUsage
 from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo, scratch_repo
-from launchpad.git.trees import export_files, list_files
+from launchpad.git.trees import Export, export_beside, list_files
 from launchpad.home.files import save_private
 from launchpad.protocol.drafts import BallotDraft, DraftDefect, DraftEntry, DraftView
 from launchpad.protocol.judging import Packet, PacketEntry
@@ -95,11 +96,8 @@ class PacketFolder:
     def _save_seen(self, seen: Seen) -> None:
         save_private(self.path / SEEN, seen.model_dump_json().encode())
 
-    @contextmanager
-    def base_repo(self) -> Iterator[Repo]:
-        with scratch_repo() as repo:
-            read_bundle(repo, self.client.fetch("GET", f"{self.round.path}/base"))
-            yield repo
+    def base_repo(self) -> AbstractContextManager[Repo]:
+        return base_repo(self.client, self.round)
 
     @contextmanager
     def entry_repo(self, base: Repo, entry: PacketEntry) -> Iterator[Repo]:
@@ -112,7 +110,10 @@ class PacketFolder:
 
     def write_files(self, base: Repo, packet: Packet) -> dict[str, str]:
         """Write the files that are missing. Return the reason for each label that failed."""
-        self._export(base, self.round.terms.base, self.path / "base")
+        # An earlier fetch's files may have been edited since, so only new ones are shared.
+        twin = Export(self.path / "base", frozenset())
+        if not twin.folder.exists():
+            twin = self._export(base, self.round.terms.base, twin.folder, twin)
         unwritten = {}
         for entry in packet.entries:
             folder = self.path / "entries" / entry.label
@@ -123,7 +124,7 @@ class PacketFolder:
                     folder.with_suffix(".diff").write_bytes(diff)
                     self._write_first_lines(repo, entry)
                     try:
-                        self._export(repo, entry.commit, folder)
+                        self._export(repo, entry.commit, folder, twin)
                     except OSError as error:  # Such as a name that this file system cannot hold.
                         unwritten[entry.label] = f"{error.strerror}."
                     except Refusal as refusal:
@@ -191,13 +192,13 @@ class PacketFolder:
         shared = DraftView(version=version, ballot=ballot)
         (self.path / LAST_SHARED).write_text(shared.model_dump_json(), encoding="utf-8")
 
-    def _export(self, repo: Repo, commit: str, folder: Path) -> None:
-        if not folder.exists():
-            # Renamed when whole, so that an interrupted fetch is not taken for a finished one.
-            part = folder.with_suffix(".part")
+    def _export(self, repo: Repo, commit: str, folder: Path, twin: Export) -> Export:
+        # Renamed when whole, so that an interrupted fetch is not taken for a finished one.
+        part, files = folder.with_suffix(".part"), list_files(repo, commit)
+        shutil.rmtree(part, ignore_errors=True)
+        try:
+            export_beside(repo, files, part, twin)
+            part.rename(folder)
+        finally:
             shutil.rmtree(part, ignore_errors=True)
-            try:
-                export_files(repo, list_files(repo, commit), part, links=False)
-                part.rename(folder)
-            finally:
-                shutil.rmtree(part, ignore_errors=True)
+        return Export(folder, frozenset(files))

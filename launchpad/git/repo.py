@@ -96,9 +96,11 @@ class Repo:
 
 
 @contextmanager
-def scratch_repo(borrowing_from: Repo | None = None) -> Iterator[Repo]:
+def scratch_repo(
+    borrowing_from: Repo | None = None, *, inside: Path | None = None
+) -> Iterator[Repo]:
     """Yield an empty bare repository, and delete it afterwards. It can read another's objects."""
-    with naming_a_full_disk(), TemporaryDirectory(prefix="launchpad-git-") as folder:
+    with naming_a_full_disk(), TemporaryDirectory(prefix="launchpad-git-", dir=inside) as folder:
         repo = Repo(Path(folder))
         repo.run("init", "--quiet", "--bare", "--template=", "--object-format=sha1")
         if borrowing_from:

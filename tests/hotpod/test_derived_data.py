@@ -1,5 +1,6 @@
 """What is derived from stored files is made once, and never outlives a decision to withhold."""
 
+import os
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -98,3 +99,31 @@ def test_a_stored_file_is_read_only_to_be_sent(game, world, files_read):
 
     withhold(world.admin, "A test.", "the base", [base])
     assert Client().get(path, headers={"If-None-Match": whole["ETag"]}).status_code == 409
+
+
+def test_a_packet_has_each_file_and_the_base_once(cli, world, game, tmp_path, files_read):
+    judge, packet = world.judge("judge"), tmp_path / "quiz-round-1-judging"
+    game.seal(world.alpha, {"README.md": "Changed\n", "answer.txt": "right\n"})
+    game.play_to_judging(world.beta)
+    alpha, beta = (game.packet(judge)[name]["label"] for name in ("alpha", "beta"))
+    bases = world.folder / "home-of-judge/bases"
+    for age in range(4):
+        (old := bases / f"old-{age}").mkdir(parents=True)
+        os.utime(old, (100 - age, 100 - age))
+    assert cli(judge, "judge", "fetch", "quiz").code == 0
+    assert {each.name for each in bases.iterdir()} == {game.round.base, "old-0", "old-1"}
+
+    original, unchanged = packet / "base/README.md", packet / f"entries/{beta}/README.md"
+    assert unchanged.samefile(original)
+    assert (unchanged.read_text(), unchanged.stat().st_mode & 0o222) == ("Quiz\n", 0)
+    assert (packet / f"entries/{alpha}/README.md").read_text() == "Changed\n"
+
+    files_read.clear()
+    assert (
+        cli(judge, "judge", "try", alpha, "--", "cat", "README.md", cwd=packet).out == "Changed\n"
+    )
+    assert game.round.base_bundle not in files_read
+
+    withhold(world.admin, "A test.", "the base", [game.round.base_bundle])
+    assert "withheld" in cli(judge, "judge", "try", alpha, "--", "true", cwd=packet).err
+    assert {each.name for each in bases.iterdir()} == {"old-0", "old-1"}
