@@ -25,8 +25,9 @@ is_installed() {
     redis) command -v redis-server ;;
     node) command -v node && command -v npm ;;
     bubblewrap) [[ $(uname) != Linux ]] || command -v bwrap ;;
-    # The tests that use these four need root, and skip without it.
+    # The tests that use these five need root, and skip without it.
     docker) [[ $EUID != 0 ]] || command -v dockerd ;;
+    podman) [[ $EUID != 0 ]] || command -v podman ;;
     chromium) [[ $EUID != 0 ]] || command -v chromium ;;
     firefox) [[ $EUID != 0 ]] || command -v firefox-esr || command -v firefox ;;
     pgbouncer) [[ $EUID != 0 ]] || command -v pgbouncer ;;

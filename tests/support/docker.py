@@ -74,22 +74,36 @@ def runner_image():
 def _import_image(api):
     machine = find_machine().programs
     python = Path("/usr/bin/python3").resolve()
-    programs = [Path(shutil.which(name, path="/usr/bin:/bin")) for name in PROGRAMS.split()]
+    programs = _shell_programs()
     folders = [Path("/usr/lib", python.name), *filter(Path.exists, map(Path, FOLDERS))]
     loaded = [path for name in LOADED_LATER for path in Path("/usr/lib").glob(f"*/{name}")]
     binaries = [*programs, python, machine["node"], *loaded, *folders[0].glob("lib-dynload/*.so")]
     binaries += Path("/usr/lib/chromium").glob("chrom*[mr]")
+    # Debian's own Node keeps parts of itself, and of npm, in this.
+    folders += [machine["npm"].parents[1], *filter(os.path.exists, ["/usr/share/nodejs"])]
+    named = {"python3": python, "node": machine["node"], "npm": machine["npm"]}
+    return _import(api, _folder(), binaries, folders, named)
+
+
+def import_shell_image(api, scratch):
+    """Make the smallest image that the gate can run in."""
+    return _import(api, scratch, _shell_programs(), [], {})
+
+
+def _shell_programs():
+    return [Path(shutil.which(name, path="/usr/bin:/bin")) for name in PROGRAMS.split()]
+
+
+def _import(api, scratch, binaries, folders, named):
     linked = subprocess.run(["ldd", *binaries], capture_output=True, text=True).stdout
     libraries = set(re.findall(r"\s(/\S+) \(0x", linked))
-    links = Path(tempfile.mkdtemp(dir=_folder()))
+    links = Path(tempfile.mkdtemp(dir=scratch))
     (links / "usr/local/bin").mkdir(parents=True)
-    for name, path in {"python3": python, "node": machine["node"], "npm": machine["npm"]}.items():
+    for name, path in named.items():
         (links / "usr/local/bin" / name).symlink_to(path)
     (links / "bin").symlink_to("usr/bin")
-    paths = {*map(str, [*binaries, *folders, machine["npm"].parents[1]]), *libraries}
-    # Debian's own Node keeps parts of itself, and of npm, in these.
-    paths |= set(filter(os.path.exists, ["/usr/share/nodejs"]))
-    archive = _folder() / "image.tar"
+    paths = {*map(str, [*binaries, *folders]), *libraries}
+    archive = scratch / "image.tar"
     left_out = ["--exclude=config-3*", "--exclude=locales/[!e]*", "--exclude=libVk*"]
     packing = ["tar", "-c", "--dereference", "--ignore-failed-read", "-f", archive, *left_out]
     outermost = [path for path in paths if paths.isdisjoint(map(str, Path(path).parents))]

@@ -30,6 +30,12 @@ pass_input() {
 }
 
 name_the_limits_reached() {
+  # Podman may not say that it killed a process for its memory.
+  for events in /sys/fs/cgroup/memory.events /sys/fs/cgroup/memory/memory.oom_control; do
+    [ -r $events ] && while read -r name count; do
+      [ "$name" = oom_kill ] && [ "$count" != 0 ] && echo memory_limit
+    done <$events
+  done
   for events in /sys/fs/cgroup/pids.events /sys/fs/cgroup/pids/pids.events; do
     [ -r $events ] && read -r _ count <$events && [ "$count" != 0 ] && echo process_limit
   done

@@ -7,11 +7,11 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any, Self
 
 from docker.errors import APIError, NotFound
-from docker.types import LogConfig, Ulimit
+from docker.types import LogConfig
 
 from launchpad.errors import MachineFault
 from launchpad.gate.archives import PROGRAM, Member
-from launchpad.gate.runners.container_engine import connect, engine_faults
+from launchpad.gate.runners.container_engine import connect, engine_faults, error_in, no_limits
 from launchpad.gate.runners.container_process import KILLED, ContainerSandbox
 from launchpad.gate.sandbox import (
     CPUS,
@@ -25,7 +25,8 @@ from launchpad.gate.sandbox import (
 
 LABEL = "hotpod.gate"
 # Process 1 only waits, and so collects the orphans. It exits as KILLED only if it really was.
-FIRST_PROCESS = ["/bin/sh", "-c", f'"$@"; exit $(($? == {KILLED} ? 1 : $?))', "init"]
+# It turns core files off itself, since Podman drops its configured limits if it is given any.
+FIRST_PROCESS = ["/bin/sh", "-c", f'ulimit -c 0; "$@"; exit $(($? == {KILLED} ? 1 : $?))', "init"]
 
 
 class ContainerRunner:
@@ -34,8 +35,12 @@ class ContainerRunner:
         self._api = connect()
         with engine_faults():
             self._image_id: str = self._find_image()
-            # An engine refuses to give more CPUs than it has.
-            self._cpus: int = min(CPUS, self._api.info()["NCPU"])
+            info = self._api.info()
+            if info.get("CgroupDriver") == "none":  # It would accept the limits, and ignore them.
+                raise no_limits("memory")
+            # An engine refuses more CPUs than it has, and any quota without the CPU controller.
+            # The supervisor still keeps the check to its CPUs.
+            self._cpus: int = min(CPUS, info["NCPU"]) if info.get("CpuCfsQuota") else 0
             # A gate that was killed leaves a stopped container, with no files in it.
             with suppress(APIError):  # Another gate is already at it.
                 self._api.prune_containers({"label": LABEL, "until": "1h"})
@@ -48,7 +53,7 @@ class ContainerRunner:
             print(f"Pulling {self.name}. This is done once.", file=sys.stderr, flush=True)
             try:
                 steps = self._api.pull(self.name, stream=True, decode=True)
-                errors = [step["error"] for step in steps if "error" in step]
+                errors = list(filter(None, map(error_in, steps)))
             except APIError as error:
                 errors = [str(error.explanation)]
         if errors:
@@ -94,6 +99,7 @@ class ContainerRunner:
                 use_config_proxy=False,  # A proxy's address can hold a password.
             )["Id"]
         try:
+            self._require_limits(container)
             with closing(ContainerSandbox(self._api, container)) as sandbox:
                 with engine_faults():
                     self._api.start(container)
@@ -101,6 +107,14 @@ class ContainerRunner:
         finally:
             with engine_faults(), suppress(NotFound):
                 self._api.remove_container(container, force=True, v=True)
+
+    def _require_limits(self, container: str) -> None:
+        """Refuse to run where the engine has dropped a limit, as it does without its controller."""
+        with engine_faults():
+            kept = self._api.inspect_container(container)["HostConfig"]
+        for name, key in {"memory": "Memory", "processes": "PidsLimit"}.items():
+            if (kept.get(key) or 0) <= 0:
+                raise no_limits(name)
 
     def _host_config(self, network: bool, files: int) -> Any:
         memory = MEMORY_BYTES + files
@@ -113,7 +127,6 @@ class ContainerRunner:
             mem_limit=memory,
             memswap_limit=memory,
             pids_limit=PROCESSES,
-            ulimits=[Ulimit(name="core", soft=0, hard=0)],
             cap_drop=["ALL"],
             cap_add=["SETUID", "SETGID", "KILL", "DAC_OVERRIDE"],
             security_opt=["no-new-privileges"],

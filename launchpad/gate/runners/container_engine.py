@@ -1,9 +1,11 @@
 """Finds the container engine where the docker command would."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import docker
 from docker.errors import DockerException
@@ -18,6 +20,16 @@ START_ONE = (
     "Install and start Docker Engine, Docker Desktop, Colima or Podman, and check that"
     " `docker info` works for your user. For Podman: `systemctl --user start podman.socket`."
 )
+CONTROLLERS = (
+    "The engine needs the control groups `memory` and `pids`. A rootless one needs cgroup v2, and"
+    " `Delegate=cpu memory pids` for systemd's user@.service. On a Raspberry Pi, add"
+    " `cgroup_enable=memory` to the kernel's command line."
+)
+
+
+def no_limits(what: str) -> MachineFault:
+    message = f"The container engine cannot limit a check's {what}, so its results could differ."
+    return MachineFault("no_limits", message, remedy=CONTROLLERS)
 
 
 def connect() -> docker.APIClient:
@@ -61,13 +73,19 @@ def _usual_socket() -> str | None:
     return next((f"unix://{socket}" for socket in sockets if socket.exists()), None)
 
 
+def error_in(step: dict[str, Any]) -> str:
+    """Return the error in one step of a pull or a build. Docker is dropping the field `error`."""
+    return str((step.get("errorDetail") or {}).get("message") or step.get("error", "")).strip()
+
+
 @contextmanager
 def engine_faults() -> Iterator[None]:
     try:
         yield
     except (DockerException, OSError) as error:
+        usual = "Check `docker info` and its free disk space, then try again."
         raise MachineFault(
             "engine_failed",
             f"The container engine failed: {error}",
-            remedy="Check `docker info` and its free disk space, then try again.",
+            remedy=CONTROLLERS if re.search("cgroup|controller", str(error)) else usual,
         ) from None

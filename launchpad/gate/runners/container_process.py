@@ -18,7 +18,9 @@ KILLED = 128 + 9
 
 
 class Attachment:
-    """The standard streams of a process in a container."""
+    """The standard streams of a process in a container.
+
+    On Windows they are a named pipe. Hanging up closes it, and its errors are not OSErrors."""
 
     def __init__(self, connection: Any) -> None:
         self._connection = connection
@@ -28,15 +30,18 @@ class Attachment:
 
     def send(self, content: bytes) -> None:
         with self._sending:
-            self._socket.sendall(content)
+            try:
+                self._socket.sendall(content)
+            except Exception as error:
+                raise BrokenPipeError from error
 
     def output(self) -> Iterator[tuple[int, bytes]]:
         # A reset only says that it ended with input unread. `wait` finds an engine that died.
-        with suppress(OSError):
+        with suppress(Exception):
             yield from frames_iter(self._connection, tty=False)
 
     def kill(self) -> None:
-        with suppress(OSError):
+        with suppress(OSError, RuntimeError):
             self._socket.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:

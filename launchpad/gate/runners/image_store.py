@@ -13,7 +13,7 @@ from docker.errors import APIError, DockerException, NotFound
 from docker.utils import parse_repository_tag
 
 from launchpad.errors import Invalid, MachineFault
-from launchpad.gate.runners.container_engine import connect, engine_faults
+from launchpad.gate.runners.container_engine import connect, engine_faults, error_in
 from launchpad.text import printable
 
 KEPT_AS = "launchpad-runner"
@@ -107,8 +107,8 @@ def _follow(steps: Iterable[dict[str, Any]]) -> tuple[str, str]:
     """Show a pull's or a build's progress. Return the id that it made, and its error."""
     image, shown = "", set()
     for step in steps:
-        if "error" in step:
-            return "", step["error"].strip()
+        if error := error_in(step):
+            return "", error
         image = step.get("aux", {}).get("ID", image)
         if output := step.get("stream", "").rstrip():
             _tell(output)

@@ -9,10 +9,19 @@ from launchpad.gate.jobs import Job, run_job
 from launchpad.gate.runners.local import LocalRunner
 
 APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+# Ubuntu 25.04 and later load it. It lets bubblewrap start, but no second one inside the first.
+APPARMOR_PROFILE = Path("/etc/apparmor.d/bwrap-userns-restrict")
 
 INSTALL = "Install bubblewrap 0.7 or later: `sudo apt-get install bubblewrap`."
 APPARMOR = (
     "AppArmor restricts user namespaces here. To lift that for every program until the next boot:"
+    f" `sudo sysctl kernel.{APPARMOR_SWITCH.name}=0`."
+)
+NESTING = (
+    "AppArmor's profile for bubblewrap forbids a sandbox inside a sandbox, which keeps an entry"
+    " from its check. A pod whose runner is an image needs no change to this machine. To lift the"
+    " restriction for every program until the next boot:"
+    f" `sudo apparmor_parser --remove {APPARMOR_PROFILE}` and"
     f" `sudo sysctl kernel.{APPARMOR_SWITCH.name}=0`."
 )
 NAMESPACES = (
@@ -27,11 +36,15 @@ def probe_local_sandbox() -> MachineFault | None:
     try:
         _start_once(bwrap)
     except MachineFault as fault:
-        restricted = APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1"
-        return MachineFault(
-            "no_sandbox", fault.message, remedy=APPARMOR if restricted else NAMESPACES
-        )
+        return MachineFault("no_sandbox", fault.message, remedy=_remedy())
     return None
+
+
+def _remedy() -> str:
+    if APPARMOR_PROFILE.exists():  # It applies whatever the switch says.
+        return NESTING
+    restricted = APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1"
+    return APPARMOR if restricted else NAMESPACES
 
 
 @cache  # Only a success is remembered, so a cure takes effect without a restart.

@@ -6,6 +6,7 @@ import pytest
 from launchpad import limits
 from launchpad.errors import MachineFault
 from launchpad.gate.archives import Member, archive_of
+from launchpad.gate.supervisor import ENVIRONMENT
 from tests.launchpad.gate.pods import PASS, ROUND_1, check, ending
 from tests.launchpad.gate.registry import npm_files
 from tests.support.machine import unavailable
@@ -16,8 +17,9 @@ HASH = f"--hash=sha256:{'0' * 64}"
 
 @pytest.mark.slow
 def test_npm_packages_are_installed_once_with_no_script_and_from_our_registry_alone(
-    pod, runner, registry
+    pod, runner, registry, monkeypatch
 ):
+    monkeypatch.setitem(ENVIRONMENT, "npm_config_allow_remote", "none")  # As in npm 12.
     call_home = f"node -e \"fetch('{registry.url}/script-ran')\""
     hooks = {"scripts": dict.fromkeys(["preinstall", "postinstall", "prepare"], call_home)}
     tool = registry.npm_package("tool", {"index.js": "console.log('base')"}, **hooks)

@@ -113,6 +113,23 @@ def test_a_bubblewrap_that_does_not_work_is_a_fault_with_its_cure(break_bubblewr
     assert "sysctl" in raised.value.remedy
 
 
+def test_apparmors_ban_on_a_nested_sandbox_is_a_fault_with_its_own_cure(
+    local, monkeypatch, tmp_path
+):
+    """The stand-in refuses as Ubuntu's profile does: only inside another sandbox."""
+    (stand_in := tmp_path / "bwrap").write_text(
+        "#!/bin/sh\n"
+        "[ -d /launchpad ] && echo 'bwrap: No permissions to create new namespace' >&2 && exit 1\n"
+        f'exec {shutil.which("bwrap")} "$@"\n'
+    )
+    stand_in.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    monkeypatch.setattr("launchpad.gate.runners.probe.APPARMOR_PROFILE", stand_in)
+    with pytest.raises(MachineFault, match="No permissions to create new namespace") as raised:
+        open_runner("local")
+    assert "apparmor_parser --remove /etc/apparmor.d/bwrap-userns-restrict" in raised.value.remedy
+
+
 def test_a_machine_without_bubblewrap_is_told_to_install_it(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "install bubblewrap" in local_sandbox_fault().remedy
