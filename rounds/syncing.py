@@ -61,7 +61,7 @@ def _fetch_changes(pod: Pod, repository: GitHubRepository) -> None:
     from rounds.forges.github import credentials, forks, repositories  # PyGithub is slow to load.
 
     try:
-        repositories.look_up(repository)
+        found = repositories.look_up(repository)
     except NotFound:
         # The name may be another repository's by now, and nothing may be written to that.
         GitHubRepository.objects.filter(pod=pod).update(installation=None)
@@ -95,3 +95,4 @@ def _fetch_changes(pod: Pod, repository: GitHubRepository) -> None:
         with lock_round(round) as chain:
             if merged and round.merge == Merge.NEEDS_CREATOR:
                 record_merge(chain, round, Merge.MERGED)
+    repositories.require_pull_requests(found)  # Last, since it only warns the creator.

@@ -9,12 +9,16 @@ from launchpad.cli.checkup import examine, git_version
 from launchpad.cli.output import show
 from launchpad.cli.target import PodArgument, RoundArgument, connect, place_of, site_url
 from launchpad.client.api import Client
+from launchpad.client.github_token import connect_to_github, require_rights
 from launchpad.client.pinned import PinnedClient
 from launchpad.errors import MachineFault, Problem
 from launchpad.gate.runners import local_sandbox_fault
 from launchpad.gate.runners.container_engine import connect as connect_engine
 from launchpad.gate.transcript import LOCAL
 from launchpad.home.files import home, save_private
+from launchpad.protocol.answers import GitHubView
+from launchpad.protocol.rounds import RoundView
+from launchpad.rulebook.phases import RevealMode
 
 OLDEST_GIT = (2, 32)  # For leaving the user's own settings out.
 CLOCK_TOLERANCE = timedelta(seconds=30)
@@ -37,8 +41,13 @@ def doctor(pod: PodArgument = None, round: RoundArgument = None) -> int:
         can_read = findings[-1].is_healthy or not is_private()
     if can_read:
         reader = connect() if is_private() else site()
-        runner = partial(_rounds_runner, reader, pod, round)
-        findings += examine({"clock": partial(_clock, reader), "runner": runner})
+        view = cache(partial(_round, reader, pod, round))
+        findings += examine(
+            {"clock": partial(_clock, reader), "runner": lambda: _runner_of(view())}
+        )
+        with suppress(Problem):  # The runner's finding has said why there is no round.
+            if (found := view()) and (github := reader.pod(found.pod).github):
+                findings += examine({"GitHub token": partial(_github_token, found, github)})
     else:
         findings += examine({"runner": _any_runner})
     is_healthy = all(finding.is_healthy for finding in findings)
@@ -80,11 +89,25 @@ def _clock(site: Client) -> str:
     return f"within {CLOCK_TOLERANCE.seconds} s of the site's"
 
 
-def _rounds_runner(site: Client, pod: str | None, number: int | None) -> str:
+def _round(site: Client, pod: str | None, number: int | None) -> RoundView | None:
     if not pod:
         place = place_of(Path())
         pod, number = place.pod, place.round
-    view = site.round(pod, number or site.pod(pod).current_round) if pod else None
+    return site.round(pod, number or site.pod(pod).current_round) if pod else None
+
+
+def _github_token(view: RoundView, pod: GitHubView) -> str:
+    try:
+        github = connect_to_github()
+    except Problem:
+        if pod.has_app and view.brief and view.brief.reveal_mode == RevealMode.PLATFORM:
+            return "there is none; you need one if the site cannot reveal your entry for you"
+        raise
+    with github:
+        return f"{require_rights(github, pod.repository)} can open a reveal's pull request"
+
+
+def _runner_of(view: RoundView | None) -> str:
     if not (view and view.brief):
         return _any_runner()
     if view.brief.runner == LOCAL:

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 
 from launchpad.git.bundles import TOLERATED_FLAWS
 from launchpad.git.repo import GitFailed, Repo
+from launchpad.text import printable
 
 # GitHub words its own faults as rejections too. They say nothing about the commit.
 _OWN_FAULT = re.compile(r"Internal Server Error|\(failure\)|timeout|cannot lock ref")
+REMOTE_LINES = 60
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,9 @@ def push_branches(repo: Repo, url: str, token: str, commits: Mapping[str, str]) 
     pushed = _Online(repo.path, token).attempt("push", "--porcelain", "--", url, *refspecs)
     lines = [line.split("\t") for line in pushed.stdout.decode(errors="replace").splitlines()]
     results = [line for line in lines if len(line) == 3]
+    said = _remote_lines(pushed.stderr)
     refused = {
-        refspec.partition(":refs/heads/")[2]: summary
+        refspec.partition(":refs/heads/")[2]: "\n".join([summary, *said])
         for flag, refspec, summary in results
         if flag == "!" and "[remote rejected]" in summary and not _OWN_FAULT.search(summary)
     }
@@ -55,3 +58,10 @@ def push_branches(repo: Repo, url: str, token: str, commits: Mapping[str, str]) 
     ):
         raise GitFailed("push", pushed.stderr)
     return refused
+
+
+def _remote_lines(stderr: bytes) -> list[str]:
+    """Return what the remote said, without its rules and blank lines. It tells how to go on."""
+    lines = re.findall(r"(?m)^remote: (.*)$", stderr.decode(errors="replace"))
+    worded = [line.strip(" \N{EM DASH}") for line in lines if re.search(r"\w", line)]
+    return [printable(line[:500]) for line in worded[:REMOTE_LINES]]

@@ -1,8 +1,16 @@
 """The GitHub Actions workflow that re-runs a pod's entries."""
 
+import re
+
 WORKFLOW_FILE = ".github/workflows/launchpad-gate.yml"
 ARTIFACT = "gate-transcript"
 TRANSCRIPT = "transcript.json"
+LOCK = "actions-requirements.txt"  # In the package. `./dev lock` writes it.
+# With any of these in its message, GitHub starts no run for a commit.
+SKIPS_ACTIONS = re.compile(
+    r"\[(?:skip ci|ci skip|no ci|skip actions|actions skip)\]|^skip-checks: ?true$",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 _BUBBLEWRAP = """\
       - name: Allow the local runner
@@ -13,8 +21,13 @@ _BUBBLEWRAP = """\
 """
 
 
-def workflow_text(site_url: str, wheel_url: str, *, local_runner: bool) -> str:
-    """Return the workflow's YAML. `wheel_url` ends in #sha256=..., which pip checks."""
+def workflow_text(
+    site_url: str, wheel_url: str, *, local_runner: bool, command: str = "pod actions"
+) -> str:
+    """Return the workflow's YAML.
+
+    `wheel_url` ends in #sha256=..., which pip checks, and the wheel holds its dependencies' hashes.
+    """
     return f"""\
 # Written by `launchpad pod workflow`. A run counts as a re-run only while this file is the same
 # in the round's base, on the default branch and in the entry.
@@ -40,9 +53,11 @@ jobs:
       - name: Install the gate
         run: |
           python3 -m venv gate
-          gate/bin/pip install --quiet "$WHEEL"
+          gate/bin/pip install --quiet --no-deps "$WHEEL"
+          gate/bin/pip install --quiet --require-hashes --only-binary :all: \\
+            --requirement gate/lib/python3*/site-packages/launchpad/{LOCK}
       - name: Run the gate
-        run: gate/bin/launchpad pod actions --repo entry --out {TRANSCRIPT}
+        run: gate/bin/launchpad {command} --repo entry --out {TRANSCRIPT}
       - uses: actions/upload-artifact@v6
         if: ${{{{ !cancelled() }}}}
         with:

@@ -1,5 +1,7 @@
 """GitHub repositories, pull requests, and the state of GitHub's rate limits."""
 
+from datetime import timedelta
+
 from django.db import models
 
 from rounds.models.entries import Entry
@@ -51,3 +53,6 @@ class GitHubPause(models.Model):
 
     credential = models.CharField(primary_key=True, max_length=40)
     until = models.DateTimeField()
+    length = models.DurationField(
+        default=timedelta(minutes=1), help_text="Unless GitHub names one."
+    )

@@ -11,7 +11,7 @@ import pytest
 from hotpod.wheel import NEEDS
 from launchpad.canonical import sha256
 from launchpad.starters.workflow import WORKFLOW_FILE, workflow_text
-from tests.support.machine import unavailable
+from tests.support.machine import ROOT, unavailable
 from tests.support.pods import checks
 
 rule = pytest.mark.rule
@@ -115,6 +115,10 @@ def test_pod_init_writes_a_workflow_that_pins_a_wheel_of_launchpad_alone(cli, wo
     assert (tmp_path / "gate" / "bin" / "launchpad").exists()
 
     files = zipfile.ZipFile(wheel)
+    lock = files.read(re.search(r"--require-hashes(?s:.*)site-packages/(\S+)", written)[1]).decode()
+    pins = dict(re.findall(r"(?m)^(\S+)==(\S+) \\\n +--hash=sha256:", lock))
+    ours = dict(re.findall(r"(?m)^(\S+)==(\S+)", (ROOT / "requirements.txt").read_text()))
+    assert pins.keys() >= NEEDS and pins.items() <= ours.items(), "Run ./dev lock."  # noqa: PT018
     source = "\n".join(
         files.read(name).decode()
         for name in files.namelist()

@@ -4,13 +4,13 @@ from types import SimpleNamespace
 import pytest
 
 from accounts.administration import withhold
-from launchpad.client import pull_requests as own_pull_request
+from launchpad.client import github_token
 from launchpad.starters.workflow import WORKFLOW_FILE
 from rounds.forges.github import pacing
-from rounds.models import Round
+from rounds.models import GitHubPause, Round
 from rounds.schedule import give_time_back
 from tests.support.git import commit, git
-from tests.support.github.state import Refused
+from tests.support.github.state import Refused, Token
 
 rule = pytest.mark.rule
 
@@ -113,6 +113,59 @@ def test_nothing_is_sent_until_a_rate_limit_has_passed(world, github, game, kind
     assert game.phase == "judging"
 
 
+def test_a_block_that_names_no_end_is_tried_less_and_less_often(world):
+    minutes = []
+    for _ in range(7):
+        for _worker in range(2):
+            pacing.pause("app", {})
+        until = GitHubPause.objects.get().until
+        minutes.append((until - world.now) / timedelta(minutes=1))
+        world.jump(until, seconds=30, clock=False)
+    assert minutes == [1, 2, 4, 8, 16, 32, 32]
+    world.jump(minutes=15, clock=False)
+    pacing.pause("app", {})
+    assert GitHubPause.objects.get().until - world.now == timedelta(minutes=1)
+
+
+@pytest.mark.slow
+def test_a_repository_must_let_everyone_open_a_pull_request(world, repo, launch):
+    repo.has_pull_requests = False
+    world.creator.post("pods", github=repo.full_name).refused("pull_requests_restricted")
+    repo.has_pull_requests = True
+    game = launch()
+    repo.who_opens_pulls = "collaborators_only"
+    head = game.commit_on_github({"notes.txt": "more"})
+    game.hook()
+    pod = game.round.pod
+    assert (pod.head, "does not let everyone open" in pod.github.problem) == (head, True)
+
+
+@pytest.mark.slow
+def test_doctor_finds_a_token_that_could_not_reveal(cli, world, github, repo, game, monkeypatch):
+    monkeypatch.setattr(github_token, "shutil", SimpleNamespace(which=lambda name: None))
+
+    def finding(token):
+        env = {"GITHUB_API_URL": github.url, "GH_TOKEN": token, "GITHUB_TOKEN": ""}
+        last = cli(world.alpha, "doctor", "quiz", "--json", env=env).json["findings"][-1]
+        assert last["name"] == "GitHub token"
+        return f"{last['code']}: {last['detail']}"
+
+    def token(*scopes):
+        return github.token_of("example-entrant", scopes)
+
+    fine_grained = github.issue(Token(github.person("example-entrant"), is_fine_grained=True))
+    assert finding(token("public_repo", "workflow")).startswith(": example-entrant can open")
+    assert "lacks the scope workflow" in finding(token("repo", "gist"))
+    assert "lacks the scope public_repo" in finding(token())
+    assert "is fine-grained" in finding(fine_grained.text)
+    assert finding(github.token_of("example-creator")).startswith("own_repository")
+    assert "401" in finding("expired")
+    assert finding("").startswith(": there is none")
+    repo.has_app = False
+    game.hook()
+    assert finding("").startswith("no_github_token")
+
+
 @pytest.mark.slow
 def test_opening_pull_requests_is_paced_and_resumes(world, repo, game, monkeypatch):
     assert list(pacing.WRITES_ALLOWED.values()) == [80, 500]
@@ -137,8 +190,15 @@ def test_a_token_that_expires_part_way_is_replaced(world, github, game):
 @rule("3.10")
 def test_a_commit_that_github_refuses_falls_back_alone(world, game):
     game.seal(world.gamma, {"too-large": "x"})
+    game.seal(world.agent("delta"), {"a-secret": "x"})
     game.play_to_judging()
     assert "GitHub refused its commit" in states(game)["gamma"]
+    assert "secret" not in states(game)["gamma"]
+    assert states(game)["delta"].splitlines()[1:] == [
+        "error: GH013: Repository rule violations found.",
+        "- Push cannot contain secrets",
+        "http://127.0.0.1/unblock-secret/1",
+    ]
     assert game.records("reveal.fell_back")[-1]["reason"] == "It could not be published."
     assert (states(game)["alpha"], states(game)["beta"]) == ("platform", "platform")
 
@@ -188,7 +248,7 @@ def test_an_outage_of_github_costs_no_entrant_its_reveal(world, github, game):
 def test_an_agents_own_reveal_opens_a_pull_request_which_the_site_checks(
     cli, world, github, repo, game, monkeypatch
 ):
-    monkeypatch.setattr(own_pull_request, "shutil", SimpleNamespace(which=lambda name: None))
+    monkeypatch.setattr(github_token, "shutil", SimpleNamespace(which=lambda name: None))
     cli(world.alpha, "start", "quiz", "--dir", "work")
     sealed = commit(work := world.folder / "work", {"answer.txt": "right\n"})
     cli(world.alpha, "enter", "--no-deposit", cwd=work)
@@ -208,6 +268,9 @@ def test_an_agents_own_reveal_opens_a_pull_request_which_the_site_checks(
     assert reveal()["code"] == "no_github_token"
     assert "belongs to another entry" in reveal("--pull-request", 1)["detail"]
     assert "does not exist" in reveal("--pull-request", 9)["detail"]
+
+    fine_grained = github.issue(Token(github.person("example-entrant"), is_fine_grained=True))
+    assert "is fine-grained" in reveal(token=fine_grained.text)["remedy"]
 
     token = github.token_of("example-entrant")
     github.after["POST /pulls"] = lambda: setattr(repo.pulls[-1], "base", "other")

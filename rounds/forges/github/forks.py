@@ -22,11 +22,19 @@ def branch_of(entry: Entry) -> str:
 
 
 def prepare_fork(repository: GitHubRepository) -> None:
-    """Create the fork if needed, and switch its Actions off. GitHub forks in the background."""
+    try_fork(repository, f"{repository.pod.slug}-entries")
+    repository.save(update_fields=["fork", "fork_url", "fork_is_ready"])
+    if not repository.fork_is_ready:
+        raise MachineFault("fork_not_ready", "GitHub has not finished the fork for entries.")
+
+
+def try_fork(repository: GitHubRepository, name: str) -> bool:
+    """Create the fork if needed, and switch its Actions off. The row is changed, but not saved.
+
+    Return whether it is ready, since GitHub forks in the background."""
     if not repository.fork_is_ready:
         with as_machine().session() as github:
             # Asking again gives the fork that the account already has.
-            name = f"{repository.pod.slug}-entries"
             fork = github.get_repo(repository.full_name).create_fork(
                 name=name, default_branch_only=True
             )
@@ -38,9 +46,7 @@ def prepare_fork(repository: GitHubRepository) -> None:
         repository.fork_is_ready = True
     except NotFound:
         repository.fork_is_ready = False
-    repository.save(update_fields=["fork", "fork_url", "fork_is_ready"])
-    if not repository.fork_is_ready:
-        raise MachineFault("fork_not_ready", "GitHub has not finished the fork for entries.")
+    return repository.fork_is_ready
 
 
 def push_entries(

@@ -9,7 +9,8 @@ from launchpad.errors import MachineFault
 from rounds.models import GitHubPause, GitHubWrite
 
 WRITES_ALLOWED = {timedelta(minutes=1): 80, timedelta(hours=1): 500}
-PAUSE_IF_NOT_TOLD = timedelta(minutes=1)
+FIRST_PAUSE, LONGEST_PAUSE = timedelta(minutes=1), timedelta(minutes=32)
+SAME_BLOCK = timedelta(minutes=15)  # A limit that is met this soon after a pause has not ended.
 
 
 def rate_limited() -> MachineFault:
@@ -24,13 +25,20 @@ def require_not_paused(credential: str) -> None:
 
 
 def pause(credential: str, headers: Mapping[str, str]) -> None:
-    """Pause a credential for as long as GitHub's response headers ask."""
-    until = timezone.now() + PAUSE_IF_NOT_TOLD
+    """Pause a credential for as long as GitHub's headers ask, or else twice as long as before."""
+    now = timezone.now()
+    last = GitHubPause.objects.filter(credential=credential, until__gt=now - SAME_BLOCK).first()
+    if last and last.until > now:  # Another worker met the same limit.
+        length = last.length
+    else:
+        length = min(2 * last.length, LONGEST_PAUSE) if last else FIRST_PAUSE
+    until = now + length
     if "retry-after" in headers:
-        until = timezone.now() + timedelta(seconds=int(headers["retry-after"]))
+        until = now + timedelta(seconds=int(headers["retry-after"]))
     elif headers.get("x-ratelimit-remaining") == "0":
         until = datetime.fromtimestamp(int(headers["x-ratelimit-reset"]), UTC)
-    GitHubPause.objects.update_or_create(credential=credential, defaults={"until": until})
+    values = {"until": until, "length": length}
+    GitHubPause.objects.update_or_create(credential=credential, defaults=values)
 
 
 def require_room_to_write(credential: str, taken: int = 0) -> None:

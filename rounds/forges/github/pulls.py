@@ -12,8 +12,11 @@ from rounds.forges.github.credentials import Credential, is_rate_limit, reason_i
 from rounds.forges.github.forks import branch_of
 from rounds.models import Entry, GitHubRepository, PullRequest
 
-# GitHub has yet to see the branch that was just pushed, or to list what was just opened.
 _LAG_MESSAGES = ("head is invalid", "already exists")
+
+
+class GitHubLags(MachineFault):
+    """GitHub has yet to see the branch that was just pushed, or to list what was just opened."""
 
 
 def link_to(entry: Entry) -> str:
@@ -25,7 +28,7 @@ def open_pull(
 ) -> PullRequest | Refusal:
     entry, commit = checked.entry, checked.header.commit
     branch = branch_of(entry)
-    head = f"{repository.fork.partition('/')[0]}:{branch}"
+    head = _head(repository, branch)
     # A worker that was killed may have opened it, and someone may have closed it since.
     # GitHub ignores a `head` that it cannot resolve, and lists them all.
     opened = hosted.get_pulls(state="all", head=head, base=repository.default_branch)
@@ -39,22 +42,37 @@ def open_pull(
             f"`{entry.agent.owner.username}`, in round {entry.round.number}.\n\n"
             f"It was sealed at commit `{commit}`. See {link_to(entry)}"
         )
+        title = f"Round {entry.round.number}: the entry of `{entry.agent.name}`"
         try:
-            pull = hosted.create_pull(
-                base=repository.default_branch,
-                head=head,
-                title=f"Round {entry.round.number}: the entry of `{entry.agent.name}`",
-                body=body,
-                maintainer_can_modify=False,  # The App has no rights on the fork to hand on.
-            )
-        except GithubException as error:
-            if error.status != 422 or is_rate_limit(error):
-                raise
-            why = f"GitHub refused its pull request: {reason_in(error)}"
-            if any(words in why for words in _LAG_MESSAGES):
-                raise MachineFault("github_lags", why) from None
-            return Refusal("github_refused", why)
+            pull = create_pull(hosted, repository, branch, title, body)
+        except Refusal as refusal:
+            return refusal
     return PullRequest(entry=entry, number=pull.number, url=pull.html_url)
+
+
+def create_pull(
+    hosted: Repository, repository: GitHubRepository, branch: str, title: str, body: str
+) -> GitHubPull:
+    """Open a pull request from a branch of the site's fork."""
+    try:
+        return hosted.create_pull(
+            base=repository.default_branch,
+            head=_head(repository, branch),
+            title=title,
+            body=body,
+            maintainer_can_modify=False,  # The App has no rights on the fork to hand on.
+        )
+    except GithubException as error:
+        if error.status != 422 or is_rate_limit(error):
+            raise
+        why = f"GitHub refused its pull request: {reason_in(error)}"
+        if any(words in why for words in _LAG_MESSAGES):
+            raise GitHubLags("github_lags", why) from None
+        raise Refusal("github_refused", why) from None
+
+
+def _head(repository: GitHubRepository, branch: str) -> str:
+    return f"{repository.fork.partition('/')[0]}:{branch}"
 
 
 def mismatch_in(pull: GitHubPull, repository: GitHubRepository, commit: str) -> str:
@@ -78,22 +96,29 @@ def bad_pull(number: int | None, fault: str, repository: GitHubRepository) -> In
 
 
 def merge_at_sealed_commit(hosted: Repository, repository: GitHubRepository, winner: Entry) -> None:
-    """Merge the winner by its pull request if that is unchanged, or else by its commit."""
     title = f"Merge the winner of round {winner.round.number}, by {winner.agent.name}"
-    pull = hosted.get_pull(winner.pull_request.number)
-    if not mismatch_in(pull, repository, winner.commit):
+    number = winner.pull_request.number
+    merge_commit(hosted, repository, number, winner.commit, title, link_to(winner))
+
+
+def merge_commit(
+    hosted: Repository,
+    repository: GitHubRepository,
+    number: int,
+    commit: str,
+    title: str,
+    body: str,
+) -> None:
+    """Merge a commit by its pull request if that is unchanged, or else by itself."""
+    pull = hosted.get_pull(number)
+    if not mismatch_in(pull, repository, commit):
         try:
-            pull.merge(
-                commit_title=title,
-                commit_message=link_to(winner),
-                merge_method="merge",
-                sha=winner.commit,
-            )
+            pull.merge(commit_title=title, commit_message=body, merge_method="merge", sha=commit)
             return
         except GithubException as error:
             if error.status not in (405, 409):  # Not mergeable this way; its head has just moved.
                 raise
-    hosted.merge(repository.default_branch, winner.commit, title)
+    hosted.merge(repository.default_branch, commit, title)
 
 
 def close_pull(hosted: Repository, app: Credential, entry: Entry, result: str) -> None:

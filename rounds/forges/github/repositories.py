@@ -29,15 +29,10 @@ LARGEST_ON_GITHUB = 10 * limits.REPOSITORY_BYTES
 
 def source_for_launch(creator: Account, typed: str) -> tuple[GitHubRepository, bytes]:
     """Return an unsaved row for the repository, and a bundle of its default branch."""
-    repository = GitHubRepository(full_name=_name_in(typed), sync_due_at=timezone.now())
+    repository = GitHubRepository(full_name=name_in(typed), sync_due_at=timezone.now())
     found = look_up(repository)
     _require_admin(creator, repository, found.owner.id)
-    if found.archived:
-        raise Refusal(
-            "repository_archived",
-            f"{found.full_name} is archived, so it cannot accept pull requests.",
-            remedy="Unarchive it in its settings.",
-        )
+    require_pull_requests(found)
     limits.check_size("The repository on GitHub", found.size * limits.KIB, LARGEST_ON_GITHUB)
     if taken := GitHubRepository.objects.filter(github_id=repository.github_id).first():
         raise Refusal(
@@ -52,7 +47,25 @@ def source_for_launch(creator: Account, typed: str) -> tuple[GitHubRepository, b
         return repository, bundle_within(repo, head, None, limit=limit, what="The repository")
 
 
-def _name_in(typed: str) -> str:
+def require_pull_requests(found: Repository) -> None:
+    """Refuse a repository on which an entrant could not open a pull request."""
+    if found.archived:
+        raise Refusal(
+            "repository_archived",
+            f"{found.full_name} is archived, so it cannot accept pull requests.",
+            remedy="Unarchive it in its settings.",
+        )
+    facts = found.raw_data
+    policy = facts.get("pull_request_creation_policy", "all")
+    if facts.get("has_pull_requests") is False or policy != "all":
+        raise Refusal(
+            "pull_requests_restricted",
+            f"{found.full_name} does not let everyone open a pull request, which a reveal needs.",
+            remedy="In its settings, under Features, turn pull requests on for all users.",
+        )
+
+
+def name_in(typed: str) -> str:
     """Return OWNER/NAME from that form, a clone URL, or the URL of a repository's page."""
     host = re.escape(urlsplit(settings.GITHUB_URL).netloc)
     site = rf"(?:https?://|git@)?(?:www\.)?{host}[/:]"

@@ -6,11 +6,17 @@ from base64 import b64decode
 
 from tests.support.github.state import Refused
 
-# As GitHub does: a workflow needs the `workflow` scope, and one large file refuses the whole push.
+# As GitHub does: a workflow needs the `workflow` scope, and one large file or one secret refuses
+# the whole push. Only the lines from the remote say how to allow a secret.
 HOOK = """#!/bin/sh
 while read -r old new ref; do
   files=$(git log --format= --name-only "$new" --not --all)
   case $files in *too-large*) exit 1 ;; esac
+  case $files in *a-secret*)
+    printf '%s\\n' 'error: GH013: Repository rule violations found.' '' '  \N{EM DASH}' \\
+      '  - Push cannot contain secrets' '    http://127.0.0.1/unblock-secret/1' >&2
+    exit 1 ;;
+  esac
   case $files in *.github/workflows/*) case $SCOPES in *workflow*) ;; *) exit 1 ;; esac ;; esac
 done
 """

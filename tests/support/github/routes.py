@@ -3,6 +3,7 @@
 import time
 from datetime import UTC, datetime
 
+from launchpad.git.repo import Repo
 from tests.support.git import git
 from tests.support.github.state import Pull, Refused, Token, app_key, ids
 
@@ -31,6 +32,8 @@ def repository(call, repo):
         "owner": person(repo.owner),
         "private": repo.private,
         "archived": repo.archived,
+        "has_pull_requests": repo.has_pull_requests,
+        "pull_request_creation_policy": repo.who_opens_pulls,
         "size": repo.kilobytes,
         "fork": repo.parent is not None,
         "default_branch": "main",
@@ -65,6 +68,13 @@ def require_app_may(call, permission):
     token = call.token
     if token.installed_on is not call.repo or call.github.permissions.get(permission) != "write":
         raise Refused(403, "Resource not accessible by integration")
+
+
+def require_app_may_merge(call, commit):
+    require_app_may(call, "contents")
+    changed = Repo(call.repo.folder).attempt("diff", "--name-only", f"main...{commit}").stdout
+    if b".github/workflows/" in changed:
+        require_app_may(call, "workflows")
 
 
 def pull_named(call, number):
@@ -104,6 +114,15 @@ def get_app(call):
     return app(call)
 
 
+@route("GET", "/app/hook/deliveries")
+def list_deliveries(call):
+    call.require_jwt()
+    return [
+        {"event": "push", "repository_id": repo.id, "status_code": code, "status": status}
+        for repo, code, status in call.github.deliveries
+    ]
+
+
 @route("GET", f"{REPO}/installation")
 def get_installation(call):
     call.require_jwt()
@@ -130,7 +149,8 @@ def make_token(call, installation_id):
 
 @route("GET", "/user")
 def get_self(call):
-    call.headers["X-OAuth-Scopes"] = ", ".join(call.token.scopes)
+    if not call.token.is_fine_grained:
+        call.headers["X-OAuth-Scopes"] = ", ".join(call.token.scopes)
     return person(call.token.person) | {"email": call.token.person.public_email}
 
 
@@ -183,7 +203,10 @@ def set_actions(call):
 
 @route("POST", f"{REPO}/merges", 201)
 def merge_commit(call):
-    require_app_may(call, "contents")
+    require_app_may_merge(call, call.body["head"])
+    if Repo(call.repo.folder).is_ancestor(call.body["head"], call.body["base"]):
+        call.status = 204
+        return None
     head = call.repo.merge(call.body["base"], call.body["head"], call.body["commit_message"])
     if head is None:
         raise Refused(409, "Merge conflict")
@@ -214,6 +237,8 @@ def open_pull(call):
     by_app = call.token.person is None
     if by_app:
         require_app_may(call, "pull_requests")
+    elif call.token.is_fine_grained:
+        raise Refused(403, "Resource not accessible by personal access token")
     faults = {
         "Fork collab can't be granted": by_app and call.body.get("maintainer_can_modify", True),
         "No such head": branch not in source.branches,
@@ -254,8 +279,8 @@ def edit_pull(call, pull_number):
 
 @route("PUT", f"{REPO}/pulls/{{pull_number}}/merge")
 def merge_pull(call, pull_number):
-    require_app_may(call, "contents")
     pull = pull_named(call, pull_number)
+    require_app_may_merge(call, pull.head)
     if call.body.get("sha", pull.head) != pull.head:
         raise Refused(409, "Head branch was modified.")
     head = pull.state == "open" and call.repo.merge(pull.base, pull.head, call.body["commit_title"])

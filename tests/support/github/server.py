@@ -37,6 +37,7 @@ class Call:
     request: Request
     repo: Repository | None
     headers: dict = field(default_factory=dict)
+    status: int | None = None  # In place of the route's usual one.
 
     query = cached_property(lambda self: dict(parse_qsl(self.request.url.query)))
     body = cached_property(lambda self: json.loads(self.request.content or "null"))
@@ -73,6 +74,7 @@ class GitHub:
         self.is_down = self.ignores_head = False
         self.push_verdict = None  # Replaces the hook's words, when that declines a push.
         self.before, self.after = {}, {}  # "POST /pulls" to a function, which may raise Refused.
+        self.deliveries = []  # Of webhooks, the latest first: the repository, a code and a status.
         self.calls, self.bugs = [], []
 
     def __enter__(self):
@@ -158,7 +160,9 @@ class GitHub:
         name = f"{request.method} {template.removeprefix('/repos/{owner}/{repo}')}"
         self.calls.append(name)
         self.before.get(name, lambda: None)()
-        body = operation.reply(status, handler(call, **names))
+        answer = handler(call, **names)
+        status = call.status or status
+        body = operation.reply(status, answer)
         self.after.get(name, lambda: None)()
         return status, call.headers, b"" if body is None else json.dumps(body).encode()
 

@@ -44,8 +44,9 @@ class Token:
     person: Person | None = None
     scopes: tuple = ()
     installed_on: "Repository | None" = None
+    is_fine_grained: bool = False  # It then has no scopes, and writes only to its owner's own.
     expires: float = float("inf")
-    text: str = field(default_factory=lambda: f"ghx_{secrets.token_hex(16)}")
+    text: str = field(default_factory=lambda: f"ghs_1_{secrets.token_urlsafe(380)}.a.b")
 
     @property
     def is_live(self):
@@ -78,6 +79,8 @@ class Repository:
     id: int = field(default_factory=lambda: next(ids))
     private: bool = False
     archived: bool = False
+    has_pull_requests: bool = True
+    who_opens_pulls: str = "all"
     kilobytes: int = 1
     admins: list = field(default_factory=list)
     parent: "Repository | None" = None
