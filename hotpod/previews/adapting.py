@@ -1,6 +1,7 @@
 """Changes a preview's files as they are served, so that ordinary products work in a frame."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Container
 
 from hotpod.config.folders import ASSETS
@@ -8,7 +9,7 @@ from hotpod.config.folders import ASSETS
 TEXTS = ("text/html", "text/css", "text/javascript")
 
 _ABSOLUTE_PATH = re.compile(rb"""(?<=["'`(=])/([\w.@~+/-]+)""")
-_PROLOGUE = re.compile(rb"(\xef\xbb\xbf)?(\s*+(<!--.*?-->|<!doctype[^>]*>))*+", re.I | re.S)
+_PROLOGUE = re.compile(rb"(\xef\xbb\xbf)?(\s*+(<!--.*?-->|<[!?][^>]*>))*+", re.I | re.S)
 STORAGE = b"<script>%b</script>" % (ASSETS / "static" / "previews" / "storage.js").read_bytes()
 
 
@@ -20,6 +21,6 @@ def adapted(content: bytes, media_type: str, files: Container[str], root: str) -
 
     if media_type in TEXTS and root != "/":
         content = _ABSOLUTE_PATH.sub(moved, content)
-    if media_type == "text/html":
+    if media_type == "text/html" and not content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return _PROLOGUE.sub(lambda prologue: prologue[0] + STORAGE, content, count=1)
     return content

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db.models import Exists, F, Q, QuerySet
@@ -12,14 +11,11 @@ from accounts.models import Switches
 from hotpod.previews.models import Preview
 from launchpad.errors import MachineFault, Refusal
 from launchpad.gate.environments.project import Project
-from launchpad.gate.preview import Built, build_preview
-from launchpad.git.repo import Repo
-from launchpad.podfile.preview import PreviewTerms
+from launchpad.gate.preview import Built, build_preview, preview_terms_at
 from launchpad.starters.bundlers import completed
 from ledger import store
 from ledger.jobs import TURN_SECONDS
 from rounds import checkouts
-from rounds.branches import read_pod_file_at
 from rounds.locking import lock_round
 from rounds.models import Entry, Round
 from rounds.models.entries import entry_is_withheld
@@ -62,7 +58,7 @@ def _build(entry: Entry) -> tuple[Built, datetime | None]:
     round, commit = entry.round, entry.commit
     try:
         with checkouts.checkout_entry(entry) as repo:
-            terms = completed(_terms_at(repo, round.base), Project(repo, commit))
+            terms = completed(preview_terms_at(repo, round.base), Project(repo, commit))
             built = build_preview(repo, terms, base=round.base, commit=commit, runner=round.runner)
     except store.StorageDown:
         raise
@@ -70,11 +66,3 @@ def _build(entry: Entry) -> tuple[Built, datetime | None]:
         logger.warning("could not build the preview of %s: %s", entry, problem.message)
         return Built(problem=NOT_YET), timezone.now() + RETRY_AFTER
     return built, None
-
-
-def _terms_at(repo: Repo, base: str) -> PreviewTerms:
-    """Return the terms in the base's pod file, which no entry can change."""
-    with suppress(Refusal):  # A pod that was described on the site needs no valid file.
-        if pod := read_pod_file_at(repo, base, required=False)[0]:
-            return pod.preview
-    return PreviewTerms()

@@ -16,6 +16,7 @@ from launchpad.errors import MachineFault, Refusal
 from launchpad.gate.checks import CHECKS_FOLDER, POD_FOLDER, Check, read_checks
 from launchpad.gate.environments.project import Project
 from launchpad.gate.environments.setup import Setup, set_up
+from launchpad.gate.preview import preview_terms_at
 from launchpad.gate.run import GateRun, run_gate
 from launchpad.gate.runners import Runner, local_sandbox_fault, open_runner
 from launchpad.gate.runners.images import pin_runner
@@ -27,8 +28,10 @@ from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import PATHS_SHOWN, Worktree
 from launchpad.podfile import POD_FILE
+from launchpad.podfile.preview import PreviewTerms
 from launchpad.starters.adopting import adopt
 from launchpad.starters.check_files import check_files
+from launchpad.starters.new_pod import adopted_pod_file
 from launchpad.starters.stacks import fitting_image, plans_for
 from launchpad.starters.stacks.plan import Plan
 
@@ -129,6 +132,8 @@ def adopted(checkout: Worktree, runner_name: str | None, tests: Sequence[str]) -
         f" New ones to make pass: {len(required.asked):,}. Left out: {len(required.left_out):,}."
     )
     files = check_files(1, adoption.suite, required, None) | adoption.locks
+    if (preview := preview_terms_at(checkout, head)) != PreviewTerms():
+        files[POD_FILE] = adopted_pod_file("Race", None, preview)
     with (
         scratch_repo(borrowing_from=checkout) as repo,
         TemporaryDirectory(prefix="hotpod-race-") as folder,

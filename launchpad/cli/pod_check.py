@@ -11,7 +11,9 @@ from typer import Argument, Option
 from launchpad.cli.describe import terms_lines
 from launchpad.cli.output import show, tell
 from launchpad.errors import Invalid, MachineFault, Refusal, WrongUsage
+from launchpad.gate.environments.project import Project
 from launchpad.gate.pod_folder import read_checks_folder, rounds_in
+from launchpad.gate.preview import build_preview, preview_terms_at
 from launchpad.gate.runners import Runner, open_runner
 from launchpad.gate.runners.images import RUNNER_HELP, pin_runner
 from launchpad.gate.runners.publishing import notes_from_name, notes_on_publishing
@@ -23,6 +25,7 @@ from launchpad.podfile import POD_FILE, PodFile, read_pod_file
 from launchpad.podfile.findings import Finding
 from launchpad.podfile.reading import Reading
 from launchpad.podfile.values import in_words
+from launchpad.starters.bundlers import completed
 
 NO_POD_FILE = (
     f"There is no {POD_FILE}, so only the checks were read. "
@@ -94,6 +97,7 @@ def _try(folder: Path, round: int, own: str, wanted: str | None, reference: str 
     tell(f"Trying the checks up to round {round} in the runner {runner}.")
     opened = open_or_suggest_local(runner)
     trial = try_checks(worktree, base="HEAD", round=round, runner=opened, reference=reference)
+    trial.notes += _try_preview(worktree, reference or "HEAD", runner)
     if runner != own and runner == wanted:  # A stand-in for this run, not the pod's next runner.
         tell(f"warning: The checks ran in {runner}, and the pod's own runner is {own}.")
         return trial
@@ -104,6 +108,18 @@ def _try(folder: Path, round: int, own: str, wanted: str | None, reference: str 
         )
     trial.notes += notes_on_publishing(runner)
     return trial
+
+
+def _try_preview(worktree: Worktree, ref: str, runner: str) -> list[str]:
+    """Build the preview that the pod file names. It is only a note if that fails."""
+    base, commit = worktree.resolve("HEAD"), worktree.resolve(ref)
+    terms = preview_terms_at(worktree, base)
+    if not (terms.folder or terms.build):
+        return []
+    tell(f"Building the preview of {ref}.")
+    terms = completed(terms, Project(worktree, commit))
+    built = build_preview(worktree, terms, base=base, commit=commit, runner=runner)
+    return [f"{ref} has no preview. {built.problem}\n{built.log}".strip()] if built.problem else []
 
 
 def open_or_suggest_local(runner: str) -> Runner:

@@ -1,11 +1,13 @@
 """Builds an entry's preview: the files of its web product, and the output of the pod's examples."""
 
+import io
 import posixpath
 import re
 import tarfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple, TypedDict
@@ -19,7 +21,8 @@ from launchpad.gate.runners import open_runner
 from launchpad.gate.sandbox import inside_file
 from launchpad.gate.turns import TURNS
 from launchpad.git.repo import Repo
-from launchpad.git.trees import list_files, read_files
+from launchpad.git.trees import list_files, read_file, read_files
+from launchpad.podfile import POD_FILE, require_pod_file
 from launchpad.podfile.preview import PreviewTerms
 from launchpad.text import printable
 
@@ -47,7 +50,15 @@ class Built:
 class _File(NamedTuple):
     path: str
     size: int
-    read: Callable[[], bytes]
+    content: IO[bytes]
+
+
+def preview_terms_at(repo: Repo, base: str) -> PreviewTerms:
+    """Return the terms in a base's pod file. A pod that was described on its site may have none."""
+    with suppress(Refusal):
+        content = read_file(repo, base, POD_FILE, limits.POD_FILE_BYTES) or b""
+        return require_pod_file(content, datetime.now(UTC))[0].preview
+    return PreviewTerms()
 
 
 def build_preview(repo: Repo, terms: PreviewTerms, *, base: str, commit: str, runner: str) -> Built:
@@ -64,7 +75,7 @@ def build_preview(repo: Repo, terms: PreviewTerms, *, base: str, commit: str, ru
 def _committed(repo: Repo, commit: str, folder: str | None) -> Iterator[_File]:
     files = list_files(repo, commit, folder) if folder else []
     for file, content in read_files(repo, (file for file in files if not file.is_link)):
-        yield _File(f"work/{file.path}", file.size, partial(bytes, content))
+        yield _File(f"work/{file.path}", file.size, io.BytesIO(content))
 
 
 def _run(repo: Repo, terms: PreviewTerms, base: str, commit: str, runner: str, at: Path) -> Built:
@@ -83,6 +94,8 @@ def _run(repo: Repo, terms: PreviewTerms, base: str, commit: str, runner: str, a
     with run_job(product.runner, job) as ending:
         if ending.exit_code != 0:
             why = REASONS.get(ending.reason) or f"it ended with exit code {ending.exit_code}"
+            if ending.reason == "disk_limit":
+                why += f", or its folder is over {limits.PREVIEW_BYTES // limits.MIB} MiB"
             return Built(problem=f"Its build failed: {why}.", log=_tail(ending.log))
         start = ending.kept.tell()
         outputs = _outputs(terms.examples, _archived(ending.kept))
@@ -94,11 +107,13 @@ def _archived(source: IO[bytes]) -> Iterator[_File]:
     with tarfile.open(fileobj=source, mode="r|") as archive:
         for header in archive:
             if header.isreg() and (content := archive.extractfile(header)):
-                yield _File(posixpath.normpath(header.name), header.size, content.read)
+                yield _File(posixpath.normpath(header.name), header.size, content)
 
 
 def _outputs(commands: Iterable[str], files: Iterable[_File]) -> list[Output]:
-    kept = {file.path: file.read() for file in files if file.path.startswith("out/")}
+    # A process that outlives its example can make the file grow again.
+    most = limits.EXAMPLE_BYTES + 1
+    kept = {file.path: file.content.read(most) for file in files if file.path.startswith("out/")}
     outputs = []
     for number, command in enumerate(commands):
         text, code = kept[f"out/{number}"], int(kept[f"out/{number}.code"] or 1)
@@ -141,7 +156,7 @@ def _site_in(files: Iterable[_File], folder: str) -> dict[str, bytes]:
         if len(site) == limits.PREVIEW_FILES:
             message = f"Its preview is over the limit of {limits.PREVIEW_FILES:,} files."
             raise TooLarge("too_large", message)
-        site[path] = file.read()
+        site[path] = file.content.read()
     return site
 
 

@@ -52,5 +52,6 @@ def _parse_folder(text: str) -> str:
 def _parse_command(text: str) -> str:
     if len(text) > limits.COMMAND_CHARACTERS:
         raise ValueError(f"is over the limit of {limits.COMMAND_CHARACTERS:,} characters.")
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # From a web page, as a rule.
     # As Markdown has it. A shell would run the command's output.
     return found[1] if (found := re.fullmatch(r"`([^`]+)`", text)) else text

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from launchpad.errors import Refusal
-from launchpad.gate.environments.project import Project, dig, joined
+from launchpad.gate.environments.project import Project, dig
 from launchpad.podfile.preview import NO_FOLDER, PreviewTerms
 
 # By package, the folder that it builds a site in. Those that are built on others come first.
@@ -22,8 +22,9 @@ FOLDERS = {
     "parcel": "dist",
     "html-webpack-plugin": "dist",
 }
-_OUT_FLAG = re.compile(r"--(?:outDir|dist-dir|output-path)[= ](\w[\w./-]*)", re.ASCII)
-_OUT_SETTING = re.compile(r"""\boutDir:\s*["'](?:\./)?(\w[\w./-]*)["']""", re.ASCII)
+_FOLDER = r"(?:\./)?(\w[\w.-]*(?:/\w[\w.-]*)*)"
+_OUT_FLAG = re.compile(rf"--(?:outDir|dist-dir|output-path)[= ]{_FOLDER}", re.ASCII)
+_OUT_SETTING = re.compile(rf"""\boutDir:\s*["']{_FOLDER}/?["']""", re.ASCII)
 
 
 def recognise_preview(project: Project) -> PreviewTerms:
@@ -35,9 +36,7 @@ def recognise_preview(project: Project) -> PreviewTerms:
         for bundler in FOLDERS:
             if script and bundler in used and _builds_a_site(project, bundler):
                 found = _OUT_FLAG.search(script) or _OUT_SETTING.search(_config(project, bundler))
-                return PreviewTerms(
-                    joined(found[1] if found else FOLDERS[bundler]), "npm run build"
-                )
+                return PreviewTerms(found[1] if found else FOLDERS[bundler], "npm run build")
     return PreviewTerms("." if "index.html" in project else None)
 
 

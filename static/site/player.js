@@ -11,7 +11,8 @@ function start(player) {
   }, { once: true });
   show(player, "playing");
   player.querySelector(".player-screen").append(frame);
-  frame.focus();
+  frame.focus({ preventScroll: true });
+  player.scrollIntoView({ block: "nearest" });
 }
 
 function show(player, state) {

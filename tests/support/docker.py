@@ -21,7 +21,7 @@ from tests.support.machine import unavailable
 from tests.support.tiers import only_in_slow_tests
 
 PROGRAMS = """sh bash cat chmod cp dd echo env find grep head id ln ls mkdir mkfifo mv nproc rm
-setpriv setsid sleep stat tar taskset tee touch tr true false wc xargs yes"""
+setpriv setsid sleep stat tar taskset tee timeout touch tr true truncate false wc xargs yes"""
 FOLDERS = ["/usr/lib/chromium", "/etc/fonts", "/usr/share/fonts/truetype/dejavu"]
 # Chromium and native npm packages load these only once they run.
 LOADED_LATER = [

@@ -16,6 +16,7 @@ from launchpad.verify import verify_evidence
 from tests.hotpod.race.conftest import ADD, unit_test
 from tests.support.browser import assert_accessible, chromium  # noqa: F401
 from tests.support.git import commit, git
+from tests.support.pods import pod_file
 
 pytestmark = pytest.mark.slow
 
@@ -114,6 +115,8 @@ def test_a_model_scores_the_entries_and_the_pick_is_made_on_a_private_site(check
 
 
 def test_the_page_compares_blind_and_takes_the_pick_after_a_model_failed(checkout, model, chromium):  # noqa: F811
+    example = "python3 -c 'import sums; print(sums.double(12))'"
+    commit(checkout.path, pod_file(example=example) | {"index.html": "<h1>Sums</h1>"})
     right = by_agent(checkout.run("race", TASK, RIGHT, SQUARE, "--json"))["right"]
     model.replies = [(401, "{}", {})]
     checkout.run("races", "judge", f"--endpoint={model.url}", "--model=example", code=2)
@@ -123,6 +126,11 @@ def test_the_page_compares_blind_and_takes_the_pick_after_a_model_failed(checkou
         page.get_by_role("button", name="Sign in as you").click()
         button = page.get_by_role("button", name=f"Pick {right['label']}")
         button.wait_for()
+        assert sorted(page.locator(".output pre").all_inner_texts()) == ["144\n", "24\n"]
+        page.get_by_role("button", name="Play Entry A").click()
+        page.frame_locator("iframe").frame_locator("iframe").get_by_text("Sums").wait_for()
+        page.get_by_role("link", name="Changes").click()
+        page.get_by_text("return 2 * n").wait_for()
         text = page.inner_text("main")
         assert all(each in text for each in ("return 2 * n", "return n * n", "Cross-tests"))
         assert "square" not in page.content()

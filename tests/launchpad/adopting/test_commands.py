@@ -30,12 +30,13 @@ def test_a_commands_report_names_its_tests(project, runner, kind):
 @pytest.mark.slow
 def test_each_commands_exit_code_counts(project):
     commands = ["--test", "grep -qx 1 other.txt", "--test", "grep -qx 5 answer.txt"]
-    made = project(BASE)
+    made = project(BASE | {"index.html": ""})
     git(made.repo.path, "switch", "--create", "solved")
     made.enter({"answer.txt": "5\n"})
     git(made.repo.path, "switch", "main")
     made.adopt(*commands, "--reference", "solved")
     assert made.said["asked"] == ["step: grep -qx 5 answer.txt"]
+    assert "\npreview: .\n" in (made.repo.path / ".launchpad/project.md").read_text()
     assert made.failures({"answer.txt": "5\n"}) == []
     assert made.failures({"answer.txt": "5\n", "other.txt": ""}) == ["step: grep -qx 1 other.txt"]
 

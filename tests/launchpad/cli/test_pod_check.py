@@ -77,6 +77,14 @@ def test_it_tries_the_last_round_with_checks_unless_told_otherwise(launchpad, po
     assert (ended.code, "The reference does not pass" in ended.out) == (1, True)
 
 
+@pytest.mark.slow
+def test_a_preview_that_does_not_build_is_a_note(launchpad, pod, local):
+    file = ONE_ROUND.replace("runner:", "preview: dist\npreview_build: echo nothing made\nrunner:")
+    ended = launchpad("pod", "check", pod({POD_FILE: file} | check(FAIL)).repo.path, "--json")
+    assert ended.code == 0
+    assert "HEAD has no preview. It has no dist/index.html.\nnothing made" in ended.json["notes"]
+
+
 def test_a_pod_in_a_subfolder_is_not_run_against_the_outer_repository(launchpad, pod):
     files = {POD_FILE: ONE_ROUND} | check(PASS)
     made = pod(files | {f"inner/{path}": text for path, text in files.items()})

@@ -28,7 +28,7 @@ def read(lines):
         ("Preview: ./web/dist/ # built", PreviewTerms("web/dist")),
         ("preview: index.html", PreviewTerms(".")),
         ("preview: None", PreviewTerms("")),
-        ("preview build: `make site`", PreviewTerms(None, "make site")),
+        ("preview build: `make\xa0site`", PreviewTerms(None, "make site")),
         ('example: a "#1" #2\nexample: "b" "c"', PreviewTerms(examples=('a "#1" #2', '"b" "c"'))),
     ],
 )
@@ -69,6 +69,7 @@ PAGE = {"index.html": ""}
         (PAGE | package("vite"), "dist"),
         (PAGE | package("vite", build="vite build --outDir=www"), "www"),
         (PAGE | package("vite") | {"vite.config.ts": "build: { outDir: './docs' }"}, "docs"),
+        (PAGE | package("vite") | {"vite.config.js": "outDir: 'a/../../etc'"}, "dist"),
         (package("vite"), None),
         (package("vite", "@sveltejs/adapter-static"), "build"),
         (package("next"), None),
