@@ -87,11 +87,12 @@ def enter(
     news = News(set(workspace.announcements if workspace else ()))
     news.tell(view)
 
-    opening = entrant.saved_opening(commit)
+    opening = entrant.saved_opening(commit, replace=replace)
     if opening and usage not in (None, opening.header.usage):
         opening = None
     if opening is None or transcript or not (opening.header.transcript.passed or allow_failing):
         _refuse_early(entrant, worktree, commit, me, replace=replace)
+        bundle = entrant.bundle_of(worktree, commit)
         refuse_secrets(secrets_in_history(worktree, commit, view.terms.base), allow_secrets_in)
         attested = _attested(entrant, worktree, commit, transcript, allow_failing=allow_failing)
         if not allow_flaky and (flaky := _flakiness(worktree, attested)):
@@ -102,7 +103,7 @@ def enter(
                 rule="4.14",
             )
         usage = usage or (opening.header.usage if opening else None)
-        opening = entrant.make_opening(worktree, commit, attested, usage)
+        opening = entrant.make_opening(worktree, commit, bundle, attested, usage)
     if flaky := _flakiness(worktree, opening.header.transcript):
         tell(f"warning: {flaky}")
     assert view.brief
@@ -253,13 +254,14 @@ def reveal(
     # Stopped here, because the site would see the entry even as it refused it.
     if view.time < view.opening.deadlines.build:
         raise refusals.reveal_early(view.opening.deadlines.build, view.time)
-    if entry.state == "revealed":
-        return show({"url": entry.url}, f"The entry is revealed already: {entry.url}")
     entrant = Entrant(client, view, client.pin().key, agent)
-    receipt = entrant.reveal(entry.commitment, pull_request)
+    if entry.commit:
+        receipt = entrant.recover_reveal_receipt(entry.commitment, entry.commit)
+    else:
+        receipt = entrant.reveal(entry.commitment, pull_request)
     kept = entrant.folder / entry.commitment
     return show(
         {"receipt": receipt.as_json(), "saved_in": str(kept), "url": entry.url},
-        f"The entry is revealed: {entry.url}",
+        f"The entry is revealed{' already' if entry.commit else ''}: {entry.url}",
         f"The signed receipt is in {kept}.",
     )

@@ -12,7 +12,8 @@ from launchpad.client.timelocks import DepositLock
 from launchpad.errors import Refusal
 from launchpad.gate.programs import programs_here
 from launchpad.gate.transcript import Transcript
-from launchpad.git.bundles import make_bundle, read_bundle
+from launchpad.git.bundles import read_bundle
+from launchpad.git.histories import bundle_within
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.home.files import round_folder, save_private
 from launchpad.protocol.answers import GitHubView
@@ -47,14 +48,27 @@ class Entrant:
             salt=opening.header.salt,
         )
 
-    def saved_opening(self, commit: str) -> Opening | None:
-        """Return the latest opening that was saved for this commit."""
+    def saved_opening(self, commit: str, *, replace: bool) -> Opening | None:
+        """Return this commit's saved opening: the sealed one, or with `replace` the latest."""
         paths = sorted(self.folder.glob("*/opening"), key=lambda path: -path.stat().st_mtime_ns)
         openings = (Opening.decode(path.read_bytes()) for path in paths)
-        return next((opening for opening in openings if opening.header.commit == commit), None)
+        own = {self.commitment(each): each for each in openings if each.header.commit == commit}
+        # Commands that overlap each save a salt, and only the site knows which one it took.
+        entry = self.client.entry(self.round, self.agent) if len(own) > 1 and not replace else None
+        return own.get(entry.commitment if entry else "") or next(iter(own.values()), None)
+
+    def bundle_of(self, repo: Repo, commit: str) -> bytes:
+        """Bundle the entry, or refuse one that no deposit could hold."""
+        base, limit = self.round.terms.base, limits.DEPOSIT_BYTES
+        return bundle_within(repo, commit, base, limit=limit, what="The deposit")
 
     def make_opening(
-        self, repo: Repo, commit: str, transcript: Transcript, usage: Usage | None = None
+        self,
+        repo: Repo,
+        commit: str,
+        bundle: bytes,
+        transcript: Transcript,
+        usage: Usage | None = None,
     ) -> Opening:
         """Build an opening, check it as the site will, and save it before anything is sent."""
         terms = self.round.terms
@@ -69,13 +83,12 @@ class Entrant:
             programs=programs,
             declaration=declaration,
         )
-        opening = Opening(header, make_bundle(repo, commit, terms.base))
+        opening = Opening(header, bundle)
         limits.check_size(
             "The deposit", len(opening.encode()), limits.DEPOSIT_BYTES, remedy=SMALLER
         )
         commitment = self.commitment(opening)
-        with scratch_repo() as scratch:
-            read_bundle(scratch, make_bundle(repo, terms.base))
+        with scratch_repo(borrowing_from=repo) as scratch:
             check_opening(
                 opening, commitment, site=self.site_key, agent=self.agent, terms=terms, repo=scratch
             )
@@ -121,6 +134,12 @@ class Entrant:
             Receipt, "PUT", f"{self.round.path}/reveal", opening.encode(), **query
         )
         self._save_receipt(receipt, "entry.revealed", commitment, {"commit": opening.header.commit})
+        return receipt
+
+    def recover_reveal_receipt(self, commitment: str, commit: str) -> Receipt:
+        """Save the receipt of an entry that is revealed. The site repeats it to any reveal."""
+        receipt = self.client.call(Receipt, "PUT", f"{self.round.path}/reveal")
+        self._save_receipt(receipt, "entry.revealed", commitment, {"commit": commit})
         return receipt
 
     def _open_pull_request(self, opening: Opening, github: GitHubView) -> int:
