@@ -33,9 +33,9 @@ class Secret(NamedTuple):
 
     def __str__(self) -> str:
         if self.commit.startswith(self.path):
-            return f"the message of commit {self.path}: {self.kind}"
+            return f"the message of commit {self.path}: {self.kind}."
         added = f", in commit {self.commit[:12]}" if self.commit else ""
-        return f"{self.path}:{self.line}{added}: {self.kind}"
+        return f"{self.path}:{self.line}{added}: {self.kind}."
 
 
 def secrets_in_history(repo: Repo, commit: str, base: str | None = None) -> list[Secret]:
@@ -61,7 +61,7 @@ def refuse_secrets(
     ]
     if not left:
         return
-    more = [f"and {len(left) - SHOWN:,} more"] if len(left) > SHOWN else []
+    more = [f"and {len(left) - SHOWN:,} more."] if len(left) > SHOWN else []
     removal = (
         "rewrite the commits that hold it, as a later commit that deletes it is not enough"
         if left[0].commit

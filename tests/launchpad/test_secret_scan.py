@@ -35,8 +35,8 @@ def test_every_version_of_a_file_and_every_message_is_read(tmp_path):
 
     found = secrets_in_history(repo, head, base)
     assert list(map(str, found)) == [
-        f"my café/.env:2, in commit {added[:12]}: github-pat",
-        f"the message of commit {head[:12]}: agent-key",
+        f"my café/.env:2, in commit {added[:12]}: github-pat.",
+        f"the message of commit {head[:12]}: agent-key.",
     ]
     assert len(secrets_in_history(repo, head)) == 4
     for allowed in (None, [""], ["my"], ["my café"]):
