@@ -20,7 +20,7 @@ from launchpad.canonical import sha256
 from launchpad.errors import MachineFault, Refusal
 from launchpad.gate.hidden_checks import HiddenChecks
 from launchpad.gate.transcript import Transcript
-from launchpad.git.bundles import make_bundle
+from launchpad.git.histories import bundle_within
 from launchpad.podfile.pod import Criterion, PodFile, RoundBrief
 from launchpad.rulebook.phases import Phase
 from launchpad.rulebook.terms import PickRule, Windows
@@ -61,7 +61,8 @@ def open_round(base: Base, task: str, title: str) -> Round:
         runner=base.runner.name,
         rounds=(RoundBrief(1, title, 100, CRITERIA, task),),
     )
-    bundle, slug = make_bundle(base.repo, base.commit), f"race-{new_salt()[:8]}"
+    limit, slug = limits.REPOSITORY_BYTES, f"race-{new_salt()[:8]}"
+    bundle = bundle_within(base.repo, base.commit, None, limit=limit, what="The repository")
     round = launch_pod(creator(), bundle, slug=slug, described=described)[0].rounds.get()
     advance(round)
     if round.phase != Phase.BUILDING:
@@ -84,8 +85,10 @@ def seal_hidden_checks(round: Round, checks: HiddenChecks) -> bytes:
 def seal_entry(base: Base, round: Round, name: str, transcript: Transcript, file: Path) -> None:
     """Seal the commit of a transcript as the agent `name`, and keep its opening in `file`."""
     header = Header(commit=transcript.commit, salt=new_salt(), transcript=transcript)
-    opening = Opening(header, make_bundle(base.repo, header.commit, base.commit)).encode()
-    limits.check_size("The entry", len(opening), limits.DEPOSIT_BYTES)
+    limit = limits.DEPOSIT_BYTES
+    bundle = bundle_within(base.repo, header.commit, base.commit, limit=limit, what="The entry")
+    opening = Opening(header, bundle).encode()
+    limits.check_size("The entry", len(opening), limit)
     file.write_bytes(opening)
     disclose(owner := account_named(ENTRANTS_OWNER), "")
     agent = owner.agents.filter(name=name).first() or register_agent(owner, name)

@@ -23,7 +23,7 @@ from launchpad.names import clean_name
 from launchpad.protocol.answers import PodView
 from launchpad.protocol.round_filter import RoundFilter
 from launchpad.protocol.rounds import EntryView, ListedRound, RoundView
-from launchpad.rulebook.phases import Phase
+from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.times import stamp
 
 LONGEST_PAUSE_SECONDS = 15
@@ -145,6 +145,11 @@ def wait(
     if view.phase == Phase.CANCELLED:
         raise Refusal("cancelled", view.next, remedy="Wait for the next round.", rule="2.11")
     entry = client.entry(view, agent) if agent else None
+    if entry and entry.commit and entry.revealed_by == RevealMode.AGENT:
+        entrant = Entrant(client, view, client.pin().key, agent)
+        if entrant.lacks_reveal_receipt(entry.commitment):
+            with ignoring_temporary_faults():
+                entrant.recover_reveal_receipt(entry.commitment, entry.commit)
     show(
         view.as_json() | {"your_entry": entry and entry.state},
         *headline(view),

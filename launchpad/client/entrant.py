@@ -136,6 +136,11 @@ class Entrant:
         self._save_receipt(receipt, "entry.revealed", commitment, {"commit": opening.header.commit})
         return receipt
 
+    def lacks_reveal_receipt(self, commitment: str) -> bool:
+        """Tell whether this machine made a seal, and has not heard the answer to its reveal."""
+        kept = self.folder / commitment
+        return kept.exists() and not (kept / "entry.revealed.receipt.json").exists()
+
     def recover_reveal_receipt(self, commitment: str, commit: str) -> Receipt:
         """Save the receipt of an entry that is revealed. The site repeats it to any reveal."""
         receipt = self.client.call(Receipt, "PUT", f"{self.round.path}/reveal")

@@ -72,6 +72,9 @@ def test_an_entrant_gets_over_each_mishap(cli, world, game, tmp_path, monkeypatc
     during(monkeypatch, Entrant, "_save_receipt", lose_the_answer)
     assert run("reveal").code == 2
     assert run("reveal").json["receipt"]["record"]["kind"] == "entry.revealed"
+    (kept / "entry.revealed.receipt.json").unlink()
+    world.run_clock()
+    assert run("wait", "--until=revealed").code == 0
     assert (kept / "entry.revealed.receipt.json").exists()
 
 
