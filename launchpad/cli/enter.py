@@ -20,6 +20,7 @@ from launchpad.gate.runners import open_runner
 from launchpad.gate.transcript import Transcript
 from launchpad.gate.verdict import some_names
 from launchpad.git.secret_scan import refuse_secrets, secrets_in_history
+from launchpad.git.trees import list_files
 from launchpad.git.whole_tree import require_whole_tree
 from launchpad.git.worktree import Worktree
 from launchpad.protocol.answers import MeView
@@ -28,6 +29,7 @@ from launchpad.rulebook import refusals
 from launchpad.rulebook.invited import require_entrant
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.sealing.usage import Usage
+from launchpad.starters.workflow import SKIPS_ACTIONS, WORKFLOW_FILE
 from launchpad.times import stamp
 
 EARLY_CLOSE = "The creator may start the reveal sooner, once every named entrant has sealed."
@@ -173,10 +175,24 @@ def _refuse_early(
             rule="3.11",
         )
     require_whole_tree(worktree, commit, base)
+    _require_actions_can_run(entrant, worktree, commit)
     if me.must_disclose:
         raise refusals.affiliation_undisclosed(me.owner)
     if not replace and entrant.client.entry(view, entrant.agent):
         raise refusals.already_sealed(entrant.agent)
+
+
+def _require_actions_can_run(entrant: Entrant, worktree: Worktree, commit: str) -> None:
+    view = entrant.round
+    found = SKIPS_ACTIONS.search(worktree.text("cat-file", "commit", commit))
+    has_workflow = found and list_files(worktree, view.terms.base, WORKFLOW_FILE)
+    if found and has_workflow and entrant.client.pod(view.pod).github:
+        raise Refusal(
+            "skips_actions",
+            f"HEAD's message has {found[0]}, so GitHub Actions would not re-run the entry.",
+            remedy="Take it out with `git commit --amend`.",
+            rule="4.13",
+        )
 
 
 def _require_open(view: RoundView) -> None:

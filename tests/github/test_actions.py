@@ -11,6 +11,7 @@ import pytest
 from hotpod.wheel import NEEDS
 from launchpad.canonical import sha256
 from launchpad.starters.workflow import WORKFLOW_FILE, workflow_text
+from tests.support.git import commit, git
 from tests.support.machine import ROOT, unavailable
 from tests.support.pods import checks
 
@@ -59,6 +60,17 @@ def test_a_run_counts_only_if_the_workflow_is_the_same_everywhere(
     github.add_run(repo, game.entries["alpha"]["commit"], transcript_of(game, "alpha"))
     world.jump(minutes=10)
     assert actions_runs(game, "alpha") == []
+
+
+@pytest.mark.slow
+def test_an_entry_whose_message_would_skip_its_run_is_not_sealed(cli, world, game):
+    cli(world.alpha, "start", "quiz", "--dir", "work")
+    commit(work := world.folder / "work", {"answer.txt": "right\n"})
+    for message in ("Answer [Skip CI]", "Answer\n\n\nskip-checks: true"):
+        git(work, "commit", "--amend", "--cleanup=verbatim", f"--message={message}")
+        assert cli(world.alpha, "enter", "--json", cwd=work).json["code"] == "skips_actions"
+    git(work, "commit", "--amend", "--message=Answer, and skip no ci step")
+    assert cli(world.alpha, "enter", cwd=work).code == 0
 
 
 def test_a_waiting_run_is_approved_only_if_the_entry_leaves_github_alone(world, github, repo, game):
