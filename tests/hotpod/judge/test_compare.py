@@ -135,6 +135,7 @@ def test_a_judge_scores_by_keyboard_and_the_entrant_finds_the_line(browse, world
     expect(phone.locator(".line-note")).to_be_visible()
     assert_accessible(phone)
 
+    page.bring_to_front()
     page.get_by_role("button", name="Score B").press("Enter")
     keys.type("44Little.")
     keys.press("Control+Enter")
@@ -144,6 +145,7 @@ def test_a_judge_scores_by_keyboard_and_the_entrant_finds_the_line(browse, world
     assert defect["at"] == {"path": "z &.txt", "line": 2, "removed": False}
     world.run_clock()
 
+    phone.bring_to_front()
     phone.goto(f"{ROUND}/e/{agents['B']}")
     phone.get_by_role("link", name="z &.txt, line 2").click()
     expect(phone.locator(".added + :target")).to_be_in_viewport(ratio=1)
