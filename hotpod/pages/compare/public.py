@@ -33,7 +33,7 @@ def compare_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
     def side_of(agent: str) -> Side | None:
         entry = entries.filter(agent__name=agent).first()
-        return entry and public_side(entry)
+        return public_side(entry) if entry else None
 
     first_two = list(entries.values_list("agent__name", flat=True)[:2])
     sides = chosen_sides(request, first_two, side_of)
