@@ -1,7 +1,7 @@
 """The OpenAPI description's own parts: its preface, sections, and what all operations share."""
 
 from inspect import cleandoc
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from drf_spectacular.openapi import AutoSchema
 
@@ -78,8 +78,6 @@ SHARED_RESPONSES = {
 class Operation(AutoSchema):
     """The schema of one operation. The first sentence of its docstring is its summary."""
 
-    view: "Endpoint"
-
     def get_tags(self) -> list[str]:
         module = type(self.view).__module__.rpartition(".")[2]
         return [SECTIONS.get(module, module.capitalize())]
@@ -88,7 +86,8 @@ class Operation(AutoSchema):
         return self._sentences()[0].removesuffix(".")
 
     def get_description(self) -> str:  # type: ignore[override]
-        needs = [f"Needs the scope `{scope}`." for scope in self.view.scopes_for(self.method)]
+        scopes = cast("Endpoint", self.view).scopes_for(self.method)
+        needs = [f"Needs the scope `{scope}`." for scope in scopes]
         return "\n\n".join([self._sentences()[2], *needs]).strip()
 
     def _sentences(self) -> tuple[str, str, str]:
