@@ -46,8 +46,8 @@ def bundle_within(repo: Repo, commit: str, base: str | None, *, limit: int, what
         limits.check_size(f"{what}, unpacked,", unpacked, most_unpacked(len(bundle)))
     except TooLarge as refusal:
         heaviest = heapq.nlargest(FILES_SHOWN, files, key=lambda file: file.stored_size)
-        refusal.remedy = f"Its largest files are {', '.join(map(_named, heaviest))}. {remedy}"
-        raise
+        message = f"{refusal.message} Its largest files are {', '.join(map(_named, heaviest))}."
+        raise TooLarge(refusal.code, message, remedy=remedy, **refusal.facts) from None
     return bundle
 
 
