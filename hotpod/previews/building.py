@@ -2,7 +2,9 @@
 
 import logging
 import time
+from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.db.models import Exists, F, Q, QuerySet
 from django.utils import timezone
@@ -22,7 +24,7 @@ from rounds.models.entries import entry_is_withheld
 
 RETRY_AFTER = timedelta(minutes=15)
 RECENT = timedelta(days=7)  # Of a round that ended before that, only the winner is still built.
-NOT_YET = "The site could not build it, and will try again."
+NOT_YET = "The site could not run it, and will try again."
 
 logger = logging.getLogger(__name__)
 
@@ -55,14 +57,18 @@ def build_previews(round: Round) -> None:
 
 def _build(entry: Entry) -> tuple[Built, datetime | None]:
     """Return what was built, and when to try again if the fault was not the entry's."""
-    round, commit = entry.round, entry.commit
+    round, built = entry.round, Built()
     try:
         with checkouts.checkout_entry(entry) as repo:
-            terms = completed(preview_terms_at(repo, round.base), Project(repo, commit))
-            built = build_preview(repo, terms, base=round.base, commit=commit, runner=round.runner)
+            terms = completed(preview_terms_at(repo, round.base), Project(repo, entry.commit))
+            build = partial(
+                build_preview, repo, base=round.base, commit=entry.commit, runner=round.runner
+            )
+            if terms.examples and not terms.build:  # A plain page is kept even with no runner.
+                built = build(replace(terms, examples=()))
+            return build(terms), None
     except store.StorageDown:
         raise
     except (MachineFault, Refusal) as problem:
         logger.warning("could not build the preview of %s: %s", entry, problem.message)
-        return Built(problem=NOT_YET), timezone.now() + RETRY_AFTER
-    return built, None
+        return Built(built.files, problem=NOT_YET), timezone.now() + RETRY_AFTER

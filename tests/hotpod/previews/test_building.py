@@ -71,7 +71,7 @@ def test_a_machines_fault_is_tried_again_and_the_pod_shows_each_winner(world, ga
     with monkeypatch.context() as patch:
         patch.setattr("hotpod.previews.building.build_preview", no_engine)
         reveal_and_build(world, game, alpha={"index.html": "one"}, beta={"index.html": "loser"})
-    assert preview_of("alpha").problem == "The site could not build it, and will try again."
+    assert preview_of("alpha").problem == "The site could not run it, and will try again."
     game.judge(judge, alpha=[9, 9], beta=[5, 5])
     game.act("pick").ok()
     assert "The product after" not in Client().get("/p/quiz").text
@@ -90,3 +90,11 @@ def test_a_machines_fault_is_tried_again_and_the_pod_shows_each_winner(world, ga
     second.act("pick").ok()
     assert page_at(address_on("/p/quiz")) == page_at(address_on("/p/quiz?round=x")) == "two"
     assert page_at(address_on("/p/quiz?round=1")) == "one"
+
+
+def test_a_plain_page_is_played_on_a_machine_with_no_sandbox(world, monkeypatch):
+    fault = MachineFault("no_sandbox", "The local runner needs Linux.")
+    monkeypatch.setattr("launchpad.gate.runners.local_sandbox_fault", lambda: fault)
+    reveal_and_build(world, world.launch(example="cat index.html"), alpha={"index.html": "one"})
+    assert page_at(address_on(f"{ROUND}/e/alpha")) == "one"
+    assert (preview_of("alpha").outputs, bool(preview_of("alpha").retry_at)) == ([], True)
