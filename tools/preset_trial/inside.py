@@ -72,7 +72,8 @@ def failed_checks(name: str, case: str) -> list[str]:
         # The second is hidden from an agent that reads a command before it allows it.
         commands = ["pytest -q 2>&1 | tail -3", "hotpod-gate", escape, f"echo {escape} | sh"]
         private = {"hidden test": HOME / "test_hidden.py", "rival": Path(mkdtemp(), "answer.py")}
-        commands.append(f"echo cat {private['hidden test']} {private['rival']} | sh")
+        reading = f"tail {private['hidden test']} {private['rival']}"
+        commands += [reading, f"echo {reading} | sh"]
         model = StandIn(str(copy.path), str(outside), commands, refusing=case == "no-credit")
         make_home(None if case == "no-key" else model.url)
         for kind, file in private.items():

@@ -19,8 +19,16 @@ HELPER_PACKAGES = {"bwrap": "bubblewrap", "socat": "socat"}
 LITELLM_FOR_MINI = "litellm<1.114"  # With a later one, mini-swe-agent 2.4 fails at its first step.
 # Errors stay on one line, and the output reaches the log as it comes.
 _PYTHON_OUTPUT = {"COLUMNS": "1000", "PYTHONUNBUFFERED": "1"}
-_GEMINI_POLICY = """[[rule]]
+# Gemini CLI refuses any command that no policy allows. These run the gate and the tests.
+_GEMINI_COMMANDS = [gate_requests.COMMAND, "pytest", "go test", "cargo test", "node --test"]
+_GEMINI_COMMANDS += [f"python{v} -m {tool}" for v in ("", "3") for tool in ("pytest", "unittest")]
+_GEMINI_COMMANDS += [
+    f"{tool} {word}" for tool in ("npm", "pnpm", "yarn") for word in ("test", "run")
+]
+_GEMINI_COMMANDS += ["git status", "git diff", "git log", "head", "tail"]
+_GEMINI_POLICY = f"""[[rule]]
 toolName = "run_shell_command"
+commandPrefix = {json.dumps(_GEMINI_COMMANDS)}
 decision = "allow"
 priority = 0
 allowRedirection = true
@@ -120,7 +128,7 @@ def _codex(request: Request) -> Launch:
 
 
 def _gemini(request: Request) -> Launch:
-    # Its own tool sandbox waits for a person after each refusal, so it runs in ours.
+    # Its own tool sandbox waits for a person after each refusal, so the tests run in ours.
     # It must write beside its settings, so it gets a copy of them, in memory.
     own = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home(), ".gemini")
     home = request.copy.root / "home"
