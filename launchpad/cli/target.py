@@ -41,6 +41,7 @@ class Place(NamedTuple):
 def place_of(folder: Path) -> Place:
     """Return the site, pod and round that `start`, `judge fetch` or `pod launch` noted here."""
     if note := read_note(folder):
+        _require_own_site(note.site)
         return Place(note.site, note.pod, note.round)
     with suppress(WrongUsage, Invalid):
         worktree = Worktree.containing(folder)
@@ -51,6 +52,17 @@ def place_of(folder: Path) -> Place:
         )
         return Place(site, pod)
     return Place()
+
+
+def _require_own_site(site: str) -> None:
+    """Keep LAUNCHPAD_KEY from a site that only a file names, as a stranger may have written it."""
+    is_chosen = os.environ.get("LAUNCHPAD_URL") or site.rstrip("/") in read_logins().keys
+    if os.environ.get("LAUNCHPAD_KEY") and not is_chosen:
+        raise WrongUsage(
+            "no_site",
+            f"A file in this folder names the site {site!r:.200}, where you have not logged in.",
+            remedy="Set LAUNCHPAD_URL to the site that LAUNCHPAD_KEY is for.",
+        )
 
 
 def remember_pod(worktree: Worktree, client: Client, slug: str) -> None:

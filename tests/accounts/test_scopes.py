@@ -1,5 +1,7 @@
 """What a key may do, for how long, and where it is sent."""
 
+import json
+
 import pytest
 from django.db import transaction
 
@@ -159,3 +161,21 @@ def test_a_key_goes_over_plain_http_only_where_the_user_said_so(cli, world, monk
         save_login("https://hotpod.invalid", "hpk_other")
     assert outcome(world.alpha, "whoami") == "sent"
     assert outcome(world.alpha, "whoami", url=other) == "plain_http"
+
+
+def test_a_strangers_file_cannot_choose_the_site_that_gets_the_key(
+    launchpad, tmp_path, monkeypatch
+):
+    def send(client, request, target):
+        raise WrongUsage("sent", client.url)
+
+    monkeypatch.setattr(Client, "_send", send)
+    monkeypatch.chdir(tmp_path)
+    note = {"site": "https://stranger.invalid", "pod": "quiz", "round": 1, "judge": "judge"}
+    (tmp_path / ".packet.json").write_text(json.dumps(note))
+    for command in ("whoami", "login"):
+        assert (
+            launchpad(command, "--json", env={"LAUNCHPAD_KEY": "hpk_a"}).json["code"] == "no_site"
+        )
+    own = {"LAUNCHPAD_KEY": "hpk_a", "LAUNCHPAD_URL": "https://own.invalid"}
+    assert launchpad("whoami", "--json", env=own).json["detail"] == "https://own.invalid"
