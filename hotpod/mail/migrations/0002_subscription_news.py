@@ -3,6 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
+        ("hotpod", "0004_move_mail"),  # It copies rows that lack this column.
         ("mail", "0001_initial"),
     ]
 
