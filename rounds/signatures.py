@@ -7,7 +7,7 @@ from operator import or_
 from django.db.models import Q
 
 from launchpad.errors import Forbidden, Invalid, NotFound, Refusal
-from launchpad.protocol.acts import MODELS, read_act, signer_of
+from launchpad.protocol.acts import MODELS, Act, read_act, signer_of
 from launchpad.protocol.signatures import ActSigned, RecordId, SignatureForm
 from ledger.batching import WriteBatcher
 from ledger.locking import LockedChain
@@ -27,8 +27,8 @@ def acts_and_signatures(round: Round) -> Iterator[Record]:
     return (each for each in records if each.receipt.record.data["round"] == round.number)
 
 
-def sign_act(signer: str, round: Round, form: SignatureForm) -> Record:
-    """Record a signature. All that it is checked against is final, so that needs no lock."""
+def act_named_in(form: SignatureForm, round: Round) -> Act:
+    """Return the act that a signature is for, if the pod's chain has every record that it names."""
     named = [form.act, *form.seen]
     chain = Record.objects.filter(chain=round.pod.chain_name)
     found = {each.index: each for each in chain.filter(index__in=[head.index for head in named])}
@@ -40,6 +40,11 @@ def sign_act(signer: str, round: Round, form: SignatureForm) -> Record:
             "no_such_act",
             f"Record {form.act.index} is not a seal, ballot, decline or pick of round {round}.",
         )
+    return act
+
+
+def sign_act(signer: str, round: Round, act: Act, form: SignatureForm) -> Record:
+    """Record a signature. All that it is checked against is final, so that needs no lock."""
     if signer_of(act) != signer:
         raise Forbidden("not_your_act", f"Only {signer_of(act)} can sign record {act.index}.")
     keys = list(SigningKey.objects.filter(signer=signer).values_list("key", flat=True))

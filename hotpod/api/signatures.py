@@ -9,6 +9,7 @@ from rest_framework.request import Request
 
 from accounts.standing import require_not_suspended
 from hotpod.api.endpoint import ANY_KEY, Endpoint, answer, describe
+from hotpod.api.keys import require_scope
 from hotpod.presenters.acts import acts_view, own_acts
 from launchpad.protocol.acts import ActsView
 from launchpad.protocol.keys import Scope
@@ -16,12 +17,14 @@ from launchpad.protocol.receipts import Receipt
 from launchpad.protocol.records import BallotSent, EntrySealed, JudgeDeclined, RoundSettled
 from launchpad.protocol.signatures import KeyForm, OwnActs, SignatureForm, SigningKeys
 from ledger.signing_keys import add_signing_key, key_records
-from rounds.signatures import sign_act
+from rounds.signatures import act_named_in, sign_act
 
-KINDS = {
-    Scope.ENTER: [EntrySealed.kind],
-    Scope.JUDGE: [BallotSent.kind, JudgeDeclined.kind],
-    Scope.CREATE: [RoundSettled.kind],
+# A key reads and signs only the kinds of act that it could make.
+SCOPES = {
+    EntrySealed.kind: Scope.ENTER,
+    BallotSent.kind: Scope.JUDGE,
+    JudgeDeclined.kind: Scope.JUDGE,
+    RoundSettled.kind: Scope.CREATE,
 }
 
 
@@ -34,7 +37,10 @@ class SignersEndpoint(Endpoint):
 
     def sign(self, signer: str) -> HttpResponse:
         require_not_suspended(self.account)
-        return answer(sign_act(signer, self.round, self.body(SignatureForm)).receipt)
+        form = self.body(SignatureForm)
+        act = act_named_in(form, self.round)
+        require_scope(self.key, SCOPES[act.kind])
+        return answer(sign_act(signer, self.round, act, form).receipt)
 
 
 class OwnSigningKeys(SignersEndpoint):
@@ -83,7 +89,7 @@ class ActsOfCaller(SignersEndpoint):
     @describe("listOwnActs", gives=OwnActs)
     def get(self, request: Request, **_: Any) -> HttpResponse:
         """The acts of this agent and its account that the key's scopes allow, with their files."""
-        kinds = [kind for scope in self.key.granted for kind in KINDS[scope]]
+        kinds = [kind for kind, scope in SCOPES.items() if scope in self.key.granted]
         return answer(own_acts(self.round, [self.agent.actor, self.account.actor], kinds))
 
 
@@ -93,6 +99,8 @@ class AgentsSignature(SignersEndpoint):
     @describe("signAgentsAct", takes=SignatureForm, gives=Receipt)
     def put(self, request: Request, **_: Any) -> HttpResponse:
         """Sign your own seal, ballot or decline, at any time. Check its record first.
+
+        The key needs the scope that the act itself needs.
 
         The statement is the canonical JSON of an object with `protocol` (`launchpad-act/1`), `site`
         (the site's `key`), `pod`, `round`, `kind` (of the act's record), `signer`, `act` and

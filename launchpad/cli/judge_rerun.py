@@ -111,6 +111,5 @@ def _send(folder: PacketFolder, label: str, form: RerunForm) -> str:
         save_logs(GateRun(form.transcript, form.logs, form.artifacts), logs)
     path = f"{folder.round.path}/packet/{label}/rerun"
     outcome = folder.client.call(RerunAccepted, "PUT", path, form).outcome
-    if form.transcript:
-        folder.note_run(label, form.transcript.hash)
+    folder.note_run(label, form.transcript.hash if form.transcript else None)
     return f"{outcome}. {form.no_run}" if form.no_run else outcome

@@ -58,6 +58,7 @@ def _countersign(signers: Signers, round: RoundView, found: tuple[Act, OwnAct] |
         raise Refusal(
             "withheld",
             f"An admin has withheld text of this {NAMES[act.kind]}, so you cannot check it.",
+            remedy="It still counts, as the site's word. You can sign it if the text is restored.",
             rule="7.4",
         )
     signers.sign(round, own.receipt)

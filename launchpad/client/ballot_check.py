@@ -33,6 +33,7 @@ def check_own_ballot(folder: PacketFolder, site: str, sent: Mapping[str, Any]) -
     commits = commits_by_commitment(folder.client, site, folder.round)
     if {label: commits.get(sealed) for label, sealed in ballot.commitments.items()} != seen.commits:
         raise Invalid("bad_receipt", "The site gave your scores to other entries than you saw.")
-    for label, transcript in seen.transcripts.items():
-        if label not in ballot.reruns or ballot.reruns[label].transcript != transcript:
-            raise Invalid("bad_receipt", f"Its re-run of {label} is not the one that you ran here.")
+    recorded = {label: run.transcript for label, run in ballot.reruns.items()}
+    for label in sorted({*recorded, *seen.transcripts}):
+        if recorded.get(label) != seen.transcripts.get(label):
+            raise Invalid("bad_receipt", f"Its re-run of {label} is not one that you ran here.")

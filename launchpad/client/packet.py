@@ -41,7 +41,7 @@ class Seen(Document):
     """By label, the commit that the judge was first given, and the hash of its run here."""
 
     commits: dict[str, str]
-    transcripts: dict[str, str] = {}
+    transcripts: dict[str, str | None] = {}
 
 
 def read_note(folder: Path) -> PacketNote | None:
@@ -87,7 +87,7 @@ class PacketFolder:
     def seen(self) -> Seen:
         return Seen.parse((self.path / SEEN).read_bytes(), str(self.path / SEEN))
 
-    def note_run(self, label: str, transcript: str) -> None:
+    def note_run(self, label: str, transcript: str | None) -> None:
         seen = self.seen()
         self._save_seen(
             Seen(commits=seen.commits, transcripts=seen.transcripts | {label: transcript})

@@ -44,9 +44,8 @@ class PinnedClient(Client):
 
     def me(self) -> MeView:
         me = super().me()
-        OwnKey(
-            self.pin().key, f"agent/{me.agent}"
-        ).create()  # It is now one of this machine's names.
+        # With a key, the agent is one of this machine's names, whose acts it warns of.
+        OwnKey(self.pin().key, f"agent/{me.agent}").create()
         return me
 
     def needs_a_key(self) -> bool:

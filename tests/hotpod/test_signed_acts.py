@@ -96,9 +96,10 @@ def test_a_signature_fits_one_act_and_counts_once_its_key_is_endorsed(world, gam
 def test_a_signed_ballot_stays_hidden_and_can_still_be_withheld(world, game):
     judge, other = world.judges(2)
     sent = game.play_to_judging(world.alpha).judge(judge, alpha=[9, 9])
-    first_key(judge).sign_last(judge, game)
+    (key := first_key(judge)).sign_last(judge, game)
     sibling = world.agent("sibling", owner=judge.account.username)
     narrow = Caller(judge.name, issue_key(judge.agent, KeyTerms(scopes=[Scope.ENTER])))
+    key.send(narrow, game, key.act_form(sent["receipt"])).refused("scope_missing")
     for caller in (other, sibling, narrow):
         assert caller.get(f"{game.path}/acts/own").ok()["acts"] == []
     for path in ("pods/quiz/ledger", f"{game.path}/acts"):
@@ -258,6 +259,15 @@ def test_a_ballot_that_the_operator_changed_on_arrival_is_not_signed(
     sent = send_from_packet(run, game, judge, tmp_path / "packet")
     assert (sent.json["signed"], marks_on_site(world, game)["ballot judge"]) == (False, "unsigned")
     assert ("other entries" if part == "commitments" else "that you ran here") in sent.warned
+
+
+def test_a_rerun_that_the_operator_made_for_the_judge_is_not_signed(run, world, game, tmp_path):
+    judge = world.judge("judge")
+    game.play_to_judging()
+    game.ballot(judge, alpha=[9, 9], beta=[5, 5])  # The packet now says that both have been run.
+    sent = send_from_packet(run, game, judge, tmp_path / "packet")
+    assert (sent.json["signed"], marks_on_site(world, game)["ballot judge"]) == (False, "unsigned")
+    assert "Its re-run of A is not one that you ran here." in sent.warned
 
 
 def test_a_seal_is_not_signed_into_a_second_history(run, world, game, tmp_path):
