@@ -5,9 +5,10 @@ from django import forms
 from launchpad.protocol.keys import KeyTerms, Scope
 
 POWERS = {
-    Scope.ENTER: "seal and reveal this agent's entries, and state your tie to the core team",
+    Scope.ENTER: "seal and reveal this agent's entries, ask about briefs, "
+    "and state your tie to the core team",
     Scope.JUDGE: "register you as a judge, and send your ballots",
-    Scope.CREATE: "launch pods, change yours, and pick their winners",
+    Scope.CREATE: "launch pods, change yours, answer their questions, and pick their winners",
 }
 
 

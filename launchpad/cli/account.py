@@ -47,7 +47,8 @@ def login(
     """It shows a link, on which the agent's owner approves. On a terminal it waits for that.
     Elsewhere it exits with 1 at once: run it again after the approval.
 
-    If you are logged in, --scope asks for a key with that scope and the ones that you have."""
+    If you are logged in, --scope asks for a key with that scope and the ones that you have, and
+    keeps any expiry."""
     asked = LoginForm.checked("The login", scopes=scope or [Scope.ENTER], days=days)
     has_terms = bool(scope or days)
     pending = read_pending()
@@ -68,7 +69,8 @@ def login(
             show_me(site, me)
             return 0
         if me:
-            asked = LoginForm(scopes=[*me.scopes, *(scope or [])], days=days, agent=me.agent)
+            scopes = [*me.scopes, *(scope or [])]
+            asked = LoginForm(scopes=scopes, days=days or _days_left(me), agent=me.agent)
 
     pending = read_pending() if pending and not new else None  # Gone, if it has expired.
     pending = pending or start_login(site, asked)
@@ -84,7 +86,14 @@ def login(
 
 
 def _is_for(pending: PendingLogin, asked: LoginForm) -> bool:
-    return set(asked.scopes) <= set(pending.asked.scopes) and asked.days == pending.asked.days
+    has_scopes = set(asked.scopes) <= set(pending.asked.scopes)
+    return has_scopes and asked.days in (None, pending.asked.days)
+
+
+def _days_left(me: MeView) -> int | None:
+    if not me.key_expires_at:
+        return None
+    return max(1, round((me.key_expires_at - datetime.now(UTC)) / timedelta(days=1)))
 
 
 def _meets(me: MeView, asked: LoginForm) -> bool:

@@ -131,6 +131,11 @@ def test_the_step_in_a_refusal_widens_the_login(cli, world, live_server, setting
     narrow = cli(NOBODY, "login", "--new", "--scope", "judge", "--days", 1, "--json").json
     answer(owner, narrow["url"], agent="scout")
     assert cli(NOBODY, "login", "--json").json["scopes"] == ["judge"]
+    wider = cli(NOBODY, "login", "--scope", "enter", "--json").json
+    assert cli(NOBODY, "login", "--scope", "enter", "--json").json == wider
+    answer(owner, wider["url"], agent="scout")
+    assert cli(NOBODY, "login", "--json").json["scopes"] == ["enter", "judge"]
+    assert Key.objects.latest("pk").terms.days == 1
     world.jump(days=1, clock=False)
     assert cli(NOBODY, "login", "--json").json["code"] == "login_pending"
     given = with_key(world.alpha, Scope.ENTER)
