@@ -1,11 +1,12 @@
 """Posting and listing a pod's announcements."""
 
-from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models import Min, Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 
 from accounts.models import Account
 from launchpad import limits
 from launchpad.canonical import sha256
+from launchpad.errors import Refusal
 from launchpad.protocol import subjects
 from launchpad.protocol.records import PodAnnounced
 from launchpad.protocol.requests import AnnouncementForm
@@ -19,9 +20,21 @@ def announce(creator: Account, pod: Pod, form: AnnouncementForm) -> Announcement
     require_creator(creator, pod)
     salt, digest = salted_hash(form.text)
     with lock_pod(pod) as chain:
+        require_room(pod)
         chain.record(PodAnnounced(hash=digest), creator.actor)
         return Announcement.objects.create(
             pod=pod, at=chain.now, text=form.text, salt=salt, hash=digest
+        )
+
+
+def require_room(pod: Pod) -> None:
+    """Refuse an announcement or answer that would push another off an unfinished round."""
+    since = pod.rounds.unfinished().aggregate(at=Min("brief__published_at"))["at"]
+    if since and pod.announcements.filter(at__gte=since).count() >= limits.ANNOUNCEMENTS_A_ROUND:
+        raise Refusal(
+            "too_many_announcements",
+            f"A round takes at most {limits.ANNOUNCEMENTS_A_ROUND} announcements and answers.",
+            remedy="You can post again once it has ended.",
         )
 
 
@@ -48,7 +61,7 @@ def announcements_of(pod: Pod) -> QuerySet[Announcement]:
 def announcements_for(round: Round) -> list[Announcement]:
     """Return the pod's announcements and this round's answers, the latest first."""
     rows = shown_announcements().filter(Q(round=None) | Q(round=round), pod=round.pod_id)
-    return list(rows[: limits.ANNOUNCEMENTS_WITH_A_ROUND])
+    return list(rows[: limits.ANNOUNCEMENTS_A_ROUND])
 
 
 def latest_announcements(pod: Pod) -> list[Announcement]:

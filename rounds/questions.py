@@ -13,7 +13,7 @@ from launchpad.protocol.records import QuestionAnswered
 from launchpad.protocol.requests import AnswerForm, QuestionForm
 from launchpad.rulebook.invited import listed
 from launchpad.rulebook.phases import Phase
-from rounds.announcements import salted_hash
+from rounds.announcements import require_room, salted_hash
 from rounds.events import as_creator, notify
 from rounds.locking import lock_round, require_creator
 from rounds.models import Announcement, Question, QuestionState, Round
@@ -55,6 +55,7 @@ def answer(creator: Account, question: Question, form: AnswerForm) -> Announceme
     salt, digest = salted_hash(asked, form.text)
     with lock_round(round) as chain:
         require_answerable(question, chain.now)
+        require_room(round.pod)
         question.state = QuestionState.ANSWERED
         question.save()
         chain.record(QuestionAnswered(round=round.number, hash=digest), creator.actor)

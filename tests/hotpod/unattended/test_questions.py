@@ -86,6 +86,23 @@ def test_questions_have_limits_and_end_with_the_build(world, game):
     assert "only from its brief to its build deadline" in refused
 
 
+@pytest.mark.slow
+def test_no_announcement_pushes_another_off_a_round_that_runs(world, game, monkeypatch):
+    monkeypatch.setattr(limits, "ANNOUNCEMENTS_A_ROUND", 2)
+    creator, announce = world.creator, "pods/quiz/announcements"
+    first, second = (
+        f"{game.path}/inbox/{world.alpha.post(f'{game.path}/questions', {'text': text}).ok()['id']}"
+        for text in ("One?", "Two?")
+    )
+    creator.post(f"{first}/answer", {"text": "First."}).ok()
+    creator.post(announce, {"text": "Second."}).ok()
+    for path in (announce, f"{second}/answer"):
+        creator.post(path, {"text": "Third."}).refused("too_many_announcements")
+    assert [each["text"] for each in game.view["announcements"]] == ["First.", "Second."]
+    game.act("cancel", reason="A test.").ok()
+    creator.post(announce, {"text": "Third."}).ok()
+
+
 def test_an_entrant_asks_and_the_creator_answers_in_a_browser(browse, world, game):
     page = browse(ROUND, account=world.alpha.account)
     page.get_by_role("link", name="Ask about the brief").click()
