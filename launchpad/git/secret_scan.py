@@ -32,7 +32,7 @@ class Secret(NamedTuple):
     commit: str
 
     def __str__(self) -> str:
-        if self.commit.startswith(self.path):
+        if self.path == self.commit[:12]:
             return f"the message of commit {self.path}: {self.kind}."
         added = f", in commit {self.commit[:12]}" if self.commit else ""
         return f"{self.path}:{self.line}{added}: {self.kind}."

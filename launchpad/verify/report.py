@@ -108,4 +108,4 @@ def each(number: int, total: int, one: str, many: str = "") -> str:
     """Return the subject of a sentence, worded so that it covers only what was checked."""
     if number == total:
         return f"Each {one} ({total:,})"
-    return f"Out of {count(total, one, many)}, each of {number:,}"
+    return f"Out of {count(total, one, many)}, {'one' if number == 1 else f'each of {number:,}'}"

@@ -234,10 +234,12 @@ def test_wait_reveals_when_the_site_falls_back_and_never_before_the_deposit_woul
     assert game.entries["alpha"]["commit"] == head
 
 
-def test_a_deposit_is_not_locked_to_a_distant_sites_own_chain(cli, world, game, work, monkeypatch):
+def test_a_deposit_is_not_locked_to_a_distant_sites_own_chain(
+    cli, world, game, work, live_server, monkeypatch
+):
     monkeypatch.setattr(api, "LOOPBACK", ())
     commit(work, RIGHT)
-    direct = {"NO_PROXY": "*"}
+    direct = {"NO_PROXY": "*", "LAUNCHPAD_ALLOW_HTTP": live_server.url}
     assert cli(world.alpha, "enter", "--json", cwd=work, env=direct).json["code"] == "unknown_chain"
     trusting = direct | {"LAUNCHPAD_TRUST_CHAIN": world.beacon.chain.hash}
     assert cli(world.alpha, "enter", cwd=work, env=trusting).code == 0

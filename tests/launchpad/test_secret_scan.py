@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from accounts.agents import new_key
 from launchpad.errors import Refusal
 from launchpad.git.bundles import make_bundle
-from launchpad.git.secret_scan import refuse_secrets, secrets_in_files, secrets_in_history
+from launchpad.git.secret_scan import Secret, refuse_secrets, secrets_in_files, secrets_in_history
 from rounds.models import Pod
 from tests.hotpod.pages.reading import client_of, words
 from tests.support.git import commit, make_repo
@@ -103,3 +103,7 @@ def test_only_a_scan_imports_the_scanner():
     script = "import sys, launchpad.cli.enter, launchpad.cli.pod_forge; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert ("launchpad.git.secret_scan" in loaded, "kingfisher_sdk" in loaded) == (True, False)
+
+
+def test_a_file_named_like_the_start_of_its_commit_is_not_taken_for_the_message():
+    assert str(Secret("github-pat", "a", 3, "ab" * 20)) == f"a:3, in commit {'ab' * 6}: github-pat."

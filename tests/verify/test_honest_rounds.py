@@ -24,7 +24,7 @@ from tests.verify.forgery import Forgery, evidence_of, members_of
         ("fallen_back", "alpha beta", "not_proved", "those it put out: gamma"),
         ("withheld", "beta alpha", "not_proved", "as its ballot is withheld"),
         ("ranked_alone", "beta", "warnings", "withheld the base: A leaked key."),
-        ("withheld", "beta alpha", "proved", "Out of 2 deposits, each of 1 opens"),
+        ("withheld", "beta alpha", "proved", "Out of 2 deposits, one opens"),
         ("usual", "alpha beta", "proved", "no place to: gamma (false claim)"),
         ("held_open", "beta alpha", "proved", "2 published changes"),
         ("empty", "", "proved", "1,000 left to roll over"),

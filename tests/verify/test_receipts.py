@@ -34,7 +34,9 @@ def a_lowered_score(forgery):
 
 
 def a_ballot_that_never_came(forgery):
-    forgery.take_file(forgery.drop("ballot.sent", judge="judge-2")["hash"])
+    ballot = json.loads(forgery.take_file(forgery.drop("ballot.sent", judge="judge-2")["hash"]))
+    for details in filter(None, (run.get("details") for run in ballot["reruns"].values())):
+        forgery.take_file(details)
     forgery.data("judging.closed")["missed"].append("judge-2")
     forgery.case["ballots"].pop()
 
