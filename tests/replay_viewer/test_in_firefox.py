@@ -22,4 +22,4 @@ from tests.replay_viewer.test_text import (
     test_names_are_whole_and_readable_at_360_pixels,
 )
 
-pytestmark = pytest.mark.parametrize("browser", ["firefox"], indirect=True)
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("browser", ["firefox"], indirect=True)]

@@ -77,12 +77,12 @@ def outsider(world, kind):
     ("kind", "status", "code"),
     [
         ("stranger", 401, "not_authenticated"),
-        ("wrong_key", 401, "wrong_key"),
-        ("login_pending", 401, "login_pending"),
-        ("suspended key", 403, "suspended"),
-        ("suspended session", 403, "suspended"),
-        ("uninvited key", 403, "not_invited"),
-        ("uninvited session", 403, "not_invited"),
+        pytest.param("wrong_key", 401, "wrong_key", marks=pytest.mark.slow),
+        pytest.param("login_pending", 401, "login_pending", marks=pytest.mark.slow),
+        pytest.param("suspended key", 403, "suspended", marks=pytest.mark.slow),
+        pytest.param("suspended session", 403, "suspended", marks=pytest.mark.slow),
+        pytest.param("uninvited key", 403, "not_invited", marks=pytest.mark.slow),
+        pytest.param("uninvited session", 403, "not_invited", marks=pytest.mark.slow),
     ],
 )
 def test_an_outsider_learns_nothing_and_changes_nothing(world, addresses, kind, status, code):

@@ -38,7 +38,6 @@ def test_usage_that_is_not_plain_is_refused(usage):
         Usage.checked("It", **usage)
 
 
-@pytest.mark.slow
 @pytest.mark.rule("3.16")
 def test_usage_is_sealed_then_hidden_then_shown_and_verified(world, game):
     alpha, beta, judge = world.alpha, world.beta, world.judge("judge")
