@@ -152,7 +152,10 @@ def test_a_title_a_pitch_an_announcement_and_a_reason_go_and_come_back(world, ga
         before = pages_with(f"zq-{marker}")
         act(world, f"withhold-{action}", agent="beta", announcement=pod.announcements.get().pk)
         assert "zq-news" in source_of("/p/other")
-        assert (bool(before), pages_with(f"zq-{marker}")) == (True, [])
+        # The site's feed keeps the other pod's announcement, which has the same text.
+        left = ["/feed.atom"] if marker == "news" else []
+        assert (bool(before), pages_with(f"zq-{marker}")) == (True, left)
+        assert source_of("/feed.atom").count("zq-news") == 2 - len(left)
         restore(world)
         assert pages_with(f"zq-{marker}") == before
 
@@ -173,7 +176,7 @@ def test_an_act_that_changes_nothing_is_refused(world, game):
 @pytest.mark.slow
 def test_a_round_whose_base_is_withheld_invites_nobody(world, game):
     game.seal(world.alpha)
-    assert len(pages_with("open for entries")) == 4
+    assert pages_with("open for entries") == ["/", "/pods", "/rounds", "/p/quiz", ROUND]
     act(world, "withhold-file", hash=game.round.base_bundle)
     assert pages_with("open for entries") == pages_with("launchpad start") == []
     assert pages_with("the prompt to enter") == []
