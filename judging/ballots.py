@@ -13,7 +13,7 @@ from judging.seats import require_open_seat, seat_of
 from launchpad.canonical import hash_json
 from launchpad.errors import Refusal
 from launchpad.protocol.records import BallotSent
-from launchpad.protocol.salted import BallotRun, SaltedBallot
+from launchpad.protocol.salted import BallotRun, SaltedBallot, with_hashed_paths
 from launchpad.rulebook.ballots import BallotForm, Feedback, check_ballot, check_model_brief
 from launchpad.rulebook.schedule import with_judges_floor
 from launchpad.sealing.commitment import new_salt
@@ -84,16 +84,16 @@ def _salted_ballot(
 ) -> SaltedBallot:
     """Build the ballot's file. It names entries by commitment, so it reveals no author."""
     reruns = {rerun.entry_id: BallotRun(**dict(rerun.facts)) for rerun in seat.reruns.all()}
-    hidden = dict(seat.hidden_runs.values_list("entry", "hash"))
+    hidden, salt = dict(seat.hidden_runs.values_list("entry", "hash")), new_salt()
     return SaltedBallot(
         protocol="launchpad-ballot/1",
-        salt=new_salt(),
+        salt=salt,
         pod=seat.round.pod.slug,
         round=seat.round.number,
         judge=seat.agent.name,
         commitments={label: entry.commitment for label, entry in entries.items()},
         reruns={label: reruns[e.pk] for label, e in entries.items() if e.pk in reruns},
-        form=form,
+        form=with_hashed_paths(form, salt),
         hidden={label: hidden[e.pk] for label, e in entries.items() if e.pk in hidden},
         relied={label: relied[e.pk].transcript for label, e in entries.items() if e.pk in relied},
     )

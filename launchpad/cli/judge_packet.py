@@ -22,6 +22,7 @@ from launchpad.hidden.judging import write_into_packet
 from launchpad.home.files import round_folder, save_private
 from launchpad.protocol.judging import BallotReceipt, Packet, PacketEntry
 from launchpad.protocol.replays import LeagueView
+from launchpad.protocol.salted import with_hashed_paths
 from launchpad.read_first.finding import ADVICE
 from launchpad.rulebook.ballots import BallotForm
 
@@ -180,7 +181,7 @@ def send(pod: PodArgument = None, round: RoundArgument = None, folder: FolderOpt
     sent.receipt.verify(
         site_key, "ballot.sent", round=view.number, judge=packet.judge, hash=hash_json(sent.ballot)
     )
-    if sent.ballot.get("form") != form.as_json():
+    if sent.ballot.get("form") != with_hashed_paths(form, str(sent.ballot.get("salt"))).as_json():
         raise Invalid("bad_receipt", "The receipt is for another ballot than the one sent.")
     kept = round_folder(site_key, view.pod, view.number, packet.judge) / "ballot.sent.receipt.json"
     save_private(kept, canonical_json(sent.as_json()))

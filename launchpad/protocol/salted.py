@@ -5,6 +5,7 @@ Each has a random salt, so nobody can find the text by hashing guesses.
 
 from typing import Annotated, Literal
 
+from launchpad.canonical import sha256
 from launchpad.documents import LEFT_OUT_IF_EMPTY, Sha256
 from launchpad.protocol.answers import Answer
 from launchpad.protocol.records import RunFacts
@@ -29,6 +30,15 @@ class SaltedBallot(Answer):
     hidden: Annotated[dict[str, Sha256], LEFT_OUT_IF_EMPTY] = {}
     # The transcript of each re-run by the site that the ballot relied on (rule 4.29).
     relied: Annotated[dict[str, Sha256], LEFT_OUT_IF_EMPTY] = {}
+
+
+def with_hashed_paths(form: BallotForm, salt: str) -> BallotForm:
+    """Return the form for a ballot's file, which stays when an entry and its paths are withheld."""
+    written = form.as_json()
+    for ranked in written["ranking"]:
+        for at in (defect["at"] for defect in ranked["defects"] if "at" in defect):
+            at["path"] = sha256((salt + at["path"]).encode())
+    return BallotForm.model_validate(written)
 
 
 class SaltedReason(Answer):

@@ -15,6 +15,7 @@ from launchpad.rulebook.case import Outcome, Score
 Label = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, max_length=10)]
 MODEL_NAME_CHARACTERS = 200
 PATH_CHARACTERS = 4_096
+HASH_CHARACTERS = 64
 
 # A sent ballot fills these in with strict types, and a draft with types that may be blank.
 LabelType = TypeVar("LabelType", bound=str)
@@ -81,7 +82,9 @@ class Defect(Document):
 
     @property
     def length(self) -> int:
-        return len(self.steps + self.observed + self.expected + (self.at.path if self.at else ""))
+        # The ballot's file has a path's hash in its place, and must be within the limit too.
+        path = max(len(self.at.path), HASH_CHARACTERS) if self.at else 0
+        return len(self.steps + self.observed + self.expected) + path
 
 
 class ModelOutput(Document):
