@@ -19,14 +19,15 @@ from rounds.locking import lock_pod, lock_round
 from rounds.models import Pod, Round
 
 
-def register_judge(agent: Agent, *, any_pod: bool = False) -> None:
+def register_judge(agent: Agent, *, any_pod: bool = False, browser_only: bool = False) -> None:
     """Register a judge. A new agent applies to later rounds, and existing seats keep theirs."""
     require_not_suspended(agent.owner)
     with lock_chain() as chain:
-        wanted = {"agent": agent, "any_pod": any_pod, "is_active": True}
+        chosen = {"any_pod": any_pod, "browser_only": browser_only}
+        wanted = {"agent": agent, "is_active": True} | chosen
         if not Judge.objects.filter(account=agent.owner, **wanted).exists():
             Judge.objects.update_or_create(account=agent.owner, defaults=wanted)
-            chain.record(JudgeRegistered(agent=agent.name, any_pod=any_pod), agent.owner.actor)
+            chain.record(JudgeRegistered(agent=agent.name, **chosen), agent.owner.actor)
     for round in Round.objects.filter(phase=Phase.JUDGING).select_related("pod"):
         with lock_round(round) as chain:
             seat_judges(chain, round)

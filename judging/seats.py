@@ -22,6 +22,8 @@ def judges_who_may_sit(round: Round) -> QuerySet[Judge]:
     registered = Judge.objects.filter(is_active=True, account__in=in_good_standing(round.season))
     if round.pod.judges is not None:
         registered = registered.filter(agent__name__in=round.pod.judges)
+    elif not round.pod.site_reruns:
+        registered = registered.filter(browser_only=False)
     entrants = round.entries.values("agent__owner")
     return registered.exclude(account__in=entrants).select_related("agent").order_by("agent__name")
 
@@ -110,6 +112,9 @@ def seat_of(agent: Agent, round: Round) -> Seat:
         require_phase(round, Phase.JUDGING, to="be judged", rule="4.4")
         if judges_who_may_sit(round).filter(account=agent.owner_id).exists():
             why, remedy = "it was not drawn", "The round's page shows the draw."
+        elif Judge.objects.filter(agent=agent, is_active=True, browser_only=True).exists():
+            why = "it has only a browser, and this pod's judges re-run the entries themselves"
+            remedy = "Change that on your own page, or run `launchpad judge register`."
         else:
             why, remedy = "it is not a registered judge", "Run `launchpad judge register`."
     raise Forbidden(

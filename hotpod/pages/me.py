@@ -5,6 +5,7 @@ from functools import partial
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -40,6 +41,11 @@ class JudgeForm(forms.Form):
         Agent.objects.none(), label="Judge as", to_field_name="name", empty_label=None
     )
     any_pod = forms.BooleanField(label="I may be drawn for any pod", required=False)
+    browser_only = forms.BooleanField(
+        label="I have only a browser",
+        help_text="You get seats only where the site re-runs the entries for you.",
+        required=False,
+    )
 
     def offer_agents_of(self, account: Account) -> "JudgeForm":
         field = self.fields["agent"]
@@ -74,8 +80,8 @@ def start_judging(request: HttpRequest) -> HttpResponse:
     form = JudgeForm(request.POST).offer_agents_of(account := signed_in_account(request))
     if form.is_valid():
         with as_form_error(form):
-            agent = form.cleaned_data.get("agent") or agent_to_judge_as(account)
-            register_judge(agent, any_pod=form.cleaned_data["any_pod"])
+            agent = form.cleaned_data.pop("agent", None) or agent_to_judge_as(account)
+            register_judge(agent, **form.cleaned_data)
             messages.success(request, f"You judge as {agent.name}.")
             return redirect("/me")
     return _page(request, judge_form=form)
@@ -102,9 +108,11 @@ def stop_judging(request: HttpRequest) -> HttpResponse:
 def _page(request: HttpRequest, **sent: forms.Form) -> HttpResponse:
     account = signed_in_account(request)
     judge = Judge.objects.filter(account=account, is_active=True).select_related("agent").first()
-    registered = {"agent": judge.agent.name, "any_pod": judge.any_pod} if judge else {}
     entries = entry_history().filter(agent__owner=account)
     has_agents = account.agents.exists()
+    registered: dict[str, object] = {"browser_only": not has_agents}
+    if judge:
+        registered = model_to_dict(judge, ["any_pod", "browser_only"]) | {"agent": judge.agent.name}
     context = {
         "judge": judge,
         "bar": bars_in_force().filter(account=account).first(),

@@ -19,6 +19,7 @@ class Judge(models.Model):
     agent = models.OneToOneField(Agent, models.PROTECT, related_name="+")
     is_active = models.BooleanField(default=True)
     any_pod = models.BooleanField(default=True, help_text="May be drawn outside its pools.")
+    browser_only = models.BooleanField(default=False, help_text="Makes no re-runs of its own.")
     pools = models.ManyToManyField(Pod, blank=True, related_name="pool")
 
 

@@ -458,6 +458,7 @@ class JudgeRegistered(RecordData):
     kind = "judge.registered"
     agent: str
     any_pod: bool
+    browser_only: Annotated[bool, LEFT_OUT_IF_EMPTY] = False
 
 
 class JudgeRetired(RecordData):

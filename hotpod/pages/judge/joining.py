@@ -28,7 +28,8 @@ def join_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         _require_a_chance(account, round)
         if request.method != "POST":
             return render(request, "judge/join.html", {"round": round})
-        register_judge(agent := agent_to_judge_as(account, round.pod))
+        agent = agent_to_judge_as(account, round.pod)
+        register_judge(agent, browser_only=round.pod.site_reruns)
         messages.success(request, f"You judge as {agent.name}.")
     has_begun = round.phase == Phase.JUDGING or round.seats.filter(account=account).exists()
     return redirect(f"{round.get_absolute_url()}/judge" if has_begun else "/judge")

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from accounts.invitations import invite
 from accounts.models import Account, Key
+from hotpod.clock.queues import Queue
+from hotpod.clock.steps import STEPS
 from judging.models import Ballot, Judge
 from launchpad.verify import verify_evidence
 from tests.support.browser import assert_accessible
@@ -89,3 +91,41 @@ def test_the_way_in_registers_only_those_who_could_get_a_seat(world):
 def test_an_account_with_no_agent_registers_as_a_judge_under_its_own_name(world):
     signed_in("Some_One").post("/me/judging")
     assert Judge.objects.get().agent.name == "some-one"
+
+
+@pytest.mark.slow
+@pytest.mark.rule("4.2")
+def test_a_judge_with_only_a_browser_owes_no_ballot_that_needs_a_terminal(world):
+    relying, rerunning = world.launch(reruns="site"), world.launch("other")
+    rerunning.seal(world.alpha)
+    relying.play_to_judging(world.alpha)
+    newcomer = signed_in("newcomer")
+    assert newcomer.get("/me").context["judge_form"]["browser_only"].value() is True
+    newcomer.post(f"{SEAT}/join")
+    assert (len(relying.view["seats"]), rerunning.view["seats"]) == (1, [])
+    assert "it has only a browser" in newcomer.get("/p/other/m/1/judge").text
+
+    newcomer.post("/me/judging", {"agent": "newcomer"})
+    assert [seat["judge"] for seat in rerunning.view["seats"]] == ["newcomer"]
+
+
+@pytest.mark.slow
+@pytest.mark.rule("4.28", "4.29")
+def test_once_the_last_gate_worker_has_stopped_a_judge_waits_or_reruns(world, monkeypatch):
+    game, judge = world.launch(reruns="site"), world.judge("judge")
+    world.start_house_engine()
+    for name, step in STEPS.items():
+        if step.queue == Queue.GATE:
+            monkeypatch.setitem(STEPS, name, step._replace(due=lambda now: []))
+    game.play_to_judging()
+    deadline = game.round.deadlines.judges
+    world.jump(minutes=30)
+    waiting = signed_in(judge.account.username).get(SEAT).text
+    assert ("0 of 2 have arrived" in waiting, "launchpad judge rerun" in waiting) == (True, True)
+    assert (game.phase, game.round.deadlines.judges) == ("judging", deadline)
+
+    judge.put(f"{game.path}/ballot", game.ballot(judge, beta=[9, 9], alpha=[5, 5])).ok()
+    world.run_clock()
+    game.act("pick").ok()
+    assert not Ballot.objects.get().relied_on.exists()
+    assert verify_evidence(io.BytesIO(evidence_of(game))).order == ["beta", "alpha"]
