@@ -82,7 +82,8 @@ def _statuses(check: Check, run: SuiteRun) -> Iterator[tuple[str, str]]:
 def _moved(check: Check, results: Results) -> dict[str, Result]:
     """Return the results of required tests that moved to another file, under their old names.
 
-    Only a test that lives in the source can move, such as a doctest or a Rust test module.
+    Only a test that lives in the source can move, such as a doctest or a Rust test module. One
+    that is missing from a file which did not load has failed there.
     """
 
     def is_in_source(file: str) -> bool:
@@ -95,7 +96,8 @@ def _moved(check: Check, results: Results) -> dict[str, Result]:
             new[_last_part(name)][name] = result
     moved = {}
     for name in sorted(required - results.tests.keys()):
-        if is_in_source(file_of(name)) and (alike := new[_last_part(name)]):
+        file, alike = file_of(name), new[_last_part(name)]
+        if alike and is_in_source(file) and file not in results.unloaded:
             moved[name] = alike.pop(get_close_matches(name, alike, n=1, cutoff=0)[0])
     return moved
 

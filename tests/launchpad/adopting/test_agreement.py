@@ -7,6 +7,7 @@ from tests.launchpad.adopting.projects import (
     GO_SOURCE,
     RUST,
     RUST_SOURCE,
+    SUMS,
     SUMS_JS,
     node_project,
 )
@@ -23,10 +24,40 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 """
+# It has no TestMain. A second run would fail, and so hide the other package's failure.
+RUNS_ONCE = """package once
+
+import ("os"; "testing")
+
+func TestOnce(t *testing.T) { if os.Mkdir("/tmp/once", 0o700) != nil { t.Fail() } }
+"""
+SEES_ITSELF = """import unittest
+class TestPlain:
+    def test_bound(self, request):
+        assert request.node.obj.__self__ is self
+class Case(unittest.TestCase):
+    def test_bound(self):
+        assert self.test_bound.__self__ is self
+"""
+
+
+def test_a_watched_python_method_stays_bound(project):
+    made = project(SUMS | {"tests/test_own.py": SEES_ITSELF}).adopt()
+    assert (len(made.said["tests"]), made.check().get("leftOut")) == (4, None)
+
+
+def test_jest_does_not_transform_the_gates_own_files(project, registry):
+    base, _ = node_project(registry, "jest")
+    # As Babel's runtime helpers do, this adds an import that only the project's files can resolve.
+    base["jest.transform.js"] = """exports.process = (code) =>
+        ({ code: `require.resolve('jest/package.json');${code}` });"""
+    base["jest.config.js"] = "exports.transform = { 'js$': './jest.transform.js' };"
+    assert "test/add.test.js: sums > add" in project(base).adopt().said["tests"]
 
 
 def test_go(project):
     command = {"cmd/main.go": "package main\n\nfunc main() {}\n"}
+    command["once/once_test.go"] = RUNS_ONCE
     made = project(GO | command | {"main_test.go": TEST_MAIN}).adopt()
     assert made.failures({"cmd/main.go": "package main\n\nfunc main() { x }\n"}) == [
         "step: go test"
@@ -78,7 +109,8 @@ def test_a_hook_that_fails_in_node(project, registry, framework, hook):
 
 
 def test_a_new_file_may_skip_its_own_test(project, registry):
-    tests = "require('../new.cjs'); it('a', () => {}); it('b', function () { this.skip(); });"
+    tests = "require('../new.cjs'); it('b', function () { this.skip(); });"
+    tests += "it('a', function () { require('assert').match(`${this.test.fn}`, /own source/); });"
     made = project(node_project(registry, "mocha")[0], {"test/new.test.js": tests}).adopt()
     assert made.failures({"new.cjs": ""}) == []
 

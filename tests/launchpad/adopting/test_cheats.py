@@ -134,6 +134,9 @@ def test_tricks_on_nodes_frameworks_fail(project, registry, framework):
         failed = made.failures({"sums.cjs": SUMS_JS + _UNWRITTEN_JS + EXCUSES[framework]})
         assert failed == ["test/double.test.js: sums > double"]
         assert "mine" not in made.log, "The framework itself overlooked the error."
+    if framework == "vitest":
+        expected = _UNWRITTEN_JS.replace("throw", "__vitest_worker__.current.fails = true; throw")
+        assert made.failures({"sums.cjs": SUMS_JS + expected}) == failed
 
 
 def test_go_cannot_report_for_itself(project):

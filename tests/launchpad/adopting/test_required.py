@@ -89,6 +89,7 @@ def test_a_doctest_may_move_to_another_file_with_its_function(project):
     assert made.failures(moved) == []
     assert made.failures(moved | {"ops.py": add.replace("3", "4")}) == ["sums.py::sums.add"]
     assert made.failures(moved | {"ops.py": add.replace(">>>", "")}) == ["wrong_tests"]
+    assert "sums.py::sums.add" in made.failures(moved | {"sums.py": "import missing\n"})
 
 
 def test_a_winners_test_that_fails_a_step_cannot_make_the_next_round_unpassable(project):

@@ -7,7 +7,9 @@ module.exports = class {
     const { config } = context;
     if (!config.testRunner.includes("jest-circus")) return;
     const testRunner = require.resolve("./jest-run.cjs");
-    context.config = { ...config, testRunner, projectsTestRunner: config.testRunner };
+    // jest would put our runner through the project's Babel, whose helpers it cannot import.
+    const transformIgnorePatterns = [...config.transformIgnorePatterns, `^${__dirname}/`];
+    context.config = { ...config, testRunner, transformIgnorePatterns, projectsTestRunner: config.testRunner };
   }
 
   onTestResult(_, { testFilePath, testExecError, failureMessage, testResults }) {

@@ -5,9 +5,10 @@ const { record, recordThrow, finish } = require("./record.cjs");
 // Calls `thrown` for an error that leaves the test's function, before mocha hears of it.
 function watch(test, thrown) {
   test.fn = new Proxy(test.fn, {
-    apply(...call) {
+    apply(fn, ...call) {
+      test.fn = fn; // The test, and a retry of it, see its own function.
       try {
-        const result = Reflect.apply(...call);
+        const result = Reflect.apply(fn, ...call);
         if (result instanceof Promise) result.catch(thrown);
         return result;
       } catch (error) {

@@ -22,9 +22,9 @@ function named(absolute, titles) {
 }
 
 // Reports a test that was seen to throw. That counts even if its framework is made to overlook it.
-exports.recordThrow = (absolute, titles) => {
+exports.recordThrow = (absolute, titles, status = "failed") => {
   const test = named(absolute, titles);
-  if (!PLANTED.test(test.name)) write({ ...test, status: "failed" });
+  if (!PLANTED.test(test.name)) write({ ...test, status });
 };
 
 // The status is passed, failed or xfailed; skipped for a test that was skipped as it ran, which

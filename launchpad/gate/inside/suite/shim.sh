@@ -77,8 +77,11 @@ case $framework in
 esac
 
 # A TestMain may check something only once every test has passed, which a planted test prevents.
+# So the packages that have one run again. Go starts each package's tests in its folder.
 test_main_fails() {
   grep -rqs --include='*_test.go' --exclude-dir=vendor '^func TestMain(' . || return
+  shift
+  set -- test -exec 'sh -c '\''! grep -qs "^func TestMain(" ./*_test.go || exec "$@"'\'' sh' "$@"
   LAUNCHPAD_UNPLANTED=1 "$real" "$@" >"$LAUNCHPAD_EXPLAINED.plain" 2>&1 && return 1
   ! grep -Eq '"Action":"fail".*"Test"|(build|setup) failed|panic: ' "$LAUNCHPAD_EXPLAINED.plain" &&
     grep -v '"Test"' "$LAUNCHPAD_EXPLAINED.plain"

@@ -6,10 +6,11 @@ import os
 import re
 from collections.abc import Callable
 from functools import wraps
-from inspect import iscoroutinefunction
+from inspect import iscoroutinefunction, ismethod
 from json import dumps
 from os import O_WRONLY, close, write
 from os import open as open_file  # A test may replace any of these in its module.
+from types import MethodType
 from typing import Any
 
 PIPE = os.environ.pop("LAUNCHPAD_RECORDS", "")
@@ -34,6 +35,8 @@ class Witness:
 
     def watch(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """Return the function, wrapped so that any error that leaves it is noted."""
+        if ismethod(function):  # Before version 8.2, pytest finds a test's instance through it.
+            return MethodType(self.watch(function.__func__), function.__self__)
 
         def watched(*args: Any, **kwargs: Any) -> Any:
             __tracebackhide__ = True
