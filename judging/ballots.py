@@ -9,6 +9,7 @@ from judging.deciding import deciding_reruns, outcomes_for, relied_on_by
 from judging.defect_lines import check_defect_paths
 from judging.labels import labelled_entries
 from judging.models import Assessment, Ballot, Rerun, Seat, SeatState
+from judging.reruns import store_details
 from judging.seats import require_open_seat, seat_of
 from launchpad.canonical import hash_json
 from launchpad.errors import Refusal
@@ -40,6 +41,8 @@ def send_ballot(
     check_ballot(form, outcomes, len(round.brief.criteria))
     check_model_brief(form, round.brief.hash)
     check_defect_paths(form, entries)
+    for rerun in seat.reruns.filter(details=""):  # One that version 0.1 stored has no such file.
+        seat.reruns.filter(pk=rerun.pk).update(details=store_details(rerun))
     digest = store.put_document(_salted_ballot(seat, form, entries, relied))
 
     with lock_round(round) as chain:

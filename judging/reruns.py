@@ -70,12 +70,18 @@ def _stored_rerun(entry: Entry, source: Source, form: RerunForm) -> Rerun:
     if form.logs:
         rerun.logs = store.put(canonical_json([log.as_json() for log in form.logs]))
     rerun.artifacts = {path: store.put(content) for path, content in form.artifacts.items()}
-    if rerun.reason or rerun.artifacts:
-        details = SaltedRunDetails(
-            protocol="hotpod-run-details/1",
-            salt=new_salt(),
-            no_run=form.no_run,
-            artifacts=rerun.artifacts,
-        )
-        rerun.details = store.put_document(details)
+    rerun.details = store_details(rerun)
     return rerun
+
+
+def store_details(rerun: Rerun) -> str:
+    """Store a re-run's text in a salted file. Return its hash, or nothing if there is no text."""
+    if not (rerun.reason or rerun.artifacts):
+        return ""
+    details = SaltedRunDetails(
+        protocol="hotpod-run-details/1",
+        salt=new_salt(),
+        no_run=rerun.reason or None,
+        artifacts=rerun.artifacts,
+    )
+    return store.put_document(details)

@@ -152,7 +152,9 @@ def test_a_withheld_entry_takes_the_text_of_each_judges_run_of_it(world, game):
         ballot = game.ballot(judge, alpha=marks, beta=[5, 5])
         run = Rerun.objects.filter(entry__agent__name="alpha").last()
         label = next(k for k, entry in labelled_entries(run.seat).items() if entry == run.entry)
-        send_rerun(run.seat.agent, game.round, label, form)
+        sent = send_rerun(run.seat.agent, game.round, label, form)
+        if form.no_run:  # As version 0.1 stored it, before an upgrade.
+            Rerun.objects.filter(pk=sent.pk).update(details="")
         judge.put(f"{game.path}/ballot", ballot).ok()
     world.run_clock()
     game.act("pick").ok()
