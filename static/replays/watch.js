@@ -1,7 +1,9 @@
-// Makes the framed viewer a part of its page: it fills the window, hears Space, and remembers spoilers.
+// Makes the framed viewer a part of its page: it fills the window, hears its keys, and remembers spoilers.
 
 import { rememberSpoilers } from "./spoilers.js";
 
+// Home and End are left to scroll the page.
+const VIEWER_KEY = /^(ArrowLeft|ArrowRight|[ [\]+=sm-])$/i;
 const frame = document.querySelector(".viewer");
 
 function fit() {
@@ -12,9 +14,11 @@ fit();
 addEventListener("resize", fit);
 
 addEventListener("keydown", (event) => {
-  if (event.key !== " " || event.target.matches("button, input, select, textarea, summary")) return;
+  const { key, shiftKey, target } = event;
+  const browsers = event.ctrlKey || event.metaKey || event.altKey;
+  if (!VIEWER_KEY.test(key) || browsers || target.matches("button, input, select, textarea, summary")) return;
   event.preventDefault();
-  frame.contentWindow.postMessage({ type: "toggle-play" }, location.origin);
+  frame.contentWindow.postMessage({ type: "key", key, shiftKey }, location.origin);
   frame.focus({ preventScroll: true });
 });
 

@@ -77,6 +77,11 @@ def test_the_watch_page_fits_pauses_links_to_itself_and_remembers_spoilers(brows
     assert (page.evaluate("scrollY"), box["y"] + box["height"] <= 625) == (0, True)
     link = viewer.locator("#link").get_attribute("href")
     assert re.fullmatch(rf"{kept['url']}\?beat=\d+&spoilers=off", link)
+    beat = int(viewer.locator("#scrubber").input_value())
+    for key, steps in [("Shift+ArrowRight", 5), ("ArrowLeft", 4)]:
+        page.locator("h1").click()  # The viewer loses the focus.
+        page.keyboard.press(key)
+        expect(viewer.locator("#scrubber")).to_have_value(str(beat + steps))
 
     viewer.locator("#spoilers").click()
     page.wait_for_function("() => document.cookie.includes('spoilers=on')")

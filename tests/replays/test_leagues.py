@@ -109,6 +109,8 @@ def test_results_are_blind_until_judging_is_over_and_rank_nobody(
             match
         )
     assert "2–0–0" in page
+    client.cookies["spoilers"] = "off"
+    assert "2–0–0" not in client.get(PAGE).text
 
     before = every_row()
     for step in ("draw_league", "play_matches", "publish_matches"):

@@ -40,9 +40,9 @@ export function wireControls(current) {
     if (event.detail && document.activeElement.matches("button")) document.activeElement.blur();
   };
 
-  // The page that frames the viewer passes on a space that was pressed outside the frame.
+  // The page that frames the viewer passes on a key that was pressed outside the frame.
   addEventListener("message", ({ source, data }) => {
-    if (source === parent && data?.type === "toggle-play") current()?.togglePlay();
+    if (source === parent && data?.type === "key" && current()) KEYS[data.key.toLowerCase()]?.(current(), data);
   });
 
   addEventListener("keydown", (event) => {
