@@ -7,7 +7,7 @@ from typing import Any
 
 from launchpad.auto_judge import flags
 from launchpad.auto_judge.answers import Assessment, read_assessment, schema_for
-from launchpad.auto_judge.endpoint import Endpoint, Moderated, PromptTooLong
+from launchpad.auto_judge.endpoint import Endpoint, PromptTooLong
 from launchpad.auto_judge.prompt import Shown, messages_for
 from launchpad.documents import Document
 from launchpad.errors import Invalid, MachineFault
@@ -48,12 +48,6 @@ class Scorer:
                 if shown.size <= LEAST_CHARACTERS:
                     raise
                 shown = Shown.within(max(shown.size // 2, LEAST_CHARACTERS), diff, first, hidden)
-            except Moderated as said:
-                raise MachineFault(
-                    "entry_moderated",
-                    f"The endpoint would not judge the content of entry {label}: {said}",
-                    remedy="No ballot was sent. Choose another model, or judge this round by hand.",
-                ) from None
         flagged, why = _flag(diff, assessment)
         retried = f"Invalid answers before this one: {len(refused)}." if refused else ""
         output = ModelOutput(

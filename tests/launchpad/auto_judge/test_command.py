@@ -6,6 +6,7 @@ import pytest
 
 from accounts.administration import withhold
 from judging.models import Ballot
+from launchpad.auto_judge.ballot import MODERATED
 from launchpad.cli import judge_rerun
 from launchpad.protocol.requests import RerunForm
 from rounds.models import Brief
@@ -64,6 +65,23 @@ def test_the_judge_fails_without_a_ballot_then_resumes_and_sends_one(
     assert "asked example-model" in client.get(alpha["url"]).text
     kept = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert (b"It knows [key]" in kept, KEY.encode() in kept) == (True, False)
+
+
+@pytest.mark.slow
+def test_a_moderated_entry_is_left_out_unless_most_are(world, game, judge, model, auto):
+    game.seal(world.alpha, {"answer.txt": "right\n", "by.txt": "rude words\n"})
+    game.play_to_judging(world.beta)
+    alpha, beta = (game.packet(judge)[name]["label"] for name in ("alpha", "beta"))
+    refusal = 403, json.dumps({"error": {"code": 403, "message": "m requires moderation"}}), {}
+
+    model.reply_to = lambda entry: refusal
+    assert (auto().json["code"], Ballot.objects.count()) == ("entries_moderated", 0)
+
+    model.reply_to = lambda entry: refusal if "rude words" in entry else {}
+    ballot = auto("--no-send").json["ballot"]
+    assert [ranked["label"] for ranked in ballot["ranking"]] == [beta]
+    assert ballot["left_out"] == [{"label": alpha, "reason": MODERATED}]
+    assert (auto().code, Ballot.objects.count()) == (0, 1)
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from launchpad.auto_judge.endpoint import Moderated
 from launchpad.errors import MachineFault
 from tests.launchpad.auto_judge.test_scoring import VALID, score  # noqa: F401
 
@@ -89,13 +90,6 @@ def test_a_passing_fault_is_asked_again_wherever_it_is_reported(model, score, re
         (error(429, "Over your quota", code="insufficient_quota"), "model_failed", "quota"),
         (error(402, "No credits", sent_as=200), "model_failed", "No credits"),
         (error(403, "No access to this model"), "model_key_refused", "403"),
-        (
-            error(403, "m requires moderation", metadata={"flagged_input": "x", "reasons": ["a"]}),
-            "entry_moderated",
-            "entry A",
-        ),
-        (choice(finish_reason="content_filter"), "entry_moderated", "entry A"),
-        (choice(message={"content": None, "refusal": "No."}), "entry_moderated", "entry A"),
     ],
 )
 def test_a_lasting_fault_is_named_at_once(model, score, reply, code, words):
@@ -103,3 +97,18 @@ def test_a_lasting_fault_is_named_at_once(model, score, reply, code, words):
     with pytest.raises(MachineFault, match=words) as raised:
         score()
     assert (raised.value.code, len(model.requests)) == (code, 1)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        error(403, "m requires moderation", metadata={"flagged_input": "x", "reasons": ["a"]}),
+        choice(finish_reason="content_filter"),
+        choice(message={"content": None, "refusal": "No."}),
+    ],
+)
+def test_a_moderated_entry_is_not_asked_about_again(model, score, reply):
+    model.replies = [reply]
+    with pytest.raises(Moderated):
+        score()
+    assert len(model.requests) == 1
