@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from launchpad.errors import Problem
 from launchpad.text import printable
+from ledger.full_database import note_if_full
 from ledger.models import Job
 
 LEASE = timedelta(seconds=20)
@@ -67,6 +68,7 @@ def work_on(job_id: int, perform: Callable[[str, int], None]) -> None:
         _back_off(job, problem.message)
     except Exception as error:
         logger.exception("%s for %s failed", job.step, job.subject)
+        note_if_full(error)
         _back_off(job, repr(error))
     else:
         logger.info("%s for %s is done", job.step, job.subject)

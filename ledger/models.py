@@ -124,3 +124,7 @@ class Heartbeat(models.Model):
     unwritten_bytes = models.PositiveBigIntegerField(
         default=0, help_text="The size of a write that failed. The next beat must write as much."
     )
+
+    @classmethod
+    def note_unwritten(cls, size: int) -> None:
+        cls.objects.filter(part=Part.WEB, unwritten_bytes__lt=size).update(unwritten_bytes=size)

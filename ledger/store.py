@@ -15,7 +15,7 @@ from launchpad.disk import DiskFull, require_room
 from launchpad.documents import Document
 from launchpad.errors import MachineFault, Refusal
 from ledger import cache
-from ledger.models import Heartbeat, Part, Withheld
+from ledger.models import Heartbeat, Withheld
 
 PROBE = "probe"
 WITHHELD = "An admin has withheld this text. The admin log says why."
@@ -62,9 +62,7 @@ def outage_on_failure(size: int) -> Iterator[None]:
     except (StorageDown, DiskFull):
         logger.error("%s bytes could not be written", size)
         cache.trim()  # This may make room for the next try.
-        Heartbeat.objects.filter(part=Part.WEB, unwritten_bytes__lt=size).update(
-            unwritten_bytes=size
-        )
+        Heartbeat.note_unwritten(size)
         raise StorageDown from None
 
 

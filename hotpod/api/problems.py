@@ -12,6 +12,7 @@ from rest_framework.exceptions import APIException, NotAuthenticated
 
 from hotpod.api.keys import GET_A_KEY, NoKey
 from launchpad.errors import NotFound, Problem, WrongUsage
+from ledger.full_database import note_if_full
 
 SEE_THE_API = "The page /api describes every request."
 # The readers that the site shares with the command cannot know that their input was a request.
@@ -35,6 +36,8 @@ def as_problem(error: Exception, context: dict[str, Any]) -> JsonResponse:
     if isinstance(error, APIException):
         return _response(error.status_code, {"code": error.get_codes(), "detail": error.detail})
     logger.error("%s failed", type(context["view"]).__name__, exc_info=error)
+    if note_if_full(error):
+        return _response(500, {"code": "database_full", "detail": "The site's database is full."})
     return _response(500, {"code": "site_fault", "detail": "The site failed."})
 
 

@@ -15,7 +15,7 @@ from django.urls import is_valid_path
 from django.utils import timezone
 
 from launchpad.rulebook.phases import ENDED
-from ledger import store
+from ledger import full_database, store
 from ledger.models import Heartbeat, Part
 from rounds.models import Round
 from rounds.schedule import OUTAGE, give_time_back
@@ -34,6 +34,8 @@ def beat() -> datetime:
         return last.at
     unwritten = last.unwritten_bytes if last else 0
     store.prove_writable(unwritten)
+    if unwritten:
+        full_database.prove_room()
     if not last:
         Heartbeat.objects.get_or_create(part=Part.WEB, defaults={"at": now})
     elif now - last.at > OUTAGE:

@@ -1,5 +1,6 @@
 """A refusal, shown as a page or as a form's error."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -14,6 +15,7 @@ from django.utils.encoding import escape_uri_path
 from hotpod.pages.context import site
 from hotpod.pages.field_errors import errors_of
 from launchpad.errors import Forbidden, NotFound, Problem, WrongUsage
+from ledger.full_database import note_if_full
 
 
 def problem_page(request: HttpRequest, problem: Problem) -> HttpResponse:
@@ -78,5 +80,6 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def site_fault(request: HttpRequest) -> HttpResponse:
+    note_if_full(sys.exception())
     # Rendered without the request, since the fault may be the database behind its session.
     return HttpResponse(render_to_string("errors/fault.html", site()), status=500)

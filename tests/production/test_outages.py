@@ -1,14 +1,18 @@
 import shutil
+import sqlite3
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import timedelta
 
 import pytest
+from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.test import Client
 
 from hotpod.clock import heartbeat
 from hotpod.clock.loop import run_clock
 from hotpod.clock.steps import perform_step
-from ledger.models import Heartbeat, Job
+from ledger.jobs import jobs_to_send, work_on
+from ledger.models import Heartbeat, Job, Part
 from ledger.store import StorageDown
 
 pytestmark = pytest.mark.rule("2.10")
@@ -67,6 +71,21 @@ def test_a_seal_is_taken_while_only_large_writes_fail(world, game, beating):
         heartbeat.beat()
 
     game.seal(world.alpha)
+
+
+@pytest.mark.parametrize("writer", ["page", "job"])
+def test_a_write_that_sqlite_has_no_room_for_is_an_outage(world, monkeypatch, writer):
+    def write(*_):
+        with closing(sqlite3.connect(":memory:")) as full, DatabaseWrapper({}).wrap_database_errors:
+            full.executescript("PRAGMA max_page_count = 1; CREATE TABLE ballots (text)")
+
+    heartbeat.beat()
+    if writer == "page":
+        monkeypatch.setattr("hotpod.web.middleware.RateCounter.count", write)
+        assert Client(raise_request_exception=False).get("/").status_code == 500
+    else:
+        work_on(jobs_to_send({("a step", 1)}, world.now)[0].pk, write)
+    assert not heartbeat.is_beating(Part.WEB)
 
 
 def test_a_new_site_is_not_healthy_until_its_store_takes_a_write(world, game, client):
