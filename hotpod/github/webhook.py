@@ -4,6 +4,7 @@ import hmac
 import json
 from typing import Any
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
@@ -29,9 +30,11 @@ def schedule_sync(event: dict[str, Any]) -> None:
     now = timezone.now()
     lists = ("repositories", "repositories_added", "repositories_removed")
     named = [event.get("repository"), *(each for key in lists for each in event.get(key) or [])]
-    repositories = GitHubRepository.objects.filter(
-        github_id__in=[each["id"] for each in named if each]
-    )
+    concerned = Q(github_id__in=[each["id"] for each in named if each])
+    # When an installation is removed, suspended or narrowed, GitHub need not list its repositories.
+    if "installation" in event and not event.get("repository"):
+        concerned |= Q(installation=event["installation"]["id"])
+    repositories = GitHubRepository.objects.filter(concerned)
     if run := event.get("workflow_run"):
         pulls = PullRequest.objects.filter(entry__round__pod__github__in=repositories)
         pulls.filter(entry__commit=run["head_sha"]).update(runs_due_at=now)

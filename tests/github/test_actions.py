@@ -73,6 +73,18 @@ def test_an_entry_whose_message_would_skip_its_run_is_not_sealed(cli, world, gam
     assert cli(world.alpha, "enter", cwd=work).code == 0
 
 
+@pytest.mark.slow
+@rule("4.13")
+def test_an_entry_that_escapes_its_run_still_needs_a_judges_pass(world, game):
+    judge = world.judge("judge")
+    for agent in (world.alpha, world.beta):
+        game.seal(agent, message=f"{agent.name} [skip ci]")
+    game.pass_deadline("build")
+    game.judge(judge, alpha="fail", beta=[5, 5])
+    assert actions_runs(game, "alpha") == []
+    assert [game.entries[name]["status"] for name in ("alpha", "beta")] == ["not_passed", "ranked"]
+
+
 def test_a_waiting_run_is_approved_only_if_the_entry_leaves_github_alone(world, github, repo, game):
     game.seal(world.beta, {".github/notes.md": "Harmless, but there."})
     entries = game.play_to_judging(world.alpha).entries

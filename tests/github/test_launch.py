@@ -95,6 +95,14 @@ def test_webhooks_must_be_signed_and_may_come_twice_or_out_of_order(game):
     assert [record["head"] for record in game.records("branch.moved")] == [head]
 
 
+def test_an_event_of_the_installation_need_not_list_its_repositories(repo, game):
+    installation, repo.has_app = game.round.pod.github.installation, False
+    game.hook(action="deleted", repository=None, installation={"id": installation + 1})
+    assert game.round.pod.github.installation == installation
+    game.hook(action="deleted", repository=None, installation={"id": installation})
+    assert game.round.pod.github.installation is None
+
+
 def test_polling_covers_a_webhook_that_never_comes_and_a_rename(world, github, repo, game):
     head = game.commit_on_github(checks(2))
     github.old_names[repo.full_name], repo.name = f"{repo.owner.login}/renamed", "renamed"
