@@ -204,6 +204,5 @@ def _median(costs: list[Cost]) -> Cost:
 
 
 def _disk(*folders: Path) -> int:
-    """Return the bytes that the folders take together, counting each hard-linked file once."""
-    stats = (path.lstat() for folder in folders for path in folder.rglob("*"))
-    return 512 * sum({stat.st_ino: stat.st_blocks for stat in stats}.values())
+    """Return the bytes that the folders take together."""
+    return 512 * sum(path.lstat().st_blocks for folder in folders for path in folder.rglob("*"))

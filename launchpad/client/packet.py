@@ -1,4 +1,4 @@
-"""A judge's packet: a folder with the brief, and each entry as files under its blind label."""
+"""A judge's packet: a folder with the brief, the base, and each entry's changes under a label."""
 
 import json
 import shutil
@@ -13,7 +13,7 @@ from launchpad.documents import Document
 from launchpad.errors import Invalid, Refusal, WrongUsage
 from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo, scratch_repo
-from launchpad.git.trees import Export, export_beside, list_files
+from launchpad.git.trees import TreeFile, export_files, list_files
 from launchpad.home.files import save_private
 from launchpad.protocol.drafts import BallotDraft, DraftDefect, DraftEntry, DraftView
 from launchpad.protocol.judging import Packet, PacketEntry
@@ -110,10 +110,9 @@ class PacketFolder:
 
     def write_files(self, base: Repo, packet: Packet) -> dict[str, str]:
         """Write the files that are missing. Return the reason for each label that failed."""
-        # An earlier fetch's files may have been edited since, so only new ones are shared.
-        twin = Export(self.path / "base", frozenset())
-        if not twin.folder.exists():
-            twin = self._export(base, self.round.terms.base, twin.folder, twin)
+        unchanged = set(list_files(base, self.round.terms.base))
+        if not (self.path / "base").exists():
+            _export(base, unchanged, self.path / "base")
         unwritten = {}
         for entry in packet.entries:
             folder = self.path / "entries" / entry.label
@@ -124,7 +123,7 @@ class PacketFolder:
                     folder.with_suffix(".diff").write_bytes(diff)
                     self._write_first_lines(repo, entry)
                     try:
-                        self._export(repo, entry.commit, folder, twin)
+                        _export(repo, set(list_files(repo, entry.commit)) - unchanged, folder)
                     except OSError as error:  # Such as a name that this file system cannot hold.
                         unwritten[entry.label] = f"{error.strerror}."
                     except Refusal as refusal:
@@ -192,13 +191,13 @@ class PacketFolder:
         shared = DraftView(version=version, ballot=ballot)
         (self.path / LAST_SHARED).write_text(shared.model_dump_json(), encoding="utf-8")
 
-    def _export(self, repo: Repo, commit: str, folder: Path, twin: Export) -> Export:
-        # Renamed when whole, so that an interrupted fetch is not taken for a finished one.
-        part, files = folder.with_suffix(".part"), list_files(repo, commit)
+
+def _export(repo: Repo, files: set[TreeFile], folder: Path) -> None:
+    # Renamed when whole, so that an interrupted fetch is not taken for a finished one.
+    part = folder.with_suffix(".part")
+    shutil.rmtree(part, ignore_errors=True)
+    try:
+        export_files(repo, files, part, links=False)
+        part.rename(folder)
+    finally:
         shutil.rmtree(part, ignore_errors=True)
-        try:
-            export_beside(repo, files, part, twin)
-            part.rename(folder)
-        finally:
-            shutil.rmtree(part, ignore_errors=True)
-        return Export(folder, frozenset(files))

@@ -1,7 +1,6 @@
 """A commit's files, byte for byte as they were committed: no filters and no attributes."""
 
 import os
-import shutil
 import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -26,14 +25,6 @@ class TreeFile:
     @property
     def is_executable(self) -> bool:
         return self.mode == "100755"
-
-
-@dataclass(frozen=True)
-class Export:
-    """Files that `export_files` wrote without links, and that nobody has changed since."""
-
-    folder: Path
-    files: frozenset[TreeFile]
 
 
 def list_files(repo: Repo, commit: str, under: str | None = None) -> list[TreeFile]:
@@ -107,22 +98,6 @@ def read_file(repo: Repo, commit: str, path: str, limit: int) -> bytes | None:
             limits.check_size(path, file.size, limit)
             return repo.run("cat-file", "blob", file.blob)
     return None
-
-
-def export_beside(repo: Repo, files: Iterable[TreeFile], folder: Path, twin: Export) -> None:
-    """Write files under `folder`. Those that `twin` has too are read-only hard links to its own."""
-    shared = twin.files.intersection(files := list(files))
-    # Links go last, so that no file is written through one where a disk ignores case.
-    export_files(repo, [file for file in files if file not in shared], folder, links=False)
-    for file in shared:
-        source, target = twin.folder / file.path, folder / file.path
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            target.hardlink_to(source)
-            target.chmod(0o555 if file.is_executable else 0o444)
-        except OSError:  # The disk has no hard links, or this file has as many as it can.
-            if not target.exists():
-                shutil.copy(source, target)
 
 
 def export_files(repo: Repo, files: Iterable[TreeFile], folder: Path, *, links: bool) -> None:

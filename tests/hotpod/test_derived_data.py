@@ -113,9 +113,9 @@ def test_a_packet_has_each_file_and_the_base_once(cli, world, game, tmp_path, fi
     assert cli(judge, "judge", "fetch", "quiz").code == 0
     assert {each.name for each in bases.iterdir()} == {game.round.base, "old-0", "old-1"}
 
-    original, unchanged = packet / "base/README.md", packet / f"entries/{beta}/README.md"
-    assert unchanged.samefile(original)
-    assert (unchanged.read_text(), unchanged.stat().st_mode & 0o222) == ("Quiz\n", 0)
+    (original := packet / "base/README.md").write_text(original.read_text() + "A judge's note\n")
+    assert original.read_text() == "Quiz\nA judge's note\n"
+    assert {path.name for path in packet.glob(f"entries/{beta}/*")} == {"answer.txt", "by.txt"}
     assert (packet / f"entries/{alpha}/README.md").read_text() == "Changed\n"
 
     files_read.clear()
