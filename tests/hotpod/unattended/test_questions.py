@@ -55,7 +55,6 @@ def test_a_question_is_private_until_its_answer_reaches_everyone_without_the_nam
     assert creator.get(inbox).ok()["items"] == alpha.get(ask).ok()["items"] == []
 
 
-@pytest.mark.slow
 @pytest.mark.rule("2.13")
 def test_questions_have_limits_and_end_with_the_build(world, game):
     alpha, creator, ask = world.alpha, world.creator, f"{game.path}/questions"
