@@ -106,7 +106,8 @@ def _generate(folder: Path, megabytes: int) -> None:
                 b"commit refs/heads/main\ncommitter A <a@example.com> %d +0000\ndata 0\n" % mark
             )
         stream += f"M 644 :{mark + 1} src/{mark % count // 50}/{mark % count}.py\n".encode()
-    make_repo(folder, {}).run("fast-import", "--force", "--quiet", stdin=bytes(stream))
+    depth = f"--depth={VERSIONS - 1}"  # So that each file starts a chain of its own.
+    make_repo(folder, {}).run("fast-import", "--force", "--quiet", depth, stdin=bytes(stream))
     git(folder, "reset", "--hard", "main")
 
 

@@ -130,4 +130,6 @@ def main() -> None:
     gc.set_threshold(100_000)  # Imports make little garbage, and scanning for it slows the start.
     progress.log.addHandler(logging.StreamHandler())
     progress.log.setLevel(logging.INFO)
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    gc.freeze()  # Or Python would scan everything several times more as it exits.
+    sys.exit(code)
