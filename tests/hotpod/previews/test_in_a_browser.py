@@ -6,6 +6,7 @@ from socketserver import BaseRequestHandler, ThreadingTCPServer
 import pytest
 from playwright.sync_api import expect
 
+from tests.hotpod.judge.test_workspace import saved
 from tests.hotpod.pages.test_withholding import act
 from tests.hotpod.previews.playing import ROUND, address_on, product, reveal_and_build
 from tests.support.browser import assert_accessible, in_firefox_too
@@ -48,6 +49,10 @@ def without_host_names(monkeypatch):
 
 def play(page):
     page.locator("[data-play=start]").click()
+    return frame_in(page)
+
+
+def frame_in(page):
     return page.frame_locator(".player-screen iframe").frame_locator("iframe")
 
 
@@ -93,6 +98,21 @@ def test_an_ordinary_product_is_played_blind_then_by_name_and_then_withheld(
     for label, count in {"A": "2", "B": "1"}.items():
         player = page.get_by_role("group", name=f"Preview of Entry {label}")
         expect(play(player).locator("#count")).to_have_text(count)
+
+    # The judge goes to the rubric and back. Then a preview takes the keyboard by itself.
+    frame, works = frame_in(player), page.get_by_label("What works")
+    works.click()
+    expect(frame.locator("#focus")).to_have_text("false")
+    player.get_by_role("button", name="Go on playing").press("Enter")
+    count_once(page, frame, to=2)
+    works.click()
+    page.keyboard.type("It ")
+    frame.locator("body").evaluate("() => void setTimeout(() => window.focus())")
+    expect(player.get_by_text("took the keyboard")).to_be_visible()
+    page.keyboard.type("counts.")
+    expect(works).to_have_value("It counts.")
+    expect(page.locator("iframe")).to_have_count(0)
+    saved(page)
 
     judge.put(f"{game.path}/ballot", ballot).ok()
     world.run_clock()

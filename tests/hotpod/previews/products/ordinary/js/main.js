@@ -3,6 +3,7 @@ import { show } from "./show.js";
 show("count", localStorage.getItem("count") ?? 0);
 show("focus", document.hasFocus());
 addEventListener("focus", () => show("focus", true));
+addEventListener("blur", () => show("focus", false));
 addEventListener("keydown", ({ key }) => {
   if (key !== "ArrowUp") return;
   localStorage.setItem("count", Number(localStorage.count ?? 0) + 1);
