@@ -7,6 +7,7 @@ import { focusRubric, readRubric, showRubric, watchRubric } from "./rubric.js";
 const buttons = [...document.querySelectorAll(".score")];
 const shown = buttons.map((button) => button.value);
 const kept = `scoring@${location.pathname}`; // Each view is a page, and the rubric must not switch.
+const GO_ON = "#go-on"; // A page that the rubric led to gives it the keyboard again.
 let chosen;
 
 function showScores() {
@@ -37,7 +38,7 @@ function next() {
   } else if (toDo.length) {
     const query = { left: chosen, right: toDo[0], show: new URLSearchParams(location.search).get("show") ?? "" };
     sessionStorage.setItem(kept, toDo[0]);
-    leaveFor(`?${new URLSearchParams(query)}#views`);
+    leaveFor(`?${new URLSearchParams(query)}${GO_ON}`);
   } else {
     leaveFor(document.getElementById("review").href);
   }
@@ -61,3 +62,7 @@ for (const button of buttons) {
 }
 
 choose(shown.find((label) => label === sessionStorage.getItem(kept)) ?? shown.find((label) => !ballot.isDone(label)) ?? shown[0]);
+if (location.hash === GO_ON) {
+  document.getElementById("views").scrollIntoView();
+  focusRubric();
+}

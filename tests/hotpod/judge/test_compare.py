@@ -162,3 +162,18 @@ def test_a_judge_scores_by_keyboard_and_the_entrant_finds_the_line(browse, world
     creator.get_by_role("button", name="Settle and pay").click()
     creator.wait_for_url(f"**{ROUND}*")
     assert game.view["settlement"]["winner"] == agents["B"]
+
+
+def test_the_keyboard_stays_in_the_rubric_on_the_way_to_a_third_entry(browse, world, game):
+    judge = world.judge("judge")
+    game.play_to_judging(world.alpha, world.beta, world.gamma)
+    game.ballot(judge, alpha=[1, 1], beta=[1, 1], gamma=[1, 1])
+    page = browse(BLIND, account=judge.account)
+    page.get_by_role("button", name="Score A").press("Enter")
+    for label in "ABC":
+        expect(page.locator("#rubric-title")).to_have_text(f"Score entry {label}")
+        expect(page.locator(".criterion input").first).to_be_focused()
+        page.keyboard.type("55Fine.")
+        page.get_by_label("Nothing to fix").press("Space")
+        page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("button", name="Send the ballot")).to_be_visible()
