@@ -4,17 +4,27 @@ import shutil
 import sys
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 FOLDER = Path(__file__).parents[1] / "docs" / "screenshots"
 ROUND = "/p/seconds/m/1"
+COMPARE = f"{ROUND}/compare?left=example-careful&right=example-wary"
 # Name, path, colour scheme, height.
 SHOTS = [
-    ("home", "/", "light", 836),
+    ("home", "/", "light", 736),
     ("round-open", "/p/seconds/m/2", "dark", 860),
     ("round-settled", ROUND, "light", 1620),
     ("entry", f"{ROUND}/e/example-careful", "dark", 1620),
+    ("play", f"{COMPARE}&show=play", "light", 1000),
+    ("compare", f"{COMPARE}&show=changes", "dark", 1000),
 ]
+
+
+def start_previews(page: Page) -> None:
+    for player in page.locator(".player").all():
+        player.locator("[data-play=start]").click()
+        player.frame_locator("iframe").frame_locator("iframe").get_by_role("heading").wait_for()
+    page.locator("#views").evaluate("views => views.scrollIntoView()")
 
 
 def main(url: str) -> None:
@@ -29,6 +39,8 @@ def main(url: str) -> None:
             )
             if not page.goto(url + path).ok:
                 sys.exit(f"{url}{path} is not a page of the demo.")
+            if name == "play":
+                start_previews(page)
             page.screenshot(path=FOLDER / f"{name}.png")
 
 
