@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from launchpad.errors import Invalid
-from launchpad.git.packs import DamagedPack, check_pack_size
-from launchpad.git.repo import GitFailed, Repo
+from launchpad.git.packs import DamagedPack, checked_pieces
+from launchpad.git.repo import GitFailed, Repo, piped
 
 SIGNATURE = b"# v2 git bundle\n"
 BRANCH = "main"
@@ -42,8 +42,8 @@ def read_bundle(repo: Repo, bundle: bytes) -> str:
     # `git fetch` does not fsck a bundle before git 2.46, so the pack is indexed directly.
     strict = "--strict=" + ",".join(f"{flaw}=ignore" for flaw in TOLERATED_FLAWS)
     try:
-        check_pack_size(pack)
-        repo.run("index-pack", "--stdin", "--fix-thin", strict, stdin=pack)
+        with piped(checked_pieces(pack)) as pipe:
+            repo.run("index-pack", "--stdin", "--fix-thin", strict, stdin=pipe)
     except DamagedPack:
         raise _bad_bundle("its pack is damaged or cut short") from None
     except GitFailed as failure:

@@ -10,6 +10,7 @@ from launchpad.errors import TooLarge
 _HEADER = struct.Struct(">4sII")
 _OFFSET_DELTA, _REF_DELTA = 6, 7
 _CHUNK = 4 * limits.KIB  # Inflates to at most about 4 MiB.
+_PIECE = 16 * limits.KIB  # It fits in a pipe, so git reads one while the next is checked.
 
 
 class DamagedPack(Exception):
@@ -20,10 +21,14 @@ def most_unpacked(packed: int) -> int:
     return max(limits.UNPACKED_BYTES, limits.UNPACKED_TIMES * packed)
 
 
-def check_pack_size(pack: bytes) -> None:
-    total, most = 0, most_unpacked(len(pack))
+def checked_pieces(pack: bytes) -> Iterator[bytes]:
+    """Yield the pack in pieces, each once its objects are known to be within the limits."""
+    total, most, given = 0, most_unpacked(len(pack)), 0
     try:
-        for size in _object_sizes(memoryview(pack)):
+        for begins, size in _object_sizes(memoryview(pack)):
+            if begins - given >= _PIECE:
+                yield pack[given:begins]
+                given = begins
             total += size
             limits.check_size(
                 "A file in the bundle's history",
@@ -34,10 +39,11 @@ def check_pack_size(pack: bytes) -> None:
             limits.check_size("The bundle's history, unpacked,", total, most)
     except (IndexError, struct.error, zlib.error):
         raise DamagedPack from None
+    yield pack[given:]
 
 
-def _object_sizes(pack: memoryview) -> Iterator[int]:
-    """Yield each object's size before inflating it. See gitformat-pack(5)."""
+def _object_sizes(pack: memoryview) -> Iterator[tuple[int, int]]:
+    """Yield each object's place and size before inflating it. See gitformat-pack(5)."""
     signature, _, count = _HEADER.unpack_from(pack)
     if signature != b"PACK":
         raise DamagedPack
@@ -47,10 +53,10 @@ def _object_sizes(pack: memoryview) -> Iterator[int]:
         )
     at = _HEADER.size
     for _ in range(count):
-        kind = pack[at] >> 4 & 7
+        begins, kind = at, pack[at] >> 4 & 7
         kind_and_size, at = _number(pack, at)
         size = kind_and_size >> 7 << 4 | kind_and_size & 15
-        yield size
+        yield begins, size
         if kind == _OFFSET_DELTA:
             _, at = _number(pack, at)
         elif kind == _REF_DELTA:
@@ -58,7 +64,7 @@ def _object_sizes(pack: memoryview) -> Iterator[int]:
         start, at = _inflate(pack, at, size)
         if kind in (_OFFSET_DELTA, _REF_DELTA):
             _, after_base_size = _number(start, 0)
-            yield _number(start, after_base_size)[0]
+            yield begins, _number(start, after_base_size)[0]
 
 
 def _number(data: bytes | memoryview, at: int) -> tuple[int, int]:

@@ -4,17 +4,19 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, BinaryIO
 
 from launchpad.disk import DiskFull, naming_a_full_disk
 from launchpad.errors import Invalid, MachineFault
 
 TIMEOUT_SECONDS = 300
+Input = bytes | BinaryIO
 
 # Only git's last line counts, since those before it can quote a repository's content.
 _DISK_FULL = re.compile(rb"(No space left on device|Disk quota exceeded|Out of diskspace)\s*\Z")
@@ -51,11 +53,12 @@ class Repo:
                 "git_missing", "git is not installed.", remedy="Install git and try again."
             ) from None
 
-    def attempt(self, *args: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    def attempt(self, *args: str, stdin: Input = b"") -> subprocess.CompletedProcess[bytes]:
         pipe = subprocess.PIPE
-        with self.start(*args, stdin=pipe, stdout=pipe, stderr=pipe) as process:
+        source, content = (pipe, stdin) if isinstance(stdin, bytes) else (stdin, None)
+        with self.start(*args, stdin=source, stdout=pipe, stderr=pipe) as process:
             try:
-                stdout, stderr = process.communicate(stdin, timeout=TIMEOUT_SECONDS)
+                stdout, stderr = process.communicate(content, timeout=TIMEOUT_SECONDS)
             except subprocess.TimeoutExpired:
                 process.kill()
                 raise GitFailed(args[0], b"it took too long") from None
@@ -63,7 +66,7 @@ class Repo:
             raise DiskFull
         return subprocess.CompletedProcess(args, process.returncode, stdout, stderr)
 
-    def run(self, *args: str, stdin: bytes = b"") -> bytes:
+    def run(self, *args: str, stdin: Input = b"") -> bytes:
         result = self.attempt(*args, stdin=stdin)
         if result.returncode:
             raise GitFailed(args[0], result.stderr)
@@ -93,6 +96,24 @@ class Repo:
     def changed_at_top(self, old: str, new: str) -> set[str]:
         """Return the top-level names that differ, in lower case, as some disks ignore case."""
         return set(self.text("diff-tree", "--name-only", "-z", old, new).casefold().split("\0"))
+
+
+@contextmanager
+def piped(pieces: Iterable[bytes]) -> Iterator[BinaryIO]:
+    """Yield a pipe that a thread fills. An error from `pieces` is raised in place of git's."""
+    reading, writing = os.pipe()
+
+    def fill() -> None:
+        with suppress(OSError), os.fdopen(writing, "wb") as pipe:  # Git may stop reading.
+            pipe.writelines(pieces)
+
+    with ThreadPoolExecutor(1) as thread:
+        filled = thread.submit(fill)
+        try:
+            with os.fdopen(reading, "rb") as pipe:
+                yield pipe
+        finally:
+            filled.result()
 
 
 @contextmanager
