@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from django.db import transaction
+
 from accounts.models import Account, Bar, Standing, Switches
 from launchpad.errors import Forbidden, NotFound, Refusal
 from launchpad.protocol.admin_records import (
@@ -17,6 +19,7 @@ from launchpad.protocol.admin_records import (
     AdminWithhold,
 )
 from launchpad.protocol.records import SeasonStarted
+from ledger import cache
 from ledger.admin_log import log_action
 from ledger.locking import LockedChain, lock_chain
 from ledger.models import Withheld
@@ -128,3 +131,4 @@ def withhold(
         Withheld.objects.bulk_create(
             Withheld(subject=subject, reason=reason, decision=decision) for subject in new
         )
+        transaction.on_commit(cache.clear, robust=True)

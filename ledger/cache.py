@@ -50,6 +50,10 @@ def trim(limit: int = limits.CACHE_BYTES) -> None:
             total -= size
 
 
+def clear() -> None:
+    trim(0)
+
+
 def _root() -> Path:
     return Path(settings.DATA_DIR, "cache")
 

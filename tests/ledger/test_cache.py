@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from accounts.administration import withhold
 from launchpad.limits import MIB
 from ledger import cache
 from ledger.cache import cached, trim
@@ -84,3 +85,10 @@ def test_trimming_never_takes_a_folder_from_its_reader():
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(churn, range(4)))
+
+
+def test_a_decision_to_withhold_empties_it(world, folder, django_capture_on_commit_callbacks):
+    keep("derived")
+    with django_capture_on_commit_callbacks(execute=True):
+        withhold(world.admin, "A leak.", "a file", ["0" * 64])
+    assert names_in(folder) == []
