@@ -112,7 +112,8 @@ def _file(request: HttpRequest, ticket: Ticket | None, path: str) -> HttpRespons
         return HttpResponseNotModified(headers={"ETag": etag})
     kind = _TYPES.get(posixpath.splitext(name)[1].lower(), "application/octet-stream")
     content = adapted(store.get(digest), kind, preview.files, root)
-    return HttpResponse(content, _with_charset(kind, content), headers={"ETag": etag})
+    charset = "; charset=utf-8" * kind.startswith("text/")
+    return HttpResponse(content, kind + charset, headers={"ETag": etag})
 
 
 def _name_for(path: str, files: Container[str], *, is_page: bool) -> str | None:
@@ -120,12 +121,6 @@ def _name_for(path: str, files: Container[str], *, is_page: bool) -> str | None:
     names = [path, posixpath.join(path, INDEX), f"{path}.html"]
     names += [INDEX] * (is_page and not posixpath.splitext(path)[1])
     return next((name for name in names if name in files), None)
-
-
-def _with_charset(media_type: str, content: bytes) -> str:
-    """Name UTF-8 for text that is in it, since a frame would not guess. Other text says its own."""
-    is_utf8 = media_type.startswith("text/") and content.decode(errors="ignore").encode() == content
-    return f"{media_type}; charset=utf-8" if is_utf8 else media_type
 
 
 def _is_admitted(ticket: Ticket) -> bool:

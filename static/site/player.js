@@ -64,3 +64,13 @@ document.addEventListener("click", ({ target }) => {
   else if (button) button.ariaPressed = player.classList.toggle("narrow-screen");
   else if (target.closest(".player-screen:has([inert])")) resume(player.querySelector("iframe"));
 });
+
+// Firefox lets a sandboxed frame move the tab through its history, so there the reader is asked
+// first. The page's own links and forms need no question, and stop the previews instead.
+if (navigator.userAgent.includes("Firefox/")) {
+  addEventListener("beforeunload", (event) => running().length && event.preventDefault());
+  window.navigation?.addEventListener("navigate", ({ navigationType, destination }) => {
+    if (navigationType === "traverse" || destination.sameDocument) return;
+    for (const frame of running()) stop(frame.closest(".player"), "stopped");
+  });
+}

@@ -172,6 +172,17 @@ def test_a_preview_reaches_nothing_but_its_own_files(
         page.goto(address_on(f"{ROUND}/e/alpha"))
         expect(page.get_by_text("A preview is played only on its entry's page.")).to_be_visible()
 
+    if not is_chromium:  # Chromium itself refuses, which the prying product has tried.
+        page.goto(f"{ROUND}/e/beta")
+        count_once(page, frame := play(page), to=1)
+        with page.expect_event("dialog") as asked:
+            frame.locator("body").evaluate("() => void setTimeout(() => history.back())")
+        asked.value.dismiss()
+        count_once(page, frame, to=2)
+        page.on("dialog", lambda dialog: dialog.dismiss())
+        page.get_by_role("link", name="Points", exact=True).first.click()
+        expect(page).to_have_url(f"{browse.url}/points")
+
     assert not elsewhere.was_reached.is_set()
     # A page that is no preview does reach it.
     page.goto("about:blank")
