@@ -47,7 +47,9 @@ class Work:
         with progress, ThreadPoolExecutor(len(attempts)) as pool:
             futures = [pool.submit(self._attempt, *each, progress) for each in attempts.items()]
             try:
-                wait(futures)
+                # A signal that another thread receives does not wake this one.
+                while wait(futures, SIGNAL_SECONDS / 10).not_done:
+                    pass
             except KeyboardInterrupt:
                 self.stop.set()
                 tell("Stopping the agents, and scoring those that finished. Ctrl-C skips that.")

@@ -155,7 +155,8 @@ def test_pod_init_writes_a_workflow_that_pins_a_wheel_of_launchpad_alone(cli, wo
     assert {
         packages_distributions()[name][0].lower().replace("_", "-") for name in outside
     } <= NEEDS
-    assert len(re.findall("Requires-Dist", files.read(files.namelist()[-4]).decode())) == len(NEEDS)
+    metadata = files.read(files.namelist()[-4]).decode()
+    assert set(re.findall(r"Requires-Dist: ([\w-]+)", metadata)) == NEEDS
 
 
 @pytest.mark.slow

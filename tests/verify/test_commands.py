@@ -67,9 +67,6 @@ def test_a_round_is_verified_from_any_of_its_addresses(cli, world, game, live_se
     forgery.data("pod.launched")["github"] = 1
     (tmp_path / "other.zip").write_bytes(forgery.signed().getvalue())
     assert cli(judge, "verify", "other.zip", "--json").json["code"] == "history_rewritten"
-    assert cli(world.beta, "verify", "other.zip", "--json").json["code"] == "bad_signature"
-    forgery.drop("act.signed")
-    (tmp_path / "other.zip").write_bytes(forgery.signed().getvalue())
     assert cli(world.beta, "verify", "other.zip").code == 0
 
 

@@ -15,8 +15,6 @@ from tests.hotpod.previews.playing import (
     signed_in,
 )
 
-pytestmark = pytest.mark.slow
-
 PAGE = '<!doctype html><img src="/a b.png"><script src="/app.js"></script><a href="/me">'
 SITE = {"index.html": PAGE, "app.js": "start()", "a b.png": "png", "keys/.a.env": "KEY=1"}
 ENTRY = f"{ROUND}/e/alpha"
@@ -62,6 +60,7 @@ def test_each_kind_of_site_serves_the_files_and_nothing_else(world, game, settin
     assert fetch(url, **over_http, Referer="http://testserver/play/x").status_code == 200
 
 
+@pytest.mark.slow
 @pytest.mark.rule("7.4")
 def test_a_preview_is_blind_for_judges_and_follows_withholding_and_privacy(world, game, close_site):
     judge = world.judge("judge")
