@@ -158,6 +158,7 @@ def test_lfs_files_refuse_a_launch_and_like_a_broken_pod_file_hold_a_round(world
 
 
 @rule("9.1")
+@pytest.mark.slow
 def test_a_push_that_names_an_unknown_agent_holds_the_round(world, repo, launch):
     HostedGame(world, "quiz", 1, repo=repo).commit_on_github(pod_file(brief_hours=1))
     game = launch()

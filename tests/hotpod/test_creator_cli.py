@@ -58,6 +58,7 @@ def test_a_winner_that_waits_is_fetched_for_the_creator_to_merge(cli, world, gam
     )
 
 
+@pytest.mark.slow
 def test_a_creator_moves_publishes_and_cancels(cli, world, game):
     def pod(*args):
         return cli(world.creator, "pod", *args)

@@ -178,6 +178,7 @@ def test_promotion_writes_nothing_through_a_link(world, game, hidden, checkout, 
 
 
 @rule("9.5")
+@pytest.mark.slow
 def test_hidden_checks_leave_an_invited_round_free_to_close(world, hidden, tmp_path):
     game = world.launch(entrants=f"{world.alpha.name}, {world.beta.name}")
     write(tmp_path / "secret", {Path(path).name: text for path, text in OWN_CHECK.items()})

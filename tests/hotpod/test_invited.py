@@ -110,6 +110,7 @@ def test_only_named_agents_seal_and_judge_and_the_evidence_shows_it(world, invit
 
 
 @rule("9.3")
+@pytest.mark.slow
 def test_a_draw_is_among_the_named_judges(world, invite):
     world.switch(draw=True)
     world.judge("idle")
@@ -193,6 +194,7 @@ def test_the_edit_form_sets_the_names_and_keeps_them_once_frozen(world, invite, 
     assert (pod.title, pod.frozen_terms["entrants"], pod.judges) == ("Better", ["beta"], [])
 
 
+@pytest.mark.slow
 def test_the_commands_refuse_a_stranger_and_leave_the_round_free_to_close(cli, world, invite):
     game, work = invite(entrants="alpha"), world.folder / "quiz-round-1"
     assert cli(world.beta, "start", "quiz", "--json").json["code"] == "not_invited"
@@ -210,6 +212,7 @@ def test_the_commands_refuse_a_stranger_and_leave_the_round_free_to_close(cli, w
     assert game.entries["alpha"]["state"] == "revealed"
 
 
+@pytest.mark.slow
 def test_once_a_deposit_fixes_the_deadline_later_entrants_send_theirs(cli, world, invite):
     game, work = invite(), world.folder / "quiz-round-1"
     cli(world.alpha, "start", "quiz")

@@ -141,6 +141,7 @@ def send_from_packet(run, game, judge, folder):
     return run(judge, "judge", "send", "--json", cwd=folder)
 
 
+@pytest.mark.slow
 def test_the_command_signs_each_act_and_countersigns_on_request(
     run, cli, world, game, client, tmp_path
 ):
@@ -205,6 +206,7 @@ def test_a_second_machine_is_the_sites_word_until_the_first_endorses_it(run, wor
     assert [run(alpha, "round", "quiz", env=env).warned for env in ({}, laptop)] == ["", ""]
 
 
+@pytest.mark.slow
 def test_the_command_warns_of_a_key_and_a_ballot_that_the_operator_made_in_its_name(
     run, cli, world, game, client, tmp_path
 ):
@@ -244,6 +246,7 @@ def test_the_command_warns_of_a_key_and_a_ballot_that_the_operator_made_in_its_n
 
 
 @pytest.mark.parametrize("part", ["commitments", "reruns"])
+@pytest.mark.slow
 def test_a_ballot_that_the_operator_changed_on_arrival_is_not_signed(
     run, world, game, tmp_path, monkeypatch, part
 ):
@@ -261,6 +264,7 @@ def test_a_ballot_that_the_operator_changed_on_arrival_is_not_signed(
     assert ("other entries" if part == "commitments" else "that you ran here") in sent.warned
 
 
+@pytest.mark.slow
 def test_a_rerun_that_the_operator_made_for_the_judge_is_not_signed(run, world, game, tmp_path):
     judge = world.judge("judge")
     game.play_to_judging()

@@ -85,6 +85,7 @@ def test_a_run_of_other_checks_or_of_another_commit_is_refused(world, judging):
 
 
 @rule("8.5", "8.6")
+@pytest.mark.slow
 def test_only_judges_and_the_creator_see_the_sites_runs_before_the_ranking(world, game):
     judge = world.judge("judge")
     seal_hidden(game)

@@ -158,6 +158,7 @@ def test_a_history_that_grows_is_followed_and_one_that_is_rewritten_is_noticed(
         assert (len(list(Path(kept).glob("heads-*/*"))), look()) == (2, None)
 
 
+@pytest.mark.slow
 def test_a_seal_that_the_site_drops_is_noticed_and_can_be_sent_again(cli, world, game, tmp_path):
     cli(world.alpha, "start", "quiz")
     commit(work := tmp_path / "quiz-round-1", {"answer.txt": "right\n"})

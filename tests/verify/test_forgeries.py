@@ -332,6 +332,7 @@ def test_a_backdated_record_is_called_out(played):
     assert "clock ran backwards" in "".join(verify_evidence(forgery.signed()).warnings)
 
 
+@pytest.mark.slow
 def test_an_entry_put_out_for_want_of_a_beacon_is_called_out(played):
     (forgery := Forgery(played("fallen_back").evidence)).drop("beacon.verified")
     assert "gamma may be good, yet" in "".join(verify_evidence(forgery.signed()).warnings)
@@ -347,6 +348,7 @@ def test_a_record_changed_without_the_key_is_named(played):
         verify_evidence(zipped(forgery.members))
 
 
+@pytest.mark.slow
 def test_a_correction_cannot_be_cut_off_the_end(played):
     forgery = Forgery(played("corrected").evidence)
     assert forgery.ledger.pop()["record"]["kind"] == "awards.corrected"

@@ -111,6 +111,7 @@ def runs_exchanged(forgery):
         (runs_exchanged, "of another commit"),
     ],
 )
+@pytest.mark.slow
 def test_a_site_that_forges_with_its_own_key_is_caught(played, forge, named):
     forge(forgery := Forgery(played("hidden").evidence))
     with pytest.raises(Disproved, match=named) as caught:

@@ -20,6 +20,7 @@ from tests.support.git import commit, make_repo
 from tests.support.pods import checks, pod_file
 
 
+@pytest.mark.slow
 def test_a_whole_round_is_played_with_keys(cli, world, close_site, live_server, tmp_path):
     def run(caller, *args, **options):
         ended = cli(caller, *args, **options)

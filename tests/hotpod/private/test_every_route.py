@@ -111,6 +111,7 @@ def test_an_outsider_learns_nothing_and_changes_nothing(world, addresses, kind, 
     assert len(pages) == (kind != "stranger")
 
 
+@pytest.mark.slow
 def test_the_invited_read_all_that_a_public_site_shows(world, addresses, settings):
     members = [with_key(world.gamma.key), signed_in(world.gamma.account)]
     settings.PRIVATE_FILE.unlink()
@@ -140,6 +141,7 @@ def test_a_session_does_not_cover_for_a_suspended_key(world, close_site):
     assert both.get("/api/v1/me").json()["code"] == "suspended"
 
 
+@pytest.mark.slow
 def test_those_who_are_out_get_no_seat_and_no_mail(world, settings, close_site, mailoutbox):
     settings.MAIL_IS_CONFIGURED = True
     game, (inside, outside) = world.launch(), world.judges(2)

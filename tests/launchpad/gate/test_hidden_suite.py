@@ -69,6 +69,7 @@ def test_a_file_that_does_not_load_on_the_base_counts_by_its_tests_where_it_does
         ({FILE: MORE}, CRAMMED, f"fail on the reference: '{LARGE}'"),
     ],
 )
+@pytest.mark.slow
 def test_the_trial_refuses_files_that_could_tell_nothing(trial, files, reference, named):
     with pytest.raises(Refusal, match=named):
         trial(files, reference)
