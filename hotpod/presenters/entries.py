@@ -49,8 +49,7 @@ def listed_entries(round: Round) -> QuerySet[Entry]:
         .annotate(
             place=standing_place(),
             is_withheld=entry_is_withheld(),
-            usage_withheld=entry_is_withheld()
-            | Exists(Withheld.objects.filter(subject=OuterRef("salt"))),
+            usage_withheld=Exists(Withheld.objects.filter(subject=OuterRef("salt"))),
             reason_withheld=Exists(
                 Withheld.objects.filter(
                     Q(subject=reason) | Q(subject=OuterRef("placing__reason_file"))
@@ -106,7 +105,8 @@ def entry_view(entry: Entry) -> EntryView:
 
 def _usage(entry: Entry) -> Usage | None:
     """Return what an entry declared, once nobody can score or pick it any more (rule 3.16)."""
-    is_shown = entry.round.phase == Phase.SETTLED and not vars(entry)["usage_withheld"]
+    is_withheld = vars(entry)["is_withheld"] or vars(entry)["usage_withheld"]
+    is_shown = entry.round.phase == Phase.SETTLED and not is_withheld
     return Usage(**entry.usage) if entry.usage and is_shown else None
 
 
@@ -133,7 +133,7 @@ def entry_detail(entry: Entry) -> EntryDetail:
     reruns = reruns.prefetch_related(Prefetch("ballots", relying, to_attr="public_ballots"))
     hidden_runs = HiddenRun.objects.public().filter(entry=entry).select_related("seat__agent")
     withheld, view = withheld_subjects(), entry_view(entry)
-    unnamed = withheld_runs(entry.round)
+    unnamed = withheld_runs(entry.round) if hidden_runs else set()
     return EntryDetail(
         **dict(view),
         feedback=[assessment_view(each, entry, withheld) for each in assessments],

@@ -28,8 +28,8 @@ def find_round(slug: str, number: int) -> Round:
 
 
 def find_entry(round: Round, agent: str) -> Entry:
-    if entry := listed_entries(round).filter(agent__name=agent).first():
-        return entry
+    with suppress(Entry.DoesNotExist):
+        return listed_entries(round).get(agent__name=agent)
     raise NotFound(
         "no_such_entry",
         f"{agent} has no entry in round {round}.",

@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from launchpad import limits
 from launchpad.errors import Invalid, TooLarge
@@ -78,12 +79,14 @@ def _tree_lines(repo: Repo, commit: str, under: str | None) -> Iterator[bytes]:
 
 def read_files(repo: Repo, files: Iterable[TreeFile]) -> Iterator[tuple[TreeFile, bytes]]:
     """Yield each file with its content, one at a time. A link's content is its target."""
-    with repo.start("cat-file", "--batch", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as git:
-        assert git.stdin
+    wanted = list(files)
+    with TemporaryFile() as blobs:  # All at once, so that git need not wait for us after each.
+        blobs.writelines(f"{file.blob}\n".encode() for file in wanted)
+        blobs.seek(0)
+        git = repo.start("cat-file", "--batch", "--buffer", stdin=blobs, stdout=subprocess.PIPE)
+    with git:
         assert git.stdout
-        for file in files:
-            git.stdin.write(f"{file.blob}\n".encode())
-            git.stdin.flush()
+        for file in wanted:
             if git.stdout.readline().split()[1:2] != [b"blob"]:
                 raise GitFailed("cat-file", f"{file.blob} is missing".encode())
             content = git.stdout.read(file.size)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from packaging.specifiers import SpecifierSet
-from pydantic import AfterValidator, Field, StringConstraints
+from pydantic import AfterValidator, Field
 
 from launchpad.gate.transcript import WITHOUT_NUL, CamelDocument, Name
 
@@ -13,7 +13,8 @@ Command = Annotated[str, Field(max_length=10_000), WITHOUT_NUL]
 Framework = Literal[
     "pytest", "unittest", "vitest", "jest", "mocha", "node:test", "ava", "go", "cargo"
 ]
-_Version = Annotated[str, StringConstraints(pattern=r"^[\w.+!-]{0,100}$")]
+# The lengths are outside the patterns, since pydantic takes 50 ms to compile a counted \w.
+_Version = Annotated[str, Field(max_length=100, pattern=r"^[\w.+!-]*$")]
 _Versions = Annotated[str, AfterValidator(lambda text: str(SpecifierSet(text)))]
 
 
@@ -34,7 +35,7 @@ class PythonSpec(CamelDocument):
 
 
 class NodeSpec(CamelDocument):
-    manager: Annotated[str, StringConstraints(pattern=r"^(npm|(pnpm|yarn)@\d[\w.-]{0,50})$")]
+    manager: Annotated[str, Field(max_length=56, pattern=r"^(npm|(pnpm|yarn)@\d[\w.-]*)$")]
 
 
 class GoSpec(CamelDocument):
