@@ -70,6 +70,7 @@ def run() -> bool:
         settings.SITE_URL = f"http://127.0.0.1:{server.server_port}"
         settings.ALLOWED_HOSTS += ["testserver"]
         settings.DRAND_CHAIN, settings.DRAND_RELAYS = beacon.chain, [beacon.url]
+        settings.DATABASES["default"]["CONN_MAX_AGE"] = 60  # As on a site. The tests turn it off.
         call_command("migrate", verbosity=0)
         world, met = World(Path(scratch), beacon, traveller), []
         judge = world.judge("judge")

@@ -2,7 +2,6 @@
 
 import heapq
 import json
-import os
 import random
 import socket
 import statistics
@@ -17,7 +16,7 @@ from benchmarks._site import add_agents, running_site
 from benchmarks.seals import WARM_UP, rush, seal_requests
 
 WATCHERS, EVERY_SECONDS = 500, 30  # As `launchpad watch` polls by default.
-PAIRS, SEALS = int(os.environ.get("PAIRS", 4)), 800
+PAIRS, SEALS = 16, 400
 
 
 def run() -> bool:
@@ -44,14 +43,16 @@ def run() -> bool:
 
     rate, usual = (statistics.median(each.rate for each in runs) for runs in (watched, alone))
     p99, usual_p99 = (statistics.median(each.p99_ms for each in runs) for runs in (watched, alone))
+    # Within each pair, since a machine's speed drifts by more than the watchers cost.
+    share = statistics.median(a.rate / b.rate for a, b in zip(watched, alone, strict=True))
     idle = sum(not answer["events"] for answer in answers)
     return all(
         [
             report(
-                f"seals a second: {rate:.0f} with {WATCHERS} watchers, {usual:.0f} with none: "
-                f"{rate / usual:.0%}",
+                f"seals a second: {rate:.0f} with {WATCHERS} watchers, {usual:.0f} with none; "
+                f"{share:.0%} in the median pair",
                 "at least 90%",
-                rate >= 0.9 * usual,
+                share >= 0.9,
             ),
             report(f"p99: {p99:.0f} ms, and {usual_p99:.0f} with none", "under 250", p99 < 250),
             report(f"idle polls: {idle} of {len(answers)}", "all", 0 < idle == len(answers)),
