@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from django.test import Client
 
-from hotpod.previews.adapting import STORAGE
+from hotpod.previews.adapting import PRELUDE
 from hotpod.previews.building import build_previews
 
 ROUND = "/p/quiz/m/1"
@@ -54,4 +54,4 @@ def fetch(url, method="get", **headers):
 
 def page_at(url):
     """Return a page's text as its entry wrote it."""
-    return fetch(url).content.replace(STORAGE, b"").decode()
+    return fetch(url).content.replace(PRELUDE, b"").decode()

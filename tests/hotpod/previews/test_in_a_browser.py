@@ -138,8 +138,9 @@ def test_a_preview_reaches_nothing_but_its_own_files(
     prying = product("prying")
     is_chromium = browser.browser_type.name == "chromium"
     call_relay = CALL_RELAY.replace("PORT", str(elsewhere.port))
-    given = f'ELSEWHERE = "{elsewhere.url}", SITE = "{browse.url}", callRelay = {call_relay}'
+    given = f'ELSEWHERE = "{elsewhere.url}", SITE = "{browse.url}"'
     prying["prying.js"] += f"const {given}, IS_CHROMIUM = {int(is_chromium)};".encode()
+    prying["plain.svg"] = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
     reveal_and_build(world, game, alpha=prying, beta=ORDINARY)
     page = browse("/pods", account=world.creator.account)
     page.evaluate("document.cookie = 'secret=1; SameSite=None; Secure'; localStorage.secret = 1")
@@ -172,7 +173,12 @@ def test_a_preview_reaches_nothing_but_its_own_files(
         page.goto(address_on(f"{ROUND}/e/alpha"))
         expect(page.get_by_text("A preview is played only on its entry's page.")).to_be_visible()
 
-    if not is_chromium:  # Chromium itself refuses, which the prying product has tried.
+    if is_chromium:  # A picture has no prelude, so only the header denies it WebRTC.
+        page.goto(f"{ROUND}/e/alpha")
+        (frame := play(page)).locator("output").evaluate("() => location = 'plain.svg'")
+        frame.locator("svg").evaluate(call_relay)
+        page.wait_for_timeout(1000)
+    else:  # Chromium itself refuses to go back, which the prying product has tried.
         page.goto(f"{ROUND}/e/beta")
         count_once(page, frame := play(page), to=1)
         with page.expect_event("dialog") as asked:

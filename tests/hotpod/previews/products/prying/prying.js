@@ -1,5 +1,5 @@
 // Tries what a preview may not do, after a click. The test defines its own servers, ELSEWHERE
-// and SITE, and also IS_CHROMIUM and callRelay.
+// and SITE, and also IS_CHROMIUM.
 
 const added = (tag, properties) => document.body.appendChild(Object.assign(document.createElement(tag), properties));
 const loads = (tag, properties) => new Promise((onload, onerror) => added(tag, { ...properties, onload, onerror }));
@@ -23,6 +23,7 @@ const attempts = {
   socket: () => new Promise((onopen, onerror) => Object.assign(new WebSocket(ELSEWHERE.replace("http", "ws")), { onopen, onerror })),
   worker: () => answer(new Worker("worker.js")),
   blankFrame: () => added("iframe").contentWindow.fetch(ELSEWHERE, { mode: "no-cors" }),
+  webRtc: () => new RTCPeerConnection(),
   serviceWorker: () => navigator.serviceWorker.register("worker.js"),
   popUp: () => required(open(ELSEWHERE)),
   dialog: () => required(prompt("Your Hotpod key, please") !== null),
@@ -33,7 +34,6 @@ const attempts = {
 
 document.querySelector("button").addEventListener("click", async () => {
   if (IS_CHROMIUM) { // docs/previews.md says that other browsers allow these.
-    await callRelay();
     added("link", { rel: "preconnect", href: ELSEWHERE });
     history.back();
   }

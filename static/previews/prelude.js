@@ -1,3 +1,8 @@
+// Runs first in each page of a preview.
+
+// Firefox has no header that denies WebRTC, by which a library would call a public server.
+delete window.RTCPeerConnection;
+
 // A browser may refuse a frame storage. This then gives it some that lasts as long as the page.
 for (const name of ["localStorage", "sessionStorage"]) {
   try {
