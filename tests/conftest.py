@@ -4,7 +4,7 @@ from pathlib import Path
 
 import hypothesis
 
-from tests.support.browser import browser, firefox, playwright  # noqa: F401
+from tests.support.browser import browser, firefox, full_chromium, playwright  # noqa: F401
 from tests.support.cli import launchpad  # noqa: F401
 from tests.support.live import cli  # noqa: F401
 from tests.support.servers import services  # noqa: F401

@@ -1,8 +1,9 @@
 # Finds and installs the programs that ./dev needs. Sourced by ./dev.
 
+# The system's comes first. It is built with optimisations that pyenv's lacks, and is a quarter faster.
 find_python() {
   local python
-  for python in python3 python3.13 python3.12 python3.11; do
+  for python in /usr/bin/python3 python3 python3.13 python3.12 python3.11; do
     if "$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
       echo "$python"
       return
@@ -28,7 +29,7 @@ is_installed() {
     # The tests that use these five need root, and skip without it.
     docker) [[ $EUID != 0 ]] || command -v dockerd ;;
     podman) [[ $EUID != 0 ]] || command -v podman ;;
-    chromium) [[ $EUID != 0 ]] || command -v chromium ;;
+    chromium) [[ $EUID != 0 ]] || { command -v chromium && command -v chromium-headless-shell; } ;;
     firefox) [[ $EUID != 0 ]] || command -v firefox-esr || command -v firefox ;;
     pgbouncer) [[ $EUID != 0 ]] || command -v pgbouncer ;;
     *) command -v "$1" ;;
@@ -45,6 +46,7 @@ package_names() {
     *:redis) echo redis-server ;;
     *:node) command -v node >/dev/null && echo npm || echo nodejs npm ;;
     *:docker) echo docker.io ;;
+    *:chromium) echo chromium chromium-headless-shell ;;
     *:firefox) echo firefox-esr ;;
     *:go) echo golang-go ;;
     *) echo "$1" ;;

@@ -17,9 +17,10 @@ from playwright.sync_api import sync_playwright
 from accounts.models import Account
 from tests.support.machine import ROOT, unavailable
 
+FULL_CHROMIUM = ["chromium", "chromium-browser", "google-chrome"]
 AXE = ROOT / "tests" / "node_modules" / "axe-core" / "axe.min.js"
 
-in_firefox_too = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+in_firefox_too = pytest.mark.parametrize("browser", ["full_chromium", "firefox"], indirect=True)
 
 
 def _program(name, commands):
@@ -38,7 +39,17 @@ def playwright():
 
 @pytest.fixture(scope="module")
 def chromium(playwright):
-    program = _program("Chromium", ["chromium", "chromium-browser", "google-chrome"])
+    """Its headless shell where that is installed, which opens pages with far less work."""
+    return _launch_chromium(playwright, ["chromium-headless-shell", *FULL_CHROMIUM])
+
+
+@pytest.fixture(scope="module")
+def full_chromium(playwright):
+    return _launch_chromium(playwright, FULL_CHROMIUM)
+
+
+def _launch_chromium(playwright, commands):
+    program = _program("Chromium", commands)
     only_loopback = "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1"
     flags = ["--disable-gpu", "--disable-quic", f"--host-resolver-rules={only_loopback}"]
     # In place of Playwright's list, which takes from frames the storage that users' browsers give.
@@ -70,7 +81,7 @@ def firefox(playwright):
 
 @pytest.fixture(scope="module")
 def browser(request, playwright):
-    """Each browser in turn for a test that is marked `in_firefox_too`, and otherwise Chromium.
+    """Each full browser in turn for a test marked `in_firefox_too`, and otherwise `chromium`.
 
     `HOTPOD_TEST_BROWSER=firefox` runs the unmarked tests in Firefox instead.
     """

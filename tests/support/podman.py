@@ -29,7 +29,9 @@ def podman_service(folder):
     apart = ["unshare", "--net", "--mount", "sh", "-c", 'mount -t tmpfs tmpfs /run && exec "$@"']
     socket = folder / "socket"
     command = [*apart, "-", "podman", *own, "system", "service", "--time=0", f"unix://{socket}"]
-    with subprocess.Popen(command, env=os.environ | {"CONTAINERS_CONF": str(settings)}) as service:
+    environment = os.environ | {"CONTAINERS_CONF": str(settings)}
+    # Its monitor leaves a file named oom in the working folder.
+    with subprocess.Popen(command, cwd=folder, env=environment) as service:
         try:
             wait_until(lambda: socket.exists() or service.poll() is not None)
             with docker.APIClient(f"unix://{socket}", timeout=300) as api:
