@@ -1,5 +1,6 @@
 """The `hotpod` command: a table of what an operator can do."""
 
+import gc
 import sys
 
 from launchpad.cli.running import Commands, LazyGroup, run_command_line
@@ -40,4 +41,5 @@ COMMANDS: Commands = {
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # At the default of 700, scanning takes a fifth of a new site's start.
     sys.exit(run_command_line(LazyGroup("hotpod", COMMANDS, SUMMARY), sys.argv[1:]))

@@ -31,9 +31,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         self.stop = threading.Event()
         import_module(settings.ROOT_URLCONF)  # Now, and not in each first request.
         connections.close_all()  # No process may inherit a connection.
-        # Requests then spend little time looking for garbage, and none among the loaded modules.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        gc.freeze()  # Requests then never look for garbage among the loaded modules.
         super().__init__()
 
     def load_config(self) -> None:
