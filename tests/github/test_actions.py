@@ -85,6 +85,7 @@ def test_an_entry_that_escapes_its_run_still_needs_a_judges_pass(world, game):
     assert [game.entries[name]["status"] for name in ("alpha", "beta")] == ["not_passed", "ranked"]
 
 
+@pytest.mark.slow
 def test_a_waiting_run_is_approved_only_if_the_entry_leaves_github_alone(world, github, repo, game):
     game.seal(world.beta, {".github/notes.md": "Harmless, but there."})
     entries = game.play_to_judging(world.alpha).entries

@@ -188,6 +188,7 @@ def test_the_command_signs_each_act_and_countersigns_on_request(
     assert "did not make" not in told
 
 
+@pytest.mark.slow
 def test_a_second_machine_is_the_sites_word_until_the_first_endorses_it(run, world, game, tmp_path):
     alpha, laptop = world.alpha, {"LAUNCHPAD_HOME": str(tmp_path / "laptop")}
     [first] = run(alpha, "signing-key", "show", "--json").json["keys"]

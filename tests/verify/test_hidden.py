@@ -119,6 +119,7 @@ def test_a_site_that_forges_with_its_own_key_is_caught(played, forge, named):
     assert caught.value.code == "bad_hidden"
 
 
+@pytest.mark.slow
 def test_the_creators_receipt_shows_a_replacement_that_it_did_not_make(played, tmp_path):
     round = played("hidden")
     first, last = (r for r in round.receipts if r.record.kind == "hidden.sealed")

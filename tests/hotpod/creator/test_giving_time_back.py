@@ -34,6 +34,7 @@ def test_an_admin_gives_time_back_in_its_own_zone_with_a_public_reason(world, ga
     expect(page.locator("#moves")).to_contain_text("23:00 GMT+9: The proxy was down.")
 
 
+@pytest.mark.slow
 def test_no_time_is_given_back_twice_and_the_round_verifies(world, game):
     judge = world.judge("judge")
     before, start = game.play_to_judging().deadlines, world.now

@@ -86,6 +86,7 @@ def test_a_creators_lists(world, game, assert_level):
     assert_level(world.creator.account, pages, add_rows)
 
 
+@pytest.mark.slow
 def test_an_admins_lists(world, assert_level):
     round, now = world.launch(brief_hours=5).round, world.now
     bar = Bar(account=world.alpha.account, season=0, cause="quiz/1/alpha", imposed_at=now)
