@@ -1,6 +1,6 @@
 # Finds and installs the programs that ./dev needs. Sourced by ./dev.
 
-# The system's comes first, since it is built with optimisations that pyenv's lacks.
+# The system's Python comes first, since it is built with optimisations that pyenv leaves out.
 find_python() {
   local python
   for python in /usr/bin/python3 python3 python3.13 python3.12 python3.11; do

@@ -14,7 +14,7 @@ PRELUDE = b"<script>%b</script>" % (ASSETS / "static" / "previews" / "prelude.js
 
 
 def adapted(content: bytes, media_type: str, files: Container[str], root: str) -> bytes:
-    """Move absolute paths to the preview's files under `root`, and give each page the prelude."""
+    """Move absolute paths to the preview's files under `root`, and put prelude.js in each page."""
 
     def moved(found: re.Match[bytes]) -> bytes:
         return root.encode() + found[1] if found[1].decode() in files else found[0]

@@ -39,7 +39,7 @@ def playwright():
 
 @pytest.fixture(scope="module")
 def chromium(playwright):
-    """Its headless shell where that is installed, which opens pages with far less work."""
+    """Chromium's headless shell if it is installed, since that opens pages with less work."""
     return _launch_chromium(playwright, ["chromium-headless-shell", *FULL_CHROMIUM])
 
 

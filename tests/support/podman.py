@@ -30,7 +30,7 @@ def podman_service(folder):
     socket = folder / "socket"
     command = [*apart, "-", "podman", *own, "system", "service", "--time=0", f"unix://{socket}"]
     environment = os.environ | {"CONTAINERS_CONF": str(settings)}
-    # Its monitor leaves a file named oom in the working folder.
+    # Podman's monitor, conmon, leaves a file named oom in the working folder.
     with subprocess.Popen(command, cwd=folder, env=environment) as service:
         try:
             wait_until(lambda: socket.exists() or service.poll() is not None)
