@@ -85,6 +85,6 @@ class Runner(Protocol):
     def start(
         self, command: list[str], environment: dict[str, str], *, network: bool, files: int = 0
     ) -> AbstractContextManager[Sandbox]:
-        """Run `command` as the child of process 1. Nothing of it outlives the context.
+        """Run `command` beside a process 1 of its own. Nothing of it outlives the context.
 
         It has `files` more bytes of memory, to hold the files that it will be given."""

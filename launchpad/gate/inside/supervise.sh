@@ -9,8 +9,8 @@
 # Standard output says "ready" (all before it is the machine's doing), then "started". With
 # `collect`, it goes on with a line "exit CODE [LIMIT...]" and an archive of PATHS, or with "late".
 
-# `kill -1` below is safe only in a process space of our own.
-[ "$PPID" = 1 ] || exit 1
+# `kill -1` below is safe only in a process space of our own. A parent outside it shows as 0.
+[ "$PPID" -le 1 ] || exit 1
 
 unpack() {
   [ "$times" = kept ] && touch= || touch=--touch

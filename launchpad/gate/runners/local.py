@@ -1,11 +1,10 @@
 """The local runner: bubblewrap, with this machine's own programs."""
 
-import json
 import os
 import shutil
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from launchpad.gate.runners.machine import (
     find_machine,
     mounts,
 )
+from launchpad.gate.runners.namespaces import BubblewrapFailed, Namespaces, namespaces
 from launchpad.gate.runners.toolchains import Toolchain, ask, find_toolchain
 from launchpad.gate.sandbox import (
     ENTRY_ID,
@@ -31,6 +31,7 @@ from launchpad.gate.sandbox import (
     folders,
     inside_file,
 )
+from launchpad.gate.supervisor import did_not_start
 from launchpad.gate.transcript import LOCAL
 
 PATH = "/machine/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
@@ -89,15 +90,21 @@ class LocalRunner:
         if browsers := find_browsers():
             environment = environment | {"PLAYWRIGHT_BROWSERS_PATH": str(browsers)}
         environment = {"PATH": PATH, "LANG": "C.UTF-8", "TZ": "UTC"} | environment
-        with memory_group(MEMORY_BYTES + files) as group:
-            line = [
-                *(joining(group) if group else []),
-                *(_leave_root(machine, network) if os.geteuid() == 0 else []),
-                *_bubblewrap(machine, network, files),
-            ]
-            limited = ["prlimit", f"--nproc={PROCESSES}", "--core=0", *_usual_signals(), *command]
-            with LocalSandbox(*_launch(line, limited, environment), group) as sandbox:
-                yield sandbox
+        with memory_group(MEMORY_BYTES + files) as group, ExitStack() as stack:
+            in_group, as_nobody = joining(group) if group else [], []
+            try:
+                if os.geteuid() == 0:
+                    view = namespaces(_view_for_nobody(machine, network), environment)
+                    as_nobody = _as_nobody(stack.enter_context(view))
+                line = [*in_group, *as_nobody, *_bubblewrap(machine, network, files)]
+                spaces = stack.enter_context(namespaces(line, environment))
+            except BubblewrapFailed as failure:
+                raise did_not_start(self, str(failure)) from None
+            kinds = ["mount", "pid", "ipc", "uts", "cgroup", *([] if network else ["net"])]
+            with spaces.entering(*kinds) as entering:
+                line = [*in_group, *entering, *_confining(), *command]
+                with LocalSandbox(line, environment, spaces, group) as sandbox:
+                    yield sandbox
 
 
 def _in_view(machine: Machine, program: str) -> Path | None:
@@ -108,6 +115,16 @@ def _in_view(machine: Machine, program: str) -> Path | None:
     return machine.programs.get(program)
 
 
+def _confining() -> list[str]:
+    """Return the start of a command line, whose rest has no more rights than process 1."""
+    return [
+        # That user namespace has only the entry's id, so the next `exec` drops every capability.
+        *["nsenter", "--target=1", "--user", "--preserve-credentials", "--"],
+        *["setpriv", "--no-new-privs", "setsid", "prlimit", f"--nproc={PROCESSES}", "--core=0"],
+        *_usual_signals(),
+    ]
+
+
 @cache
 def _usual_signals() -> list[str]:
     """Undo what `nohup` or `&` had this process ignore, if this machine's `env` can."""
@@ -116,30 +133,8 @@ def _usual_signals() -> list[str]:
     return [] if tried.returncode else command
 
 
-def _launch(
-    bubblewrap: list[str], command: list[str], environment: dict[str, str]
-) -> tuple[subprocess.Popen[bytes], int | None]:
-    """Start bubblewrap, and return it with the id of the sandbox's first process."""
-    reading, writing = os.pipe()
-    with os.fdopen(reading, "rb") as info:
-        with os.fdopen(writing, "wb"):
-            process = subprocess.Popen(
-                [*bubblewrap, "--info-fd", str(writing), "--", *command],
-                env=environment,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                bufsize=0,
-                pass_fds=[writing],
-            )
-        # Its end of the pipe may stay open, so read to the end of the document.
-        lines = iter(info.readline, b"")
-        said = b"".join(iter(lambda: next(lines, b"}\n"), b"}\n")).strip()
-    return process, json.loads(said + b"}")["child-pid"] if said else None
-
-
 def _bubblewrap(machine: Machine, network: bool, files: int) -> list[str]:
-    args = [str(machine.programs["bwrap"]), "--unshare-all", "--unshare-user"]
+    args = [str(machine.programs["bwrap"]), "--unshare-all", "--unshare-user", "--as-pid-1"]
     args += ["--share-net"] if network else []
     args += ["--new-session", "--die-with-parent", "--hostname", "sandbox", "--chdir", "/"]
     args += ["--uid", str(ENTRY_ID), "--gid", str(ENTRY_ID), "--proc", "/proc", "--dev", "/dev"]
@@ -158,14 +153,16 @@ def _bubblewrap(machine: Machine, network: bool, files: int) -> list[str]:
     return [*args, "--remount-ro", "/"]
 
 
-def _leave_root(machine: Machine, network: bool) -> list[str]:
-    """Switch to the user `nobody`, with mounts that let it reach root's own interpreters."""
+def _view_for_nobody(machine: Machine, network: bool) -> list[str]:
+    """Return bubblewrap's line for mounts in which any user reaches root's own interpreters."""
     return [
         *[str(machine.programs["bwrap"]), "--die-with-parent", "--dir", "/tmp"],
         *mounts(machine, network=network),
         *covers(machine),
         *["--dev-bind", "/dev", "/dev", "--bind", "/proc", "/proc", "--chdir", "/"],
-        *["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--"],
-        shutil.which("setpriv", path=PATH) or "setpriv",
-        *[f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--inh-caps=-all", "--"],
     ]
+
+
+def _as_nobody(view: Namespaces) -> list[str]:
+    user = [f"--setuid={NOBODY}", f"--setgid={NOBODY}"]
+    return ["nsenter", f"--target={view.pid}", "--mount", *user, "--"]

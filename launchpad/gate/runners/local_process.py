@@ -13,15 +13,24 @@ from typing import Self
 
 from launchpad.errors import MachineFault
 from launchpad.gate.runners import limit_monitor
+from launchpad.gate.runners.namespaces import Namespaces
 from launchpad.gate.sandbox import MEMORY_BYTES, PROCESSES, STDERR, STDOUT, Process
 from launchpad.limits import KIB
 
 NOBODY = 65534
-NS_GET_USERNS = 0xB701
 
 
 class LocalProcess:
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+    def __init__(self, command: list[str], environment: dict[str, str]) -> None:
+        process = subprocess.Popen(
+            command,
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            start_new_session=True,  # So that Ctrl-C and Ctrl-Z reach only `launchpad`.
+        )
         assert process.stdin
         assert process.stdout
         assert process.stderr
@@ -64,38 +73,40 @@ class LocalProcess:
 
 class LocalSandbox(LocalProcess):
     def __init__(
-        self, process: subprocess.Popen[bytes], first_pid: int | None, group: Path | None
+        self,
+        command: list[str],
+        environment: dict[str, str],
+        spaces: Namespaces,
+        group: Path | None,
     ) -> None:
-        super().__init__(process)
-        self._group, self._limit = str(group or ""), ""
-        self._monitor: subprocess.Popen[bytes] | None = None
-        self._proc = Path(f"/proc/{first_pid}")
-        self._first: int | None = None  # A handle on process 1, which takes all others with it.
-        if first_pid:
-            with suppress(ProcessLookupError):
-                self._first = os.pidfd_open(first_pid)
-                self._monitor = _start_monitor(first_pid, self._first, self._group)
+        super().__init__(command, environment)
+        self._spaces, self._group, self._limit = spaces, str(group or ""), ""
+        self._monitor: subprocess.Popen[bytes] | None = _start_monitor(spaces, self._group)
+        self._ending = threading.Thread(target=self._end_with_the_command, daemon=True)
+        self._ending.start()
         if os.geteuid() == 0:  # So that a check can open /dev/stderr.
             for pipe in self._outputs.values():
                 os.fchown(pipe.fileno(), NOBODY, NOBODY)
 
+    def _end_with_the_command(self) -> None:
+        pid, changes = self._process.pid, os.WEXITED | os.WSTOPPED | os.WNOWAIT
+        with suppress(ChildProcessError):
+            # `nsenter` stops when its child does, and would then hold up the sandbox's end.
+            while (seen := os.waitid(os.P_PID, pid, changes)) and seen.si_code == os.CLD_STOPPED:
+                os.kill(pid, signal.SIGCONT)
+        self._spaces.kill()
+
     def __exit__(self, *_: object) -> None:
         super().__exit__()
-        if (first := self._first) is not None:
-            self._first = None
-            with selectors.DefaultSelector() as waiting:
-                waiting.register(first, selectors.EVENT_READ)
-                waiting.select()
-            os.close(first)
+        self._ending.join()
         self._stop_monitor()
 
     def kill(self) -> None:
-        if self._first is not None:
-            with suppress(ProcessLookupError):
-                signal.pidfd_send_signal(self._first, signal.SIGKILL)
+        self._spaces.kill()
 
     def wait(self) -> int:
         code = self._process.wait()
+        ended_by = self._spaces.bubblewrap.wait()
         self._limit = (
             self._stop_monitor() or self._limit or limit_monitor.limit_seen_by_kernel(self._group)
         )
@@ -107,9 +118,9 @@ class LocalSandbox(LocalProcess):
             )
         if self._limit:  # Even if it ended by itself before the monitor looked.
             return 128 + signal.SIGKILL
-        if code < 0:  # Nothing inside can signal bubblewrap itself.
-            raise MachineFault("sandbox_stopped", f"Signal {-code} stopped the sandbox.")
-        return code
+        if ended_by < 0:  # Nothing inside can signal bubblewrap itself.
+            raise MachineFault("sandbox_stopped", f"Signal {-ended_by} stopped the sandbox.")
+        return code if code >= 0 else 128 - code
 
     def limit_reached(self) -> str:
         return self._limit
@@ -124,31 +135,16 @@ class LocalSandbox(LocalProcess):
 
     @contextmanager
     def join_network(self, command: list[str]) -> Iterator[Process]:
-        import fcntl  # Windows has none.
-
-        with (self._proc / "ns/net").open("rb") as network:
-            # Not process 1's user namespace: bubblewrap moves it into a second one.
-            owner = fcntl.ioctl(network, NS_GET_USERNS)
-            spaces = {"user": owner, "net": network.fileno()}
-            joins = [f"--{kind}=/proc/self/fd/{fd}" for kind, fd in spaces.items()]
-            try:
-                process = subprocess.Popen(
-                    ["nsenter", *joins, "--preserve-credentials", "--", *command],
-                    env={"PATH": os.defpath},
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.PIPE,
-                    bufsize=0,
-                    pass_fds=list(spaces.values()),
-                )
-            finally:
-                os.close(owner)
-        with LocalProcess(process) as joined:
+        with (
+            self._spaces.entering("net") as entering,
+            LocalProcess([*entering, *command], {"PATH": os.defpath}) as joined,
+        ):
             yield joined
 
 
-def _start_monitor(first_pid: int, handle: int, group: str) -> subprocess.Popen[bytes]:
-    facts = [first_pid, handle, MEMORY_BYTES, PROCESSES, group]
+def _start_monitor(spaces: Namespaces, group: str) -> subprocess.Popen[bytes]:
+    handle = spaces.handle.fileno()
+    facts = [spaces.pid, handle, MEMORY_BYTES, PROCESSES, group]
     return subprocess.Popen(
         [
             # It would first look after this long, so a short run is spared Python's start.

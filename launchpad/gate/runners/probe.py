@@ -9,20 +9,13 @@ from launchpad.gate.jobs import Job, run_job
 from launchpad.gate.runners.local import LocalRunner
 
 APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-# Ubuntu 25.04 and later load it. It lets bubblewrap start, but no second one inside the first.
-APPARMOR_PROFILE = Path("/etc/apparmor.d/bwrap-userns-restrict")
 
 INSTALL = "Install bubblewrap 0.7 or later: `sudo apt-get install bubblewrap`."
 APPARMOR = (
-    "AppArmor restricts user namespaces here. To lift that for every program until the next boot:"
-    f" `sudo sysctl kernel.{APPARMOR_SWITCH.name}=0`."
-)
-NESTING = (
-    "AppArmor's profile for bubblewrap forbids a sandbox inside a sandbox, which keeps an entry"
-    " from its check. A pod whose runner is an image needs no change to this machine. To lift the"
-    " restriction for every program until the next boot:"
-    f" `sudo apparmor_parser --remove {APPARMOR_PROFILE}` and"
-    f" `sudo sysctl kernel.{APPARMOR_SWITCH.name}=0`."
+    "AppArmor restricts user namespaces here. Allow them to bubblewrap alone, as Ubuntu does from"
+    " 25.04: `sudo apt-get install apparmor-profiles`, then"
+    " `sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/`, then"
+    " `sudo apparmor_parser --replace /etc/apparmor.d/bwrap-userns-restrict`."
 )
 NAMESPACES = (
     "It needs bubblewrap 0.7 or later, and user namespaces for ordinary users:"
@@ -41,8 +34,6 @@ def probe_local_sandbox() -> MachineFault | None:
 
 
 def _remedy() -> str:
-    if APPARMOR_PROFILE.exists():  # It applies whatever the switch says.
-        return NESTING
     restricted = APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1"
     return APPARMOR if restricted else NAMESPACES
 

@@ -1,5 +1,7 @@
 import os
 import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -113,21 +115,29 @@ def test_a_bubblewrap_that_does_not_work_is_a_fault_with_its_cure(break_bubblewr
     assert "sysctl" in raised.value.remedy
 
 
-def test_apparmors_ban_on_a_nested_sandbox_is_a_fault_with_its_own_cure(
-    local, monkeypatch, tmp_path
-):
-    """The stand-in refuses as Ubuntu's profile does: only inside another sandbox."""
-    (stand_in := tmp_path / "bwrap").write_text(
-        "#!/bin/sh\n"
-        "[ -d /launchpad ] && echo 'bwrap: No permissions to create new namespace' >&2 && exit 1\n"
-        f'exec {shutil.which("bwrap")} "$@"\n'
+def test_the_gate_runs_under_ubuntus_profile_for_bubblewrap(pod, local, monkeypatch):
+    """Like the profile, the stand-in marks all that descends from it, and refuses those."""
+    with TemporaryDirectory(dir="/tmp") as folder:
+        Path(folder).chmod(0o755)
+        (stand_in := Path(folder, "bwrap")).write_text(
+            "#!/bin/bash\n"
+            "[ $(ulimit -H -q) = 0 ] && echo 'bwrap: setting up uid map: denied' >&2 && exit 1\n"
+            f'ulimit -q 0; exec {shutil.which("bwrap")} "$@"\n'
+        )
+        stand_in.chmod(0o755)
+        monkeypatch.setenv("PATH", folder, prepend=":")
+        run = pod(check(f"as-entry bwrap --version; as-entry true && {PASS}")).run(local)
+    assert (ending(run), run.logs[0].text) == (
+        ("passed", ""),
+        "bwrap: setting up uid map: denied\n",
     )
-    stand_in.chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    monkeypatch.setattr("launchpad.gate.runners.probe.APPARMOR_PROFILE", stand_in)
-    with pytest.raises(MachineFault, match="No permissions to create new namespace") as raised:
-        open_runner("local")
-    assert "apparmor_parser --remove /etc/apparmor.d/bwrap-userns-restrict" in raised.value.remedy
+
+
+def test_ubuntu_without_that_profile_is_told_to_load_it(break_bubblewrap, monkeypatch, tmp_path):
+    break_bubblewrap()
+    (switch := tmp_path / "switch").write_text("1\n")
+    monkeypatch.setattr("launchpad.gate.runners.probe.APPARMOR_SWITCH", switch)
+    assert "bwrap-userns-restrict" in local_sandbox_fault().remedy
 
 
 def test_a_machine_without_bubblewrap_is_told_to_install_it(monkeypatch, tmp_path):

@@ -172,3 +172,13 @@ def test_in_a_container_the_check_has_four_capabilities_and_the_entry_none(pod, 
     dac_override, kill, setgid, setuid = 1, 5, 6, 7
     allowed = sum(1 << bit for bit in (dac_override, kill, setgid, setuid))
     assert run.logs[0].text.split()[::2] == ["0", f"{allowed:016x}", "1", f"{0:016x}", "1"]
+
+
+def test_in_the_local_runner_the_check_has_no_capability_and_leaves_no_zombie(pod, local):
+    script = f"""grep -E 'Cap(Prm|Eff)|NoNewPrivs' /proc/self/status | cut -f 2; id -u; id -g
+        cd /proc/1/ns; for space in *; do [ $space -ef /proc/self/ns/$space ] || echo $space; done
+        (sleep 0.01 & echo $! >/tmp/orphan); while [ -e /proc/$(cat /tmp/orphan) ]; do :; done
+        kill -KILL 1; kill -STOP $PPID; {PASS}"""
+    run = pod(check(script, timeoutSeconds=20)).run(local)
+    assert run.logs[0].text.split() == ["0" * 16, "0" * 16, "1", "1000", "1000"]
+    assert ending(run) == ("passed", "")
