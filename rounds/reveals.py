@@ -13,12 +13,13 @@ from launchpad.protocol.records import SITE, BuildClosed, EntryRevealed, RevealC
 from launchpad.rulebook import refusals
 from launchpad.rulebook.phases import Phase, RevealMode
 from launchpad.rulebook.reruns import compares_programs
-from launchpad.sealing.opening import Opening, check_opening
+from launchpad.sealing.opening import Header, Opening, check_opening
+from launchpad.sealing.usage import Declaration
 from launchpad.times import stamp
 from ledger import store
 from ledger.locking import LockedChain
 from ledger.models import Record
-from ledger.signing import site_key
+from ledger.signing import site_key, usage_key
 from rounds import checkouts
 from rounds.forges import forge_of
 from rounds.forges.forge import CheckedEntry
@@ -78,11 +79,16 @@ def check_entry(entry: Entry, opening: Opening, base: Repo) -> CheckedEntry:
             terms=round.terms,
             repo=repo,
         )
-    if header.declaration:
-        store.put(header.declaration.canonical())
+    if declared := _declared_in(header):
+        store.put(declared.canonical())
     return CheckedEntry(
         entry, header, store.write(opening.bundle), store.write(header.transcript.canonical())
     )
+
+
+def _declared_in(header: Header) -> Declaration | None:
+    """A bad declaration is dropped. It cannot cost the entry, as only the site could see why."""
+    return Declaration.decrypted(header.declaration, usage_key(), header.salt)
 
 
 def record_reveal(
@@ -91,6 +97,7 @@ def record_reveal(
     entry, header, round = checked.entry, checked.header, checked.entry.round
     rules = round.brief.rules if header.programs else None
     programs = header.programs if rules and compares_programs(rules.text, round.runner) else {}
+    declared = _declared_in(header)
     with lock_round(round) as chain:
         entry.refresh_from_db()
         if entry.reveal_record:
@@ -100,7 +107,7 @@ def record_reveal(
         entry.commit, entry.salt = header.commit, header.salt
         entry.bundle, entry.transcript = checked.bundle, checked.transcript
         entry.tree, entry.claims_pass = header.transcript.bundle_hash, header.transcript.passed
-        entry.usage = header.usage.as_json() if header.usage else None
+        entry.usage = declared.usage.as_json() if declared else None
         if by == RevealMode.PLATFORM:
             entry.fallback_reason = ""
         entry.reveal_record = record = chain.record(
@@ -115,7 +122,7 @@ def record_reveal(
                 claims_pass=entry.claims_pass,
                 pull_request=pull_request.url if pull_request else None,
                 programs=programs,
-                declares_usage=bool(header.declaration),
+                declares_usage=bool(declared),
             ),
             entry.agent.actor if by == RevealMode.AGENT else SITE,
         )

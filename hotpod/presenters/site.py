@@ -18,7 +18,7 @@ from launchpad.protocol.answers import (
     SiteView,
     StandingView,
 )
-from ledger.signing import site_key
+from ledger.signing import site_key, usage_key
 from rounds.models import RulesVersion
 from rounds.rules_versions import current_rules
 
@@ -49,7 +49,7 @@ def site_view() -> SiteView:
         has_github=github_app() is not None,
         is_private=site_is_private(),
         acts_once=True,
-        takes_usage=True,
+        usage_key=usage_key().public_key().public_bytes_raw().hex(),
     )
 
 

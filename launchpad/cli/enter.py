@@ -82,16 +82,17 @@ def enter(
     entrant = Entrant(client, view, client.pin().key, me.agent)
     commit = worktree.resolve("HEAD")
 
-    if usage and not client.site().takes_usage:
-        remedy = "Seal without it, or ask the operator to upgrade."
-        raise Refusal("usage_not_taken", "This site takes no declared usage.", remedy=remedy)
+    if usage:
+        entrant.usage_key()  # An older site has none, which is better learned before the gate runs.
     workspace = read_workspace(worktree)
     news = News(set(workspace.announcements if workspace else ()))
     news.tell(view)
 
     opening = entrant.saved_opening(commit, replace=replace)
-    if opening and usage not in (None, opening.header.usage):
+    declared = entrant.usage_in(opening) if opening else None
+    if usage not in (None, declared):
         opening = None
+    usage = usage or declared
     if opening is None or transcript or not (opening.header.transcript.passed or allow_failing):
         _refuse_early(entrant, worktree, commit, me, replace=replace)
         bundle = entrant.bundle_of(worktree, commit)
@@ -104,7 +105,6 @@ def enter(
                 remedy="Fix the flaky tests and commit, or seal it as it is with --allow-flaky.",
                 rule="4.14",
             )
-        usage = usage or (opening.header.usage if opening else None)
         opening = entrant.make_opening(worktree, commit, bundle, attested, usage)
     if flaky := _flakiness(worktree, opening.header.transcript):
         tell(f"warning: {flaky}")
@@ -126,7 +126,7 @@ def enter(
             "commit": commit,
             "commitment": commitment,
             "deposit": deposit,
-            "usage": opening.header.usage.as_json() if opening.header.usage else None,
+            "usage": usage.as_json() if usage else None,
             "announcements": [each.as_json() for each in news.shown],
             "saved_in": str(entrant.folder / commitment),
             "receipt": receipt.as_json(),
@@ -137,7 +137,7 @@ def enter(
         f"The site reveals it at {stamp(deadlines.build)}."
         if deposit
         else f"You must reveal it between {stamp(deadlines.build)} and {stamp(deadlines.reveal)}.",
-        *([f"It declares: {opening.header.usage}."] if opening.header.usage else []),
+        *([f"It declares: {usage}."] if usage else []),
         *([READ_THE_NEWS] if news.shown else []),
         *([EARLY_CLOSE] if view.may_close_early and not deposit else []),
         "`launchpad wait` follows the round, and reveals the entry if you have to.",

@@ -75,10 +75,10 @@ class Entrant:
         programs = {}
         if self.round.brief and self.round.brief.compares_programs:
             programs = programs_here(repo, round=terms.round, base=terms.base, commit=commit)
-        declaration = Declaration(salt=new_salt(), usage=usage) if usage else None
+        salt, declaration = self._declare(usage) if usage else (new_salt(), "")
         header = Header(
             commit=commit,
-            salt=declaration.hash if declaration else new_salt(),
+            salt=salt,
             transcript=transcript,
             programs=programs,
             declaration=declaration,
@@ -94,6 +94,22 @@ class Entrant:
             )
         save_private(self.folder / commitment / "opening", opening.encode())
         return opening
+
+    def usage_key(self) -> str:
+        if not (key := self.client.site().usage_key):
+            remedy = "Seal without it, or ask the operator to upgrade."
+            raise Refusal("usage_not_taken", "This site takes no declared usage.", remedy=remedy)
+        return key
+
+    def _declare(self, usage: Usage) -> tuple[str, str]:
+        """Return a salt, and the encrypted declaration. Only the copy saved here can be read."""
+        declared = Declaration(salt=new_salt(), usage=usage)
+        save_private(self.folder / f"usage-{declared.hash}.json", declared.canonical())
+        return declared.hash, declared.encrypted(self.usage_key())
+
+    def usage_in(self, opening: Opening) -> Usage | None:
+        saved = self.folder / f"usage-{opening.header.salt}.json"
+        return Declaration.parse(saved.read_bytes(), str(saved)).usage if saved.exists() else None
 
     def seal(self, opening: Opening, *, with_deposit: bool, replace: bool) -> Receipt:
         commitment = self.commitment(opening)

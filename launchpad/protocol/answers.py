@@ -53,7 +53,7 @@ class SiteView(Answer):
     has_github: bool
     is_private: bool = Field(False, description="Whether only invited people can read the site.")
     acts_once: bool = Field(False, description="Whether a POST may carry an `Idempotency-Key`.")
-    takes_usage: bool = Field(False, description="Whether an entry may declare its `usage`.")
+    usage_key: Sha256 | None = Field(None, description="Declared usage is encrypted to this key.")
 
 
 class LoginView(Answer):

@@ -11,7 +11,7 @@ from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo
 from launchpad.git.trees import list_files
 from launchpad.sealing.commitment import commitment_of
-from launchpad.sealing.usage import Declaration, Usage
+from launchpad.sealing.usage import Encrypted
 
 
 class Header(Document):
@@ -20,11 +20,7 @@ class Header(Document):
     salt: Sha256
     transcript: Transcript
     programs: Programs = {}
-    declaration: Annotated[Declaration | None, LEFT_OUT_IF_EMPTY] = None
-
-    @property
-    def usage(self) -> Usage | None:
-        return self.declaration.usage if self.declaration else None
+    declaration: Annotated[Encrypted, LEFT_OUT_IF_EMPTY] = ""
 
 
 @dataclass(frozen=True)
@@ -81,8 +77,6 @@ def check_opening(
     )
     if made != commitment:
         raise _mismatch("commitment_mismatch", "This commit and salt do not give the commitment.")
-    if (declared := opening.header.declaration) and declared.hash != salt:
-        raise _mismatch("commitment_mismatch", "The declared usage is not the one that was sealed.")
     if read_bundle(repo, opening.bundle) != commit:
         raise _mismatch("bundle_mismatch", f"The bundle is not of the sealed commit, {commit}.")
     if not repo.is_ancestor(terms.base, commit):

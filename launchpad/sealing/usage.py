@@ -1,18 +1,27 @@
 """What an entrant says that its entry took (rule 3.16).
 
-The hash of a salted declaration is the entry's salt. So the commitment fixes it, and no hash shows
-whether there is one.
+The hash of a salted declaration is the entry's salt, so the commitment fixes it. It travels
+encrypted to the site, since a judge can open any deposit after the deadline.
 """
 
 import re
 from typing import Annotated, Literal, Self
 
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
+from cryptography.hazmat.primitives.hpke import AEAD, KDF, KEM, Suite
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from launchpad.canonical import canonical_json, sha256
 from launchpad.documents import Document, Sha256
+from launchpad.errors import Invalid
 
 Count = Annotated[int, Field(ge=0, le=10**15, strict=True)]
+Encrypted = Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{2})*$", max_length=4096)]
+
+_SUITE = Suite(KEM.X25519, KDF.HKDF_SHA256, AEAD.AES_128_GCM)
+_INFO = b"launchpad-usage/1"
+_PADDED_BYTES = 1024  # More than any declaration, so that its length does not hint at the model.
 
 
 class Usage(Document):
@@ -70,3 +79,16 @@ class Declaration(Document):
     @property
     def hash(self) -> str:
         return sha256(self.canonical())
+
+    def encrypted(self, usage_key: str) -> str:
+        key = X25519PublicKey.from_public_bytes(bytes.fromhex(usage_key))
+        return _SUITE.encrypt(self.canonical().ljust(_PADDED_BYTES), key, _INFO).hex()
+
+    @classmethod
+    def decrypted(cls, encrypted: str, key: X25519PrivateKey, salt: str) -> Self | None:
+        """Return the declaration whose hash is an entry's salt, if this is it."""
+        try:
+            declared = cls.parse(_SUITE.decrypt(bytes.fromhex(encrypted), key, _INFO), "It")
+        except (InvalidTag, Invalid):
+            return None
+        return declared if declared.hash == salt else None

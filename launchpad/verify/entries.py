@@ -177,8 +177,8 @@ class _Checker:
             return False
         if by_site:
             require(held == shown, "deposit", f"{whose} is not what the site revealed.")
-            what = f"Whether {seal.agent} declared its usage"
-            require_same("deposit", what, by_site.declares_usage, bool(header.declaration))
+            if header.declaration and not by_site.declares_usage:
+                report.warn(f"{whose} declares usage, which is bad or which the site dropped.")
             if self.terms.compares_programs:
                 what = f"The programs that {seal.agent} attested"
                 require_same("deposit", what, by_site.programs, header.programs)

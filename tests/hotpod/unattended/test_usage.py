@@ -19,9 +19,15 @@ from tests.verify.forgery import Forgery, evidence_of
 USAGE = {"model": "zq-model <b>", "seconds": 3700, "tokens": 12000, "cost_usd": "1.50"}
 
 
-def declaring(game, caller, usage):
+def encrypted(caller, declaration):
+    return declaration.encrypted(caller.get("site").ok()["usage_key"])
+
+
+def declaring(game, caller, usage, sent=None):
     work, declaration = game.work(caller), Declaration(salt=new_salt(), usage=usage)
-    content = work.altered(salt=declaration.hash, declaration=declaration)
+    content = work.altered(
+        salt=declaration.hash, declaration=sent or encrypted(caller, declaration)
+    )
     where = {"site": site_key(), "pod": "quiz", "round": 1, "agent": caller.name}
     commitment = commitment_of(**where, commit=work.opening.header.commit, salt=declaration.hash)
     opening = Opening.decode(content)
@@ -46,11 +52,9 @@ def test_usage_is_sealed_then_hidden_then_shown_and_verified(world, game):
     game.send_seal(beta, own, b"").ok()
     game.seal(world.gamma)
     game.pass_deadline("build")
-    other = own.opening.header.declaration.model_copy(update={"usage": Usage(tokens=1)})
-    game.reveal(beta, own.altered(declaration=other)).refused("commitment_mismatch")
-    game.reveal(beta, own.altered(declaration=other, salt=other.hash)).refused(
-        "commitment_mismatch"
-    )
+    other = Declaration(salt=new_salt(), usage=Usage(tokens=1))
+    changed = own.altered(declaration=encrypted(beta, other), salt=other.hash)
+    game.reveal(beta, changed).refused("commitment_mismatch")
     game.reveal(beta, own.opening.encode()).ok()
     world.run_clock()
 
@@ -62,6 +66,10 @@ def test_usage_is_sealed_then_hidden_then_shown_and_verified(world, game):
         return ["zq-model" in source_of(page, world.admin) for page in pages]
 
     assert not any(is_shown())
+    # This is all that a judge finds who opens the deposits.
+    assert b"zq-model" not in bytes.fromhex(sent := deposited.opening.header.declaration)
+    assert b"zq-model" not in deposited.opening.encode()
+    assert len(sent) == len(own.opening.header.declaration)
     game.judge(judge, alpha=[9, 9], beta=[5, 5], gamma=[1, 1])
     assert (game.phase, any(is_shown())) == ("picking", False)
     game.act("pick").ok()
@@ -77,12 +85,22 @@ def test_usage_is_sealed_then_hidden_then_shown_and_verified(world, game):
     del dropped.data("entry.revealed", agent="alpha")["declares_usage"]
     dropped.take_file(salt)
     changed.members[f"files/{salt}"] = changed.take_file(salt).replace(b"1.50", b"9.50")
-    for forgery, fault in ((dropped, "declared its usage"), (changed, "was changed")):
-        with pytest.raises(Disproved, match=fault):
-            verify_evidence(forgery.signed())
+    assert "alpha declares usage, which" in " ".join(verify_evidence(dropped.signed()).warnings)
+    with pytest.raises(Disproved, match="was changed"):
+        verify_evidence(changed.signed())
 
     withhold(world.admin, "Abuse.", "an entry", [], [subjects.entry(game.round, "alpha")])
     assert not any(is_shown())
     evidence = evidence_of(game)
     assert b"zq-model" not in evidence
     verify_evidence(io.BytesIO(evidence))
+
+
+@pytest.mark.rule("3.16")
+def test_a_bad_declaration_is_dropped_and_its_entry_stands(world, game):
+    other = encrypted(world.alpha, Declaration(salt=new_salt(), usage=Usage(tokens=1)))
+    for caller, sent in [(world.alpha, other), (world.beta, "00"), (world.gamma, "00" * 1072)]:
+        game.send_seal(caller, declaring(game, caller, USAGE, sent)).ok()
+    game.pass_deadline("build")
+    world.run_clock()
+    assert list(game.round.entries.values_list("state", "usage")) == [("revealed", None)] * 3
