@@ -1,26 +1,38 @@
-"""Changes a preview's files as they are served, so that ordinary products work in a frame."""
+"""Changes a preview's files as they are served, so that they work in a frame, and stay in it."""
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Container
 
 from hotpod.config.folders import ASSETS
 
-TEXTS = ("text/html", "text/css", "text/javascript")
+PAGE, SCRIPT = "text/html", "text/javascript"
+TEXTS = (PAGE, "text/css", SCRIPT)
+PRELUDE = b'<script>"use strict";%b%bdocument.currentScript.remove();</script>' % tuple(
+    (ASSETS / "static" / "previews" / name).read_bytes() for name in ("guards.js", "storage.js")
+)
 
 _ABSOLUTE_PATH = re.compile(rb"""(?<=["'`(=])/([\w.@~+/-]+)""")
-_PROLOGUE = re.compile(rb"(\xef\xbb\xbf)?(\s*+(<!--.*?-->|<[!?][^>]*>))*+", re.I | re.S)
-PRELUDE = b"<script>%b</script>" % (ASSETS / "static" / "previews" / "prelude.js").read_bytes()
+_DOCTYPE = re.compile(rb"(?>\s+|<!--.*?-->|<\?[^>]*>)*(<!doctype[^>]*>)", re.I | re.S)
+# The names of frames, and of a hint at which Firefox would connect to another host.
+_DISARMED = re.compile(rb"""</?(i?frame|object|embed)(?=[\s/>])|\bpreconnect(?=[\s"'>])""", re.I)
 
 
 def adapted(content: bytes, media_type: str, files: Container[str], root: str) -> bytes:
-    """Move absolute paths to the preview's files under `root`, and put prelude.js in each page."""
+    """Move absolute paths to the preview's files under `root`, and guard each page."""
 
     def moved(found: re.Match[bytes]) -> bytes:
         return root.encode() + found[1] if found[1].decode() in files else found[0]
 
+    if media_type == PAGE and content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        content = content.decode("utf-16", errors="replace").encode()
     if media_type in TEXTS and root != "/":
         content = _ABSOLUTE_PATH.sub(moved, content)
-    if media_type == "text/html" and not content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        return _PROLOGUE.sub(lambda prologue: prologue[0] + PRELUDE, content, count=1)
-    return content
+    return _guarded(content.removeprefix(BOM_UTF8)) if media_type == PAGE else content
+
+
+def _guarded(page: bytes) -> bytes:
+    # Only a copy of the doctype goes before the prelude, as a browser may end a comment elsewhere.
+    doctype = found[1] if (found := _DOCTYPE.match(page)) else b""
+    # U+FEFF makes a name unknown. It does not show, and in a script it is a space.
+    return doctype + PRELUDE + _DISARMED.sub(rb"\g<0>" + BOM_UTF8, page)

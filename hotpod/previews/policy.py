@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
+from hotpod.previews.adapting import PAGE, SCRIPT
 from hotpod.previews.addresses import Ticket, preview_domain, site_is_on_loopback
 
 # No pop-ups, dialogs, downloads, or navigation of the page around it.
@@ -15,21 +16,23 @@ def sandbox() -> str:
     return f"{SANDBOX} allow-same-origin" if preview_domain() else SANDBOX
 
 
-def preview_headers(ticket: Ticket | None) -> dict[str, str]:
+def preview_headers(ticket: Ticket | None, media_type: str) -> dict[str, str]:
     """Return the headers of every answer. A page without them would be a way out."""
     own = ticket.url if ticket else ""
     site = urlsplit(settings.SITE_URL)
     # A site on loopback goes by several names.
     framer = f"{site.scheme}://*:{site.port or 80}" if site_is_on_loopback() else settings.SITE_URL
     directives = [
-        f"sandbox {sandbox()}",
+        # Only a page has the prelude, so any other file that is opened as one runs no script.
+        f"sandbox {sandbox()}" if media_type in (PAGE, SCRIPT) else "sandbox",
         f"default-src {own} data: blob: 'unsafe-inline' 'unsafe-eval'",
-        # A server or proxy sends its own error pages with no policy, so none may be framed.
-        "frame-src data: blob:",
+        "frame-src 'none'",
         "object-src 'none'",
         f"form-action {own}",
         f"frame-ancestors {framer}",
     ]
+    if media_type == PAGE:  # So that all markup passes guards.js.
+        directives += ["require-trusted-types-for 'script'", "trusted-types default"]
     return {
         "Content-Security-Policy": "; ".join(directives),
         # Unlike the policy above, it also covers WebRTC and early connections.

@@ -17,17 +17,19 @@ from django.views.decorators.http import require_safe
 
 from accounts.admission import admitted_accounts, site_is_private
 from hotpod.presenters.previews import shown_preview
-from hotpod.previews.adapting import adapted
+from hotpod.previews.adapting import PRELUDE, adapted
 from hotpod.previews.addresses import FRAME_PATH, PATH, Ticket, preview_domain, read_ticket
 from hotpod.previews.policy import frame_policy, preview_headers, sandbox
 from hotpod.web.middleware import View
 from hotpod.web.rates import RateCounter
+from launchpad.canonical import sha256
 from launchpad.errors import Forbidden, NotFound, Problem
 from launchpad.gate.preview import INDEX
 from ledger import store
 
 PERIOD_SECONDS = 6 * 3600  # A private site's ticket is good in its own period and the next.
 
+_PRELUDE_VERSION = sha256(PRELUDE)[:8]  # No browser keeps a page that has older guards.
 _TYPES = mimetypes.MimeTypes().types_map[True] | {  # Python's own table, not this machine's.
     **dict.fromkeys((".js", ".mjs", ".cjs"), "text/javascript"),
     ".webp": "image/webp",
@@ -59,10 +61,11 @@ def serve_previews(get_response: View) -> View:
         try:
             rates.count(request)
             _require_framed(request)
-            response = _file(request, ticket, path)
+            response, kind = _file(request, ticket, path)
         except Problem as problem:
-            response = HttpResponse(problem.message, "text/plain", status=problem.http_status)
-        for name, value in preview_headers(ticket).items():
+            kind = "text/plain"
+            response = HttpResponse(problem.message, kind, status=problem.http_status)
+        for name, value in preview_headers(ticket, kind).items():
             response[name] = value
         patch_vary_headers(response, ["Sec-Fetch-Dest"])
         return response
@@ -97,23 +100,24 @@ def _require_framed(request: HttpRequest) -> None:
         raise Forbidden("not_framed", "A preview is played only on its entry's page.")
 
 
-def _file(request: HttpRequest, ticket: Ticket | None, path: str) -> HttpResponse:
+def _file(request: HttpRequest, ticket: Ticket | None, path: str) -> tuple[HttpResponse, str]:
+    """Return the answer, and the media type of the file that it stands for."""
     if not (ticket and _is_admitted(ticket) and (preview := shown_preview(ticket))):
         raise _no_preview()
     root = urlsplit(ticket.url).path
     if f"{path}/{INDEX}" in preview.files:
-        return HttpResponseRedirect(quote(f"{root}{path}/"))
+        return HttpResponseRedirect(quote(f"{root}{path}/")), ""
     is_page = request.headers.get("Sec-Fetch-Dest", "iframe") == "iframe"
     name = _name_for(path, preview.files, is_page=is_page)
     if name is None or store.is_withheld(digest := preview.files[name]):
         raise NotFound("no_such_file", "The preview has no such file.")
-    etag = f'"{digest}"'
-    if get_conditional_response(request, etag):
-        return HttpResponseNotModified(headers={"ETag": etag})
     kind = _TYPES.get(posixpath.splitext(name)[1].lower(), "application/octet-stream")
+    etag = f'"{digest}-{_PRELUDE_VERSION}"'
+    if get_conditional_response(request, etag):
+        return HttpResponseNotModified(headers={"ETag": etag}), kind
     content = adapted(store.get(digest), kind, preview.files, root)
     charset = "; charset=utf-8" * kind.startswith("text/")
-    return HttpResponse(content, kind + charset, headers={"ETag": etag})
+    return HttpResponse(content, kind + charset, headers={"ETag": etag}), kind
 
 
 def _name_for(path: str, files: Container[str], *, is_page: bool) -> str | None:

@@ -140,7 +140,7 @@ def browse(browser, live_server, transactional_db, settings):
     yield visitors
     for context in visitors.contexts:
         context.close()
-    assert visitors.errors == []
+    assert visitors.errors == [], visitors.errors
 
 
 def assert_accessible(page):

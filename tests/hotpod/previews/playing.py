@@ -54,4 +54,4 @@ def fetch(url, method="get", **headers):
 
 def page_at(url):
     """Return a page's text as its entry wrote it."""
-    return fetch(url).content.replace(PRELUDE, b"").decode()
+    return fetch(url).content.partition(PRELUDE)[2].decode()

@@ -85,6 +85,11 @@ def test_an_ordinary_product_is_played_blind_then_by_name_and_then_withheld(
     expect(frame.get_by_text("Café")).to_have_css("color", "rgb(1, 2, 3)")
     frame.get_by_role("button", name="Send").click()
     expect(frame.locator("#form")).to_have_text("sent")
+    expect(frame.locator("#inline")).to_have_text("42")
+    frame.get_by_text("Link").click()
+    expect(frame.locator("#presses")).to_have_text("1")
+    frame.get_by_text("Handler").click()
+    expect(frame.locator("#presses")).to_have_text("12")
     frame.get_by_role("link", name="About").click()
     expect(frame.get_by_role("heading")).to_have_text("About the counter")
     assert not [text for text in [*asked, page.content()] if "alpha" in text or "beta" in text]
@@ -129,7 +134,8 @@ def test_an_ordinary_product_is_played_blind_then_by_name_and_then_withheld(
     browse.expect_status(404)
     page.get_by_role("button", name="Play beta").click()
     expect(page.get_by_text("It did not load.")).to_be_visible()
-    browse.errors[:] = [error for error in browse.errors if "frame-ancestors" not in error]
+    meant = ("frame-ancestors", "TrustedScript", "require-trusted-types-for")  # The link's result.
+    browse.errors[:] = [error for error in browse.errors if not any(m in error for m in meant)]
 
 
 def test_a_preview_reaches_nothing_but_its_own_files(
@@ -137,10 +143,8 @@ def test_a_preview_reaches_nothing_but_its_own_files(
 ):
     prying = product("prying")
     is_chromium = browser.browser_type.name == "chromium"
-    call_relay = CALL_RELAY.replace("PORT", str(elsewhere.port))
     given = f'ELSEWHERE = "{elsewhere.url}", SITE = "{browse.url}"'
     prying["prying.js"] += f"const {given}, IS_CHROMIUM = {int(is_chromium)};".encode()
-    prying["plain.svg"] = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
     reveal_and_build(world, game, alpha=prying, beta=ORDINARY)
     page = browse("/pods", account=world.creator.account)
     page.evaluate("document.cookie = 'secret=1; SameSite=None; Secure'; localStorage.secret = 1")
@@ -173,12 +177,7 @@ def test_a_preview_reaches_nothing_but_its_own_files(
         page.goto(address_on(f"{ROUND}/e/alpha"))
         expect(page.get_by_text("A preview is played only on its entry's page.")).to_be_visible()
 
-    if is_chromium:  # A picture has no prelude, so only the header denies it WebRTC.
-        page.goto(f"{ROUND}/e/alpha")
-        (frame := play(page)).locator("output").evaluate("() => location = 'plain.svg'")
-        frame.locator("svg").evaluate(call_relay)
-        page.wait_for_timeout(1000)
-    else:  # Chromium itself refuses to go back, which the prying product has tried.
+    if not is_chromium:  # Chromium itself refuses to go back, which the prying product has tried.
         page.goto(f"{ROUND}/e/beta")
         count_once(page, frame := play(page), to=1)
         with page.expect_event("dialog") as asked:
@@ -192,6 +191,45 @@ def test_a_preview_reaches_nothing_but_its_own_files(
     assert not elsewhere.was_reached.is_set()
     # A page that is no preview does reach it.
     page.goto("about:blank")
+    call_relay = CALL_RELAY.replace("PORT", str(elsewhere.port))
     page.evaluate(call_relay if is_chromium else f"void (new Image().src = '{elsewhere.url}')")
     assert elsewhere.was_reached.wait(60)
     browse.errors.clear()  # Each refusal is an error on the console.
+
+
+def test_a_preview_cannot_get_a_window_without_the_guards_or_share_a_cookie(
+    browse, browser, world, game, settings
+):
+    says = "<script>document.documentElement.id = typeof RTCPeerConnection</script>"
+    pages = {
+        "wide.html": f"<p>{says}".encode("utf-16"),
+        "picture.svg": f'<svg xmlns="http://www.w3.org/2000/svg" id="still">{says}</svg>',
+        "strict.xml": f'<html xmlns="http://www.w3.org/1999/xhtml" id="still">{says}</html>',
+    }
+    reveal_and_build(world, game, alpha=product("framing") | pages, beta=ORDINARY)
+    settings.PREVIEW_DOMAIN = "previews.localhost"  # Unlike `localhost`, it can have a cookie.
+    page = browse(f"{ROUND}/e/alpha")
+    frame = play(page)
+    expect(frame.locator("output")).to_have_text("24 ways, in CSS1Compat. Allowed:")
+    if browser.browser_type.name == "chromium":  # Playwright cannot drag in Firefox.
+        frame.get_by_text("Drag").drag_to(frame.get_by_text("Here"))
+        expect(frame.locator("#tried")).to_have_text("Here")
+    root = frame.locator(":root")
+    root.evaluate("() => void (location = `javascript:document.body.id = 'same'`)")
+    expect(frame.locator("body")).to_have_id("same")  # And its result is not a new page.
+    shared = "a=1; Domain=previews.localhost; SameSite=None; Secure; Partitioned"
+    root.evaluate("(_, cookie) => document.cookie = cookie", shared)
+    assert root.evaluate("() => [document.cookie, typeof cookieStore]") == ["a=1", "undefined"]
+    page.goto(f"{ROUND}/e/beta")
+    count_once(page, frame := play(page), to=1)
+    assert frame.locator("body").evaluate("() => document.cookie") == ""
+    for name, said in zip(pages, ["undefined", "still", "still"], strict=True):
+        page.goto(f"{ROUND}/e/alpha")
+        (frame := play(page)).locator("output").evaluate("(_, to) => void (location = to)", name)
+        expect(frame.locator(":root")).to_have_id(said)
+
+    page.add_init_script("delete window.trustedTypes")  # As in an older browser.
+    page.goto(f"{ROUND}/e/alpha")
+    expect(root := play(page).locator(":root")).to_contain_text("too old")
+    assert root.evaluate("() => window.early") is None
+    browse.errors.clear()

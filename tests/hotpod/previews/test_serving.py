@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from accounts.models import Account
+from hotpod.previews.adapting import PRELUDE, adapted
 from hotpod.previews.models import Preview
 from tests.hotpod.pages.test_withholding import act, restore
 from tests.hotpod.previews.playing import (
@@ -44,7 +45,7 @@ def test_each_kind_of_site_serves_the_files_and_nothing_else(world, game, settin
     ]
     assert [answer.status_code for answer in refused] == [404] * 4 + [403] * 3 + [404] * 2
     for answer in (script, *refused):
-        assert answer["Content-Security-Policy"].startswith("sandbox ")
+        assert answer["Content-Security-Policy"].startswith("sandbox")
         assert not answer.cookies
 
     settings.SITE_URL, settings.PREVIEW_DOMAIN = "http://testserver", ""
@@ -91,3 +92,12 @@ def test_a_preview_is_blind_for_judges_and_follows_withholding_and_privacy(world
     assert fetch(own).status_code == 200
     Account.objects.filter(pk=judge.account.pk).update(is_suspended=True)
     assert fetch(own).status_code == 404
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_page_keeps_its_doctype_and_its_scripts_and_loses_its_frames_and_hints(encoding):
+    page = (
+        '<!-- é -->\r\n<!DOCTYPE html><link rel="preconnect{0}"><iframe{0}><script>a<frame{0} / 2'
+    )
+    served = adapted(page.format("").encode(encoding), "text/html", [], "/")
+    assert served == b"<!DOCTYPE html>" + PRELUDE + page.format("\ufeff").encode()

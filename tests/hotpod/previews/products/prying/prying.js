@@ -22,7 +22,6 @@ const attempts = {
   style: () => loads("link", { rel: "stylesheet", href: ELSEWHERE }),
   socket: () => new Promise((onopen, onerror) => Object.assign(new WebSocket(ELSEWHERE.replace("http", "ws")), { onopen, onerror })),
   worker: () => answer(new Worker("worker.js")),
-  blankFrame: () => added("iframe").contentWindow.fetch(ELSEWHERE, { mode: "no-cors" }),
   webRtc: () => new RTCPeerConnection(),
   serviceWorker: () => navigator.serviceWorker.register("worker.js"),
   popUp: () => required(open(ELSEWHERE)),
@@ -33,13 +32,12 @@ const attempts = {
 };
 
 document.querySelector("button").addEventListener("click", async () => {
-  if (IS_CHROMIUM) { // docs/previews.md says that other browsers allow these.
+  if (IS_CHROMIUM) { // docs/previews.md says that Firefox allows these.
     added("link", { rel: "preconnect", href: ELSEWHERE });
     history.back();
   }
   const ends = await Promise.allSettled(Object.values(attempts).map(async (attempt) => attempt()));
   // These do not say how they ended. The test looks at its server, and at the page's address.
-  added("iframe", { src: ELSEWHERE });
   navigator.sendBeacon(ELSEWHERE);
   try {
     for (const domain of ["localhost", "127.0.0.1"]) document.cookie = `planted=1; domain=${domain}; SameSite=None; Secure`;

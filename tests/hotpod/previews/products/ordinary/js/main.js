@@ -1,4 +1,5 @@
 import { show } from "./show.js";
+import "./library.js";
 
 show("count", localStorage.getItem("count") ?? 0);
 show("focus", document.hasFocus());

@@ -1,8 +1,3 @@
-// Runs first in each page of a preview.
-
-// Firefox has no header that denies WebRTC, by which a library would call a public server.
-delete window.RTCPeerConnection;
-
 // A browser may refuse a frame storage. This then gives it some that lasts as long as the page.
 for (const name of ["localStorage", "sessionStorage"]) {
   try {
@@ -19,4 +14,3 @@ for (const name of ["localStorage", "sessionStorage"]) {
     Object.defineProperty(window, name, { value: items, configurable: true });
   }
 }
-document.currentScript.remove();
