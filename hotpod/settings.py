@@ -1,4 +1,4 @@
-"""Django's settings, safe with nothing configured. docs/operating.md lists the variables."""
+"""Django's settings, safe with nothing configured. docs/settings.md lists the variables."""
 
 from pathlib import Path
 from typing import Any

@@ -68,7 +68,7 @@ _LISTED = BeforeValidator(lambda text: text.replace(",", " ").split())
 class Environment(Document):
     model_config = ConfigDict(extra="ignore")
 
-    REMEDY = "Fix the variable that is named. docs/operating.md lists every setting."
+    REMEDY = "Fix the variable that is named. docs/settings.md lists every setting."
 
     HOTPOD_URL: SiteUrl = ""
     HOTPOD_PREVIEW_DOMAIN: Annotated[Domain, _LOWER] = ""

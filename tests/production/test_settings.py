@@ -73,5 +73,5 @@ def test_windows_line_ends_and_blank_settings_change_nothing(monkeypatch, tmp_pa
 
 
 def test_the_manual_lists_every_setting():
-    manual = (ROOT / "docs/operating.md").read_text()
+    manual = (ROOT / "docs/settings.md").read_text()
     assert [name for name in Environment.model_fields if f"`{name}`" not in manual] == []
