@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from pathlib import Path
@@ -28,3 +29,7 @@ os.environ.setdefault("KF_RULE_CACHE_DIR", str(Path.home() / ".cache" / "hotpod-
 
 # Its options are for this run, and not for a pytest that a test starts.
 os.environ.pop("PYTEST_ADDOPTS", None)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What is imported by now lasts for the whole run, so scanning it finds nothing.

@@ -42,4 +42,6 @@ COMMANDS: Commands = {
 
 def main() -> None:
     gc.set_threshold(20_000)  # At the default of 700, scanning takes a fifth of a new site's start.
-    sys.exit(run_command_line(LazyGroup("hotpod", COMMANDS, SUMMARY), sys.argv[1:]))
+    code = run_command_line(LazyGroup("hotpod", COMMANDS, SUMMARY), sys.argv[1:])
+    gc.freeze()  # Or Python would scan everything several times more as it exits.
+    sys.exit(code)
