@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 from io import BytesIO
+from ssl import PROTOCOL_TLS_CLIENT, SSLContext
 from typing import IO, Any, TypeVar
 from uuid import uuid4
 
@@ -57,6 +58,8 @@ class Client:
             headers={"Authorization": f"Bearer {self.key}"} if self.key else {},
             timeout=httpx.Timeout(300, connect=10),
             trust_env=not self.is_local,  # A proxy cannot reach this machine's own site.
+            # Loading the certificates is slow, so plain http gets a context that trusts none.
+            verify=SSLContext(PROTOCOL_TLS_CLIENT) if self.url.startswith("http://") else True,
         )
 
     def require_safe_for_keys(self) -> None:
