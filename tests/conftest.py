@@ -13,6 +13,7 @@ from tests.support.world import (  # noqa: F401
     beacon,
     first_launch,
     game,
+    kept_connections,
     postgresql,
     transactional_db,
     world,

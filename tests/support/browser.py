@@ -134,7 +134,7 @@ class Visitors:
 
 
 @pytest.fixture
-def browse(browser, live_server, transactional_db, settings):
+def browse(browser, live_server, kept_connections, settings):
     settings.SITE_URL = live_server.url
     visitors = Visitors(browser, live_server.url)
     yield visitors

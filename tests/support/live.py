@@ -8,7 +8,7 @@ from tests.support.machine import unavailable
 
 
 @pytest.fixture
-def cli(transactional_db, live_server, world, launchpad, settings):
+def cli(kept_connections, live_server, world, launchpad, settings):
     """Call it with one of the cast, and the command's arguments. Each has a home of its own."""
     if fault := local_sandbox_fault():
         unavailable(fault.message)

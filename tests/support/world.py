@@ -1,5 +1,6 @@
 """A site with example agents, a real beacon, and a clock that the test moves."""
 
+import gc
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -188,6 +189,14 @@ def transactional_db(transactional_db):
     with connection.cursor() as cursor:
         for guard in guards[connection.vendor]:
             cursor.execute(f"DROP TRIGGER {guard}")
+
+
+@pytest.fixture
+def kept_connections(transactional_db, monkeypatch):
+    """Each thread of the live server keeps its database connection until its client hangs up."""
+    monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", None)
+    yield
+    gc.collect()  # A command's client hangs up when it is collected.
 
 
 @pytest.fixture
