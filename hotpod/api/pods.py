@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from hotpod.api.endpoint import Endpoint, PageQuery, answer, describe
 from hotpod.presenters.announcements import announcement_view
 from hotpod.presenters.files import stored_file
-from hotpod.presenters.lookups import find_pod
+from hotpod.presenters.lookups import find_listed_pod
 from hotpod.presenters.pods import listed_pods, pod_view
 from hotpod.presenters.rounds import round_view
 from launchpad import limits
@@ -48,7 +48,7 @@ class Pods(Endpoint):
         pod, notes = launch_pod(
             self.account, bundle, slug=query.slug, runner=query.runner, github=github
         )
-        return answer(PodChange(pod=pod_view(find_pod(pod.slug)), notes=notes), 201)
+        return answer(PodChange(pod=pod_view(find_listed_pod(pod.slug)), notes=notes), 201)
 
 
 class DescribedPods(Endpoint):
@@ -67,14 +67,14 @@ class DescribedPods(Endpoint):
         pod, more = launch_pod(
             self.account, bundle, slug=form.slug, described=described, github=github
         )
-        return answer(PodChange(pod=pod_view(find_pod(pod.slug)), notes=notes + more), 201)
+        return answer(PodChange(pod=pod_view(find_listed_pod(pod.slug)), notes=notes + more), 201)
 
 
 class OnePod(Endpoint):
     @describe("getPod", gives=PodView)
     def get(self, request: Request, **_: Any) -> HttpResponse:
         """A pod, its terms and its rounds."""
-        return answer(pod_view(self.pod))
+        return answer(pod_view(find_listed_pod(self.kwargs["slug"])))
 
 
 class Description(Endpoint):
@@ -86,7 +86,7 @@ class Description(Endpoint):
         form = self.body(PodDescription)
         described, notes = require_pod_file(form.pod_file.encode(), timezone.now())
         edit_pod(self.account, self.pod, described)
-        return answer(PodChange(pod=pod_view(find_pod(self.pod.slug)), notes=notes))
+        return answer(PodChange(pod=pod_view(find_listed_pod(self.pod.slug)), notes=notes))
 
 
 class PodOnGitHub(Endpoint):
@@ -114,7 +114,7 @@ class Repository(Endpoint):
         notes = push(
             self.account, self.pod, self.raw_body("The repository", limits.REPOSITORY_BYTES)
         )
-        return answer(PodChange(pod=pod_view(find_pod(self.pod.slug)), notes=notes))
+        return answer(PodChange(pod=pod_view(find_listed_pod(self.pod.slug)), notes=notes))
 
 
 class Rounds(Endpoint):

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from hotpod.pages.for_agents import prompts_for
 from hotpod.pages.paging import page_of
 from hotpod.pages.round_cards import cards_of, listed_rounds
-from hotpod.presenters.lookups import find_pod
+from hotpod.presenters.lookups import find_listed_pod
 from hotpod.presenters.pods import listed_pods, pod_view
 from hotpod.presenters.previews import playable_winners, player_for
 from points.standings import standings
@@ -27,7 +27,7 @@ def pod_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def pod_page(request: HttpRequest, slug: str) -> HttpResponse:
-    pod = find_pod(slug)
+    pod = find_listed_pod(slug)
     view = pod_view(pod)
     [current] = cards_of(listed_rounds().filter(pod=pod, number=view.current_round))
     context = {

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from django.db.models import QuerySet
+
 from hotpod.presenters.entries import listed_entries
 from hotpod.presenters.pods import listed_pods
 from launchpad import limits
@@ -10,8 +12,17 @@ from rounds.models import Entry, Pod, Round
 
 
 def find_pod(slug: str) -> Pod:
-    if pod := listed_pods().filter(slug=slug).first():
-        return pod
+    return _one_of(Pod.objects.all(), slug)
+
+
+def find_listed_pod(slug: str) -> Pod:
+    """Return the pod with its rounds and their results, which `pod_view` needs."""
+    return _one_of(listed_pods(), slug)
+
+
+def _one_of(pods: QuerySet[Pod], slug: str) -> Pod:
+    with suppress(Pod.DoesNotExist):
+        return pods.get(slug=slug)
     raise NotFound(
         "no_such_pod", f"There is no pod {slug}.", remedy="`launchpad projects` lists them."
     )

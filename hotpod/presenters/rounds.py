@@ -84,6 +84,8 @@ def _brief(round: Round, withheld: set[str]) -> BriefView | None:
 
 
 def _known_defects(round: Round, withheld: set[str]) -> list[KnownDefect]:
+    if round.number == 1:
+        return []
     merged = Round.objects.before(round).filter(merge=Merge.MERGED)
     previous = merged.select_related("winner__agent", "winner__round__pod").last()
     if not (previous and previous.winner):
