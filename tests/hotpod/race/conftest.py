@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -7,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from hotpod.config.processes import HOTPOD
+from hotpod.config.processes import HOTPOD, PYTHON
+from hotpod.demo.site import neutral_environment
 from tests.launchpad.adopting.conftest import project  # noqa: F401
 from tests.launchpad.auto_judge.conftest import model  # noqa: F401
 from tests.launchpad.gate.pods import local, own_machine, registry  # noqa: F401
@@ -49,7 +51,25 @@ class Checkout:
         return json.loads(out) if "--json" in args else out + errors
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """Migrating takes seconds, so most races start from a copy of this."""
+    data = tmp_path_factory.mktemp("migrated")
+    environment = neutral_environment() | {"HOTPOD_DATA": str(data)}
+    migrate = [*PYTHON, "django", "migrate", "--settings=hotpod.settings", "--skip-checks"]
+    subprocess.run(migrate, env=environment, check=True)
+    return data / "hotpod.sqlite3"
+
+
 @pytest.fixture
-def checkout(project, tmp_path):  # noqa: F811
+def first_checkout(project, tmp_path):  # noqa: F811
+    """One on a machine that has no data folder yet."""
     made = project({"sums.py": ADD, "test_add.py": unit_test("add", "sums.add(1, 2) == 3")})
     return Checkout(made.repo.path, tmp_path / "races")
+
+
+@pytest.fixture
+def checkout(first_checkout, empty_database):
+    first_checkout.data.mkdir()
+    shutil.copy(empty_database, first_checkout.data)
+    return first_checkout

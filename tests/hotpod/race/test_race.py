@@ -38,8 +38,8 @@ def by_agent(result):
     return {entry["agent"]: entry for entry in result["entries"]}
 
 
-def test_a_race_reports_each_agent_and_leaves_only_branches(checkout, tmp_path):
-    hidden = tmp_path / "test_secret.py"
+def test_a_race_reports_each_agent_and_leaves_only_branches(first_checkout, tmp_path):
+    checkout, hidden = first_checkout, tmp_path / "test_secret.py"
     hidden.write_text(unit_test("secret", "sums.double(-1) == -2"))
     head, index = git(checkout.path, "rev-parse", "HEAD"), checkout.path / ".git/index"
     before = index.read_bytes()
@@ -249,7 +249,8 @@ def test_a_shallow_clone_can_race(checkout, tmp_path):
     assert git(checkout.path, "rev-list", "--count", entry["branch"]) == "2"
 
 
-def test_a_race_never_uses_a_real_sites_folder(checkout):
+def test_a_race_never_uses_a_real_sites_folder(first_checkout):
+    checkout = first_checkout
     checkout.data.mkdir()
     (checkout.data / "signing.key").touch()
     refused = checkout.run("race", TASK, "--agent=idle=true", "--json", code=2)
