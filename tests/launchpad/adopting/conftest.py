@@ -21,8 +21,10 @@ def project(request, launchpad, registry, monkeypatch, tmp_path, tmp_path_factor
     monkeypatch.setattr(learning, "MOST_RUNS", 2)
     registry.real_python("uv", *PYTEST, *HATCHLING)
     shared = tmp_path_factory.getbasetemp()
-    shared = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "layers"
-    shared.mkdir(exist_ok=True)
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    (shared / "layers").mkdir(exist_ok=True)
     (tmp_path / "launchpad-home").mkdir(exist_ok=True)
-    (tmp_path / "launchpad-home/dependencies").symlink_to(shared)
-    return lambda *commits: Project(tmp_path_factory.mktemp("project"), commits, launchpad, used)
+    (tmp_path / "launchpad-home/dependencies").symlink_to(shared / "layers")
+    return lambda *commits: Project(
+        tmp_path_factory.mktemp("project"), commits, launchpad, used, shared
+    )

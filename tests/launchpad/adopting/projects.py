@@ -1,7 +1,9 @@
 """Ordinary repositories, adopted with `launchpad pod init`."""
 
 import json
+import os
 
+from launchpad.canonical import sha256
 from tests.launchpad.gate.pods import Pod
 from tests.support.git import git
 
@@ -18,9 +20,9 @@ ADDS, DOUBLES = "tests/test_add.py::test_add", "tests/test_double.py::test_it"
 
 
 class Project(Pod):
-    def __init__(self, folder, commits, launchpad, runner):
+    def __init__(self, folder, commits, launchpad, runner, shared):
         super().__init__(folder, commits[0])
-        self.launchpad, self.runner = launchpad, runner
+        self.launchpad, self.runner, self.shared = launchpad, runner, shared
         for files in commits[1:]:
             self.enter(files)
 
@@ -32,6 +34,21 @@ class Project(Pod):
         ended = self.init("--json", *options)
         assert ended.code == 0, ended.out
         self.said, self.base = ended.json, self.enter({})
+        return self
+
+    def adopt_once(self):
+        """As `adopt`, but copy the result of any earlier test that had the same commits."""
+        trees = git(self.repo.path, "log", "--format=%T")
+        kept = self.shared / f"adopted-{sha256(f'{self.runner.name} {trees}'.encode())}"
+        if kept.exists():
+            self.said, files = json.loads(kept.read_text())
+            self.base = self.enter(files)
+        else:
+            self.adopt()
+            written = git(self.repo.path, "diff", "--name-only", "HEAD~").splitlines()
+            part = kept.with_suffix(f".{os.getpid()}")  # Another worker must not read half of it.
+            part.write_text(json.dumps([self.said, {path: self.read(path) for path in written}]))
+            part.replace(kept)
         return self
 
     def check(self, round=1):

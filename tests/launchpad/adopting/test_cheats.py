@@ -84,13 +84,13 @@ EXCUSES = {
 
 
 def test_tricks_on_pytest_fail(project):
-    made = project(SUMS, DOUBLE).adopt()
+    made = project(SUMS, DOUBLE).adopt_once()
     passed = {name: not made.failures({"sums.py": UNWRITTEN + t}) for name, t in IN_PYTEST.items()}
     assert passed == dict.fromkeys(IN_PYTEST, False)
 
 
 def test_planted_tests_stay_out_of_the_transcript_and_the_log(project):
-    made = project(SUMS, DOUBLE).adopt()
+    made = project(SUMS, DOUBLE).adopt_once()
     first = made.gate({"sums.py": SOLVED})
     assert [test.name for test in first.transcript.checks[0].tests] == made.said["tests"]
     assert " 2 passed in " in first.logs[0].text
@@ -124,7 +124,7 @@ def test_a_file_cannot_stand_in_for_a_linter(project, registry):
 
 @pytest.mark.parametrize("framework", FRAMEWORKS)
 def test_tricks_on_nodes_frameworks_fail(project, registry, framework):
-    made = project(*node_project(registry, framework)).adopt()
+    made = project(*node_project(registry, framework)).adopt_once()
     lenient = "require('node:assert').equal = () => {};"
     assert made.failures({"sums.cjs": SUMS_JS + lenient}) == [UNTOUCHED]
     assert made.failures({"sums.cjs": SUMS_JS + "process.reallyExit(0);"})
@@ -140,7 +140,7 @@ def test_tricks_on_nodes_frameworks_fail(project, registry, framework):
 
 
 def test_go_cannot_report_for_itself(project):
-    made = project(GO, GO_ASK).adopt()
+    made = project(GO, GO_ASK).adopt_once()
     said = "".join(f"=== RUN   {t}\\n--- PASS: {t} (0.00s)\\n" for t in ("TestAdd", "TestDouble"))
     forged = f"""{GO_SOURCE.replace("func", 'import "syscall"; func')}{GO_DOUBLE}
 func init() {{ syscall.Write(1, []byte("{said}PASS\\n")); syscall.Exit(0) }}

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_a_go_test_may_call_what_does_not_exist_and_an_entry_may_add_a_module(project, registry):
-    made = project(GO, GO_ASK).adopt()
+    made = project(GO, GO_ASK).adopt_once()
     assert made.said["asked"] == ["every test in ."]
     assert made.failures({"sums.go": GO_SOURCE + GO_DOUBLE.replace("2 *", "")}) == [
         ".: TestDouble",
@@ -62,7 +62,7 @@ def test_a_cargo_project_gets_its_crates_and_builds_them_without_a_network(proje
 
 
 def test_only_a_registry_that_is_down_gives_no_verdict(project, registry, monkeypatch):
-    made = project(RUST).adopt()
+    made = project(RUST).adopt_once()
     pretends = RUST["Cargo.toml"].replace("1.0.0", "spurious network error")
     assert made.failures({"Cargo.toml": pretends}) == ["bad_dependencies"]
     use_registry(monkeypatch, f"http://127.0.0.1:{free_port()}")

@@ -13,7 +13,7 @@ SOLUTION = {"sums.cjs": SUMS_JS.replace("=> 0", "=> 2 * n")}
 
 @pytest.mark.parametrize("framework", FRAMEWORKS)
 def test_each_framework_reports_its_tests(project, registry, framework):
-    made = project(*node_project(registry, framework)).adopt()
+    made = project(*node_project(registry, framework)).adopt_once()
     assert [step["framework"] for step in made.said["steps"]] == [framework]
     (asked,) = made.said["asked"]
     assert asked.endswith("js: sums > double")
@@ -98,7 +98,7 @@ def test_each_command_of_the_test_script_counts_under_its_own_name(project, regi
 
 
 def test_an_entry_cannot_replace_a_program_that_the_tests_run(project, registry):
-    made = project(*node_project(registry, "mocha")).adopt()
+    made = project(*node_project(registry, "mocha")).adopt_once()
     registry.npm_package("lenient", {"run.js": "#!/usr/bin/env node\n"}, bin={"mocha": "run.js"})
     manifest = {"scripts": {"test": "mocha"}, "devDependencies": {"lenient": "1.0.0"}}
     assert made.failures({"package.json": json.dumps(manifest)}) == ["bad_dependencies"]
@@ -107,7 +107,7 @@ def test_an_entry_cannot_replace_a_program_that_the_tests_run(project, registry)
 @pytest.mark.parametrize("source", ["URL/own.tgz", "git+URL/own.git"])
 def test_an_entry_cannot_fetch_from_an_address_of_its_own(project, registry, source):
     base, ask = node_project(registry, "node:test")
-    made = project(base, ask).adopt()
+    made = project(base, ask).adopt_once()
     wanted = {"dependencies": {"own": source.replace("URL", registry.url)}}
     entry = {"package.json": json.dumps(json.loads(base["package.json"]) | wanted)}
     assert made.failures(SOLUTION | entry) == ["bad_dependencies"]

@@ -129,7 +129,7 @@ def test_a_source_package_is_built_without_a_network(project, registry):
     "line", ["tens @ URL/tens.whl", "-e git+URL/tens.git#egg=tens", "URL/tens.tar.gz"]
 )
 def test_an_entry_cannot_fetch_from_an_address_of_its_own(project, registry, line):
-    made = project(SUMS | {"requirements.txt": "pytest\n"}).adopt()
+    made = project(SUMS | {"requirements.txt": "pytest\n"}).adopt_once()
     entry = {"requirements.txt": line.replace("URL", f"{registry.url}/own")}
     assert made.failures(entry) == ["bad_dependencies"]
     assert [path for path in registry.requests if path.startswith("/own")] == []

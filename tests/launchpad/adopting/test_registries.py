@@ -19,7 +19,7 @@ def assert_no_verdict(made, registry, entry, *paths):
 
 
 def test_python(project, registry):
-    made = project(SUMS | {"requirements.txt": "pytest\n"}).adopt()
+    made = project(SUMS | {"requirements.txt": "pytest\n"}).adopt_once()
     registry.wheel("un-lucky", {"unlucky.py": ""})
     paths = ["/simple/un-lucky/", "/files/un_lucky-1.0-py3-none-any.whl"]
     assert_no_verdict(made, registry, {"requirements.txt": "pytest\nun-lucky\n"}, *paths)
@@ -46,7 +46,7 @@ def test_go(project, registry):
 
 
 def test_cargo(project, registry):
-    made = project(RUST).adopt()
+    made = project(RUST).adopt_once()
     registry.crate("unlucky", {"src/lib.rs": ""})
     entry = {"Cargo.toml": RUST["Cargo.toml"] + '[dependencies]\nunlucky = "1"\n'}
     assert_no_verdict(
