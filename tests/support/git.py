@@ -41,7 +41,8 @@ def commit(folder, files, message="Work", env=None):
         else:
             target.write_bytes(content if isinstance(content, bytes) else content.encode())
     git(folder, "add", "--all")
-    git(folder, "commit", "--quiet", "--allow-empty", "--message", message, env=env)
+    alone = ["-c", "maintenance.auto=false"]  # Or each commit would start a second process.
+    git(folder, *alone, "commit", "--quiet", "--allow-empty", "--message", message, env=env)
     return git(folder, "rev-parse", "HEAD")
 
 
