@@ -14,6 +14,7 @@ RANDOM = re.compile(rb"[0-9A-Za-z]{64,}|\b[0-9a-f]{8,}\b")
 
 
 @pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.rule("4.8")
 def test_two_sites_that_differ_only_in_hidden_ballots_answer_alike_to_every_role(world, game):
     voter, waiting = world.judges(2)

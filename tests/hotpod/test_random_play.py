@@ -197,20 +197,16 @@ class Play:
         for round in ended:
             game = self.games[round.number - 1]
             if round.phase == Phase.SETTLED:
-                result = (
-                    game.entries,
-                    game.awards,
-                    round.rolls_over,
-                    round.deadlines,
-                    round.winner_id,
-                )
+                awards = game.awards
+                result = (game.entries, awards, round.rolls_over, round.deadlines, round.winner_id)
                 assert self.settled.setdefault(round.number, result) == result
                 paid = sum(round.awards.filter(role=Role.ENTRY).values_list("points", flat=True))
                 assert paid + round.rolls_over == round.prize + round.rolled_in
-                assert sum(game.awards.values()) - paid <= round.prize // 10
+                assert sum(awards.values()) - paid <= round.prize // 10
 
 
 @pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.rule("2.5", "3.7", "4.8", "5.2", "6.1")
 @pytest.mark.parametrize(
     ("seed", "terms", "ranking", "draw"),

@@ -26,7 +26,7 @@ from tests.support.final_acts import shown_in
 from tests.support.git import IDENTITY
 from tests.support.machine import ROOT, unavailable
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.long]
 
 AWARDS = {"example-careful": 600, "example-plain": 250, "example-wary": 150}
 

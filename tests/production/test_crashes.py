@@ -180,6 +180,7 @@ def play_second_round(game, site, faults):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.rule("2.10")
 def test_rounds_survive_the_failure_of_every_part(tmp_path, launchpad):
     with deployment() as site:

@@ -96,6 +96,7 @@ def is_turned_away(response):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_each_role_may_do_what_the_table_says_and_no_more(world, game):
     cast = {"judge": world.judge("judge"), "entrant": world.alpha, "creator": world.creator}
     cast |= {"member": world.gamma, "admin": world.agent("helper", owner=world.admin.username)}

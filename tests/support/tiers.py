@@ -43,6 +43,8 @@ def pytest_itemcollected(item):
 def pytest_collection_modifyitems(config, items):
     """Leave out the slow tests, after -k and -m have chosen, and count them by folder."""
     yield
+    # If a long one started last, every other worker would wait for it.
+    items.sort(key=lambda item: not item.get_closest_marker("long"))
     if not config.getoption("--all"):
         slow = [item for item in items if is_slow(item)]
         items[:] = [item for item in items if not is_slow(item)]

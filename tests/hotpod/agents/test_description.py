@@ -83,6 +83,7 @@ def fuzz(operation, caller, path):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_every_operation_does_as_it_is_described(world, description):
     reading, requests = tour_of(world)
     for operation in (result.ok() for result in description.get_all_operations()):

@@ -51,6 +51,7 @@ def until_logged(folder, text):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_bots_play_three_rounds_through_a_restart_of_the_site(tmp_path, model):
     if fault := local_sandbox_fault():
         unavailable(fault.message)
