@@ -23,6 +23,7 @@ def case_of(round: Round) -> Case:
     names = {entry.pk: entry.agent.name for entry in entries}
     actions, house = first_usable(round, Source.ACTIONS), first_usable(round, Source.HOUSE)
     beside_actions = house.keys() & actions.keys() if round.pod.site_reruns else set()
+    missed = Rerun.objects.missed_by_actions().filter(entry__round=round)
     return Case(
         criteria=round.brief.criteria,
         weights=round.brief.weights,
@@ -34,7 +35,7 @@ def case_of(round: Round) -> Case:
         entries=[
             CaseEntry(id=names[e.pk], house=e.house, claims_pass=e.claims_pass) for e in entries
         ],
-        actions={names[pk]: Outcome(run.outcome) for pk, run in actions.items()},
+        actions={names[run.entry_id]: Outcome(run.outcome) for run in [*missed, *actions.values()]},
         house_reruns={names[pk]: Outcome(run.outcome) for pk, run in house.items()},
         excused=sorted(names[pk] for pk, run in (house | actions).items() if run.excused),
         site_reruns=round.pod.site_reruns,

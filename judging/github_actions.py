@@ -1,4 +1,4 @@
-"""Imports a pod's GitHub Actions run as one re-run (rule 4.13)."""
+"""Imports a pod's GitHub Actions run as one re-run, or records that none is coming (rule 4.13)."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -15,6 +15,8 @@ from launchpad.git.bundles import read_bundle
 from launchpad.git.repo import Repo, scratch_repo
 from launchpad.git.trees import read_file
 from launchpad.protocol.requests import RerunForm
+from launchpad.rulebook.phases import JUDGED
+from launchpad.rulebook.reruns import house_replaces_actions
 from launchpad.starters.workflow import WORKFLOW_FILE
 from ledger import store
 from rounds import checkouts
@@ -55,10 +57,11 @@ def _import_run(entry: Entry, hosted: "Repository", base: Repo) -> bool:
     """Import the entry's Actions run if it is ready, and return whether the entry has one."""
     from rounds.forges.github import runs
 
-    if entry.reruns.filter(source=Source.ACTIONS).exists():
+    if entry.reruns.usable().filter(source=Source.ACTIONS).exists():
         return True
     found, round = runs.gate_runs(hosted, entry.commit), entry.round
     if not found:
+        _record_no_run(entry, "GitHub started no run of the workflow.")
         return False
     with scratch_repo(borrowing_from=base) as repo:
         read_bundle(repo, store.get(entry.bundle))
@@ -68,16 +71,38 @@ def _import_run(entry: Entry, hosted: "Repository", base: Repo) -> bool:
         }
         github_folder_unchanged = ".github" not in repo.changed_at_top(round.base, entry.commit)
 
+    counts, under_way = len(workflows) == 1 and None not in workflows, False
     for run in found:
         if runs.waits_for_approval(run):
             if github_folder_unchanged and round.pod.github.installation:
                 runs.approve(run)
-        elif len(workflows) == 1 and None not in workflows:
+                under_way = True
+        elif run.status != "completed":
+            under_way = True
+        elif counts:
             with suppress(Refusal):  # A broken run is no re-run.
                 if transcript := runs.transcript_of(run):
                     record_machine_rerun(entry, Source.ACTIONS, RerunForm(transcript=transcript))
                     return True
+    if not counts:
+        _record_no_run(entry, "The workflow differs in the base, the default branch or the entry.")
+    elif not under_way:
+        _record_no_run(entry, "Its run was not approved, or left no usable transcript.")
     return False
+
+
+def _record_no_run(entry: Entry, reason: str) -> None:
+    """Have the house run the entry instead, so that no entrant gains by stopping its own run."""
+    assert entry.revealed_at
+    round = entry.round
+    if (
+        timezone.now() - entry.revealed_at >= FIRST_PAUSE  # GitHub takes a moment to start one.
+        and round.phase not in JUDGED
+        and round.brief.rules
+        and house_replaces_actions(round.brief.rules.text)
+        and not entry.reruns.filter(source=Source.ACTIONS).exists()
+    ):
+        record_machine_rerun(entry, Source.ACTIONS, RerunForm(no_run=reason))
 
 
 def _schedule_next_poll(pull: PullRequest, *, done: bool) -> None:

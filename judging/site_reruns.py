@@ -1,4 +1,4 @@
-"""The site's re-runs, in a pod whose judges may rely on them (rule 4.28)."""
+"""The site's re-runs, for judges to rely on or in place of Actions' (rules 4.28 and 4.13)."""
 
 import time
 from datetime import datetime, timedelta
@@ -19,9 +19,7 @@ FIRST_RETRY = timedelta(minutes=1)
 
 
 def due_site_reruns(now: datetime) -> QuerySet[Round]:
-    wanted = Round.objects.filter(
-        pod__site_reruns=True, phase__in=[Phase.REVEALING, Phase.REVEALED, Phase.JUDGING]
-    )
+    wanted = Round.objects.filter(phase__in=[Phase.REVEALING, Phase.REVEALED, Phase.JUDGING])
     unrun = Exists(_unrun().filter(round=OuterRef("pk")))
     return wanted.filter(unrun).exclude(panel__reran_first=True)
 
@@ -40,8 +38,11 @@ def rerun_for_the_judges(round: Round) -> None:
 
 
 def _unrun() -> QuerySet[Entry]:
-    ran = Rerun.objects.by_machines().usable().filter(source=Source.HOUSE, entry=OuterRef("pk"))
-    return Entry.objects.revealed().filter(~Exists(ran))
+    runs = Rerun.objects.by_machines().filter(entry=OuterRef("pk"))
+    ran = runs.usable()
+    for_judges = Q(~Exists(ran.filter(source=Source.HOUSE)), round__pod__site_reruns=True)
+    for_actions = Q(Exists(runs.missed_by_actions()), ~Exists(ran))
+    return Entry.objects.revealed().filter(for_judges | for_actions)
 
 
 def _next_entry(round: Round, now: datetime) -> Entry | None:

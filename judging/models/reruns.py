@@ -30,6 +30,9 @@ class RerunQuerySet(models.QuerySet["Rerun"]):
     def by_machines(self) -> Self:
         return self.filter(seat=None, after_ranking=False)
 
+    def missed_by_actions(self) -> Self:
+        return self.by_machines().filter(source=Source.ACTIONS, outcome=Outcome.NO_RUN)
+
 
 class Rerun(models.Model):
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="reruns")

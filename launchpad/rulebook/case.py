@@ -73,7 +73,7 @@ class Case(Document):
     rolled_in: Points = 0
     payout: list[Points] = list(DEFAULT_PAYOUT)
     entries: list[CaseEntry]  # In the order sealed.
-    actions: dict[str, Outcome] = {}
+    actions: dict[str, Outcome] = {}  # With `no_run`, the house's run takes its place (rule 4.13).
     house_reruns: dict[str, Outcome] = {}
     excused: Excused = []  # For the Actions run, or else the house's.
     # Whether judges may rely on `house_reruns`, which are then a source of their own (rule 4.28).

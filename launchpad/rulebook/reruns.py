@@ -23,6 +23,11 @@ def allows_site_reruns(rules: str) -> bool:
     return "may let judges rely on the site's re-runs" in rules
 
 
+def house_replaces_actions(rules: str) -> bool:
+    """Tell whether this text of the rules has the house re-run an entry that Actions does not."""
+    return "the house's re-run takes its place" in rules
+
+
 def is_excused(outcome: Outcome, attested: Mapping[str, str], ran_with: Mapping[str, str]) -> bool:
     """Tell whether this is a failure with other programs than the entry attested."""
     return outcome == Outcome.FAIL and not attested.items() <= ran_with.items()
@@ -59,7 +64,7 @@ def _sources(case: Case, entry: str) -> list[tuple[Outcome | None, bool]]:
     if case.site_reruns and _usable([actions]):
         house = case.house_reruns.get(entry), entry in case.house_excused
         return [*runs, (actions, excused), house]
-    counts_the_house = case.site_reruns or case.reran_first
+    counts_the_house = case.site_reruns or case.reran_first or actions == Outcome.NO_RUN
     return [*runs, (case.machine_outcome(entry) if counts_the_house else actions, excused)]
 
 

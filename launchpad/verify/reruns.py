@@ -51,8 +51,10 @@ def reran_first(evidence: Evidence) -> bool:
 def check_machine_reruns(
     evidence: Evidence, terms: Terms, entries: dict[str, Entry]
 ) -> MachineRuns:
-    """Check the runs by Actions and the house, and return each source's first usable ones."""
-    runs: MachineRuns = {"actions": {}, "house": {}}
+    """Check the runs by Actions and the house, and return each source's first usable ones.
+
+    Under "missed" are the records that Actions had no run."""
+    runs: MachineRuns = {"actions": {}, "house": {}, "missed": {}}
     first, judging, ranked = reran_first(evidence), False, False
     for record in evidence.round.in_order(
         JudgingOpened, RoundRanked, JudgingHandedBack, EntryRerun
@@ -70,6 +72,8 @@ def check_machine_reruns(
             require_same("rerun", which, record.after_ranking, ranked or first)
         if not record.after_ranking and record.outcome != Outcome.NO_RUN:
             runs[record.source].setdefault(record.agent, record)
+        elif not record.after_ranking and record.source == "actions":
+            runs["missed"][record.agent] = record
     if number := len(evidence.round.all(EntryRerun)):
         evidence.report.prove(
             f"The outcome of each re-run by the house or by GitHub Actions ({number:,}) "

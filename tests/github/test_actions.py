@@ -1,3 +1,4 @@
+import io
 import re
 import shutil
 import subprocess
@@ -9,18 +10,26 @@ import httpx
 import pytest
 
 from hotpod.wheel import NEEDS
+from judging.cases import case_of
 from launchpad.canonical import sha256
 from launchpad.starters.workflow import WORKFLOW_FILE, workflow_text
+from launchpad.verify import verify_evidence
+from rounds.models import RulesVersion
 from tests.support.git import commit, git
 from tests.support.machine import ROOT, unavailable
 from tests.support.pods import checks
+from tests.verify.forgery import evidence_of
 
 rule = pytest.mark.rule
 
 
-def actions_runs(game, agent):
+def all_runs(game, agent):
     reruns = game.world.stranger.get(f"{game.path}/entries/{agent}").ok()["reruns"]
-    return [rerun["outcome"] for rerun in reruns if rerun["source"] == "actions"]
+    return [(rerun["source"], rerun["outcome"]) for rerun in reruns]
+
+
+def actions_runs(game, agent):
+    return [outcome for source, outcome in all_runs(game, agent) if source == "actions"]
 
 
 def transcript_of(game, agent, outcome="pass"):
@@ -39,14 +48,15 @@ def test_the_first_usable_run_of_the_gates_workflow_counts(world, github, repo, 
     github.add_run(repo, commit, conclusion="failure")
     github.add_run(repo, commit, b"not a transcript")
     github.add_run(repo, commit, transcript_of(game, "beta"))
-    game.hook(workflow_run={"head_sha": commit})
-    assert actions_runs(game, "alpha") == []
+    world.jump(minutes=2)
+    assert actions_runs(game, "alpha") == ["no_run"]
 
     github.add_run(repo, commit, failed, conclusion="failure")
     github.add_run(repo, commit, passed)
     for _ in range(2):
         game.hook(workflow_run={"head_sha": commit})
-    assert (actions_runs(game, "alpha"), actions_runs(game, "beta")) == (["fail"], [])
+    assert actions_runs(game, "alpha") == ["no_run", "fail"]
+    assert case_of(game.round).actions == {"alpha": "fail", "beta": "no_run"}
 
 
 @pytest.mark.slow
@@ -59,7 +69,7 @@ def test_a_run_counts_only_if_the_workflow_is_the_same_everywhere(
     game.pass_deadline("build")
     github.add_run(repo, game.entries["alpha"]["commit"], transcript_of(game, "alpha"))
     world.jump(minutes=10)
-    assert actions_runs(game, "alpha") == []
+    assert actions_runs(game, "alpha") == ["no_run"]
 
 
 @pytest.mark.slow
@@ -74,15 +84,38 @@ def test_an_entry_whose_message_would_skip_its_run_is_not_sealed(cli, world, gam
 
 
 @pytest.mark.slow
-@rule("4.13")
-def test_an_entry_that_escapes_its_run_still_needs_a_judges_pass(world, game):
-    judge = world.judge("judge")
-    for agent in (world.alpha, world.beta):
-        game.seal(agent, message=f"{agent.name} [skip ci]")
+@rule("4.13", "4.14")
+def test_the_house_runs_an_entry_that_escapes_its_run(world, github, repo, game):
+    world.start_house_engine()
+    judge, wrong = world.judge("judge"), {"answer.txt": "wrong\n"}
+    game.seal(world.alpha, wrong, message="Answer [skip ci]")
+    game.seal(world.beta, wrong | {WORKFLOW_FILE: "changed"})
+    game.seal(world.gamma)
     game.pass_deadline("build")
-    game.judge(judge, alpha="fail", beta=[5, 5])
-    assert actions_runs(game, "alpha") == []
-    assert [game.entries[name]["status"] for name in ("alpha", "beta")] == ["not_passed", "ranked"]
+    for agent, entry in game.entries.items():
+        state = {"status": "in_progress", "conclusion": None} if agent == "gamma" else {}
+        github.add_run(repo, entry["commit"], transcript_of(game, agent), **state)
+    assert [all_runs(game, agent) for agent in game.entries] == [[], [], []]
+    for _ in range(2):
+        world.jump(minutes=2)
+    escaped = [("actions", "no_run"), ("house", "fail")]
+    assert [all_runs(game, agent) for agent in game.entries] == [escaped, escaped, []]
+
+    game.judge(judge, alpha="fail", beta="fail", gamma=[5, 5])
+    game.act("pick").ok()
+    statuses = {agent: entry["status"] for agent, entry in game.entries.items()}
+    assert statuses == {"alpha": "false_claim", "beta": "false_claim", "gamma": "ranked"}
+    assert verify_evidence(io.BytesIO(evidence_of(game))).order == ["gamma"]
+
+
+@pytest.mark.slow
+@rule("4.13", "7.1")
+def test_under_older_rules_the_house_does_not_take_the_place_of_actions(world, game):
+    game.play_to_judging(world.alpha)
+    text = RulesVersion.objects.get().text
+    RulesVersion.objects.update(text=text.replace("takes its place", "is not made"))
+    world.jump(minutes=2)
+    assert all_runs(game, "alpha") == []
 
 
 @pytest.mark.slow

@@ -54,6 +54,8 @@ def case(site, judges, **more):
         ("pass", [RELIES] * 3, {"method": "agreement"}, "ranked"),
         # Without the term, a house run is no source beside the judges.
         ("fail", ["fail"], {"site_reruns": False}, "not_passed"),
+        # It is one in place of an Actions run that never came.
+        ("fail", ["fail"], {"site_reruns": False, "actions": {"one": "no_run"}}, "false_claim"),
     ],
 )
 def test_the_sites_run_is_one_source(site, judges, more, status):

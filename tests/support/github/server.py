@@ -22,6 +22,9 @@ from tests.support.github.git_http import HOOK, serve_git
 from tests.support.github.routes import ROUTES
 from tests.support.github.state import Person, Refused, Repository, Token, app_key, ids
 
+SKIP_WORDS = ("[skip ci]", "[ci skip]", "[no ci]", "[skip actions]", "[actions skip]")
+SKIP_TRAILERS = ("\n\n\nskip-checks:true", "\n\n\nskip-checks: true")
+
 
 @dataclass
 class Request:
@@ -115,6 +118,11 @@ class GitHub:
         return next((r for r in self.repositories if (r.parent, r.owner) == (repo, owner)), None)
 
     def add_run(self, repo, commit, transcript=b"", **facts):
+        """Run a workflow for a pull request's commit, unless its message says not to."""
+        source = next(pull.source for pull in repo.pulls if pull.head == commit)
+        message = git(source.folder, "show", "--no-patch", "--format=%B", commit)
+        if any(words in message for words in SKIP_WORDS) or message.endswith(SKIP_TRAILERS):
+            return None
         with zipfile.ZipFile(archive := io.BytesIO(), "w") as files:
             files.writestr(TRANSCRIPT, transcript)
         run = {"id": next(ids), "head_sha": commit, "event": "pull_request", "path": WORKFLOW_FILE}
