@@ -35,7 +35,9 @@ def check_ballots(
             CaseEntry(id=agent, house=entry.seal.house, claims_pass=entry.reveal.claims_pass)
             for agent, entry in entries.items()
         ],
-        "actions": {agent: run.outcome for agent, run in (runs["missed"] | runs["actions"]).items()},
+        "actions": {
+            agent: run.outcome for agent, run in (runs["missed"] | runs["actions"]).items()
+        },
         "house_reruns": {agent: run.outcome for agent, run in runs["house"].items()},
         "excused": _excused(entries, runs["house"] | runs["actions"]),
     }

@@ -115,15 +115,17 @@ def _import(api, scratch, binaries, folders, named):
     return re.search(r"sha256:[0-9a-f]{64}", said)[0]
 
 
-def listen_beside_engine():
+def listen_beside_engine(folder=None):
     """A socket on the loopback of the engine's own network namespace."""
-    return beside_engine(lambda: socket.create_server(("127.0.0.1", 0)))
+    return beside_engine(lambda: socket.create_server(("127.0.0.1", 0)), folder)
 
 
-def beside_engine(function):
-    """Call a function in the engine's own network namespace."""
-    engine()
-    network = Path("/proc", (_folder() / "pid").read_text().strip(), "ns/net")
+def beside_engine(function, folder=None):
+    """Call a function in the network namespace of the engine, or of the one in `folder`."""
+    if folder is None:
+        engine()
+        folder = _folder()
+    network = Path("/proc", (folder / "pid").read_text().strip(), "ns/net")
 
     def call():  # In a thread of its own, since joining a namespace moves only that thread.
         with network.open() as space:

@@ -12,7 +12,7 @@ from docker.types import LogConfig
 from launchpad.errors import MachineFault
 from launchpad.gate.archives import PROGRAM, Member
 from launchpad.gate.runners.container_engine import connect, engine_faults, error_in, no_limits
-from launchpad.gate.runners.container_process import KILLED, ContainerSandbox
+from launchpad.gate.runners.container_process import KILLED, OUT_OF_MEMORY, ContainerSandbox
 from launchpad.gate.sandbox import (
     CPUS,
     MEMORY_BYTES,
@@ -26,7 +26,17 @@ from launchpad.gate.sandbox import (
 LABEL = "hotpod.gate"
 # Process 1 only waits, and so collects the orphans. It exits as KILLED only if it really was.
 # It turns core files off itself, since Podman drops its configured limits if it is given any.
-FIRST_PROCESS = ["/bin/sh", "-c", f'ulimit -c 0; "$@"; exit $(($? == {KILLED} ? 1 : $?))', "init"]
+# Podman may not report a kill for memory, so this process is the last to be killed, and tells.
+_INIT = f"""ulimit -c 0
+score=/proc/self/oom_score_adj
+({{ read -r own <$score && echo $((own + 100)) >$score; }} 2>/dev/null; exec "$@") && exit
+code=$?
+grep -qs '^oom_kill [1-9]' /sys/fs/cgroup/memory.events /sys/fs/cgroup/memory/memory.oom_control &&
+  exit {OUT_OF_MEMORY}
+exit $((code == {KILLED} || code == {OUT_OF_MEMORY} ? 1 : code))"""
+FIRST_PROCESS = ["/bin/sh", "-c", _INIT, "init"]
+# Podman makes these writable even on a read-only root, so an entry could pass only there.
+PODMANS_SCRATCH = ["/run", "/var/tmp"]
 
 
 class ContainerRunner:
@@ -41,6 +51,8 @@ class ContainerRunner:
             # An engine refuses more CPUs than it has, and any quota without the CPU controller.
             # The supervisor still keeps the check to its CPUs.
             self._cpus: int = min(CPUS, info["NCPU"]) if info.get("CpuCfsQuota") else 0
+            is_podman = "BuildahVersion" in info
+            self._read_only: list[str] = PODMANS_SCRATCH if is_podman else []
             # A gate that was killed leaves a stopped container, with no files in it.
             with suppress(APIError):  # Another gate is already at it.
                 self._api.prune_containers({"label": LABEL, "until": "1h"})
@@ -118,10 +130,11 @@ class ContainerRunner:
 
     def _host_config(self, network: bool, files: int) -> Any:
         memory = MEMORY_BYTES + files
+        writable = {path: f"exec,size={size},mode={mode:o}" for path, size, mode in folders(files)}
         return self._api.create_host_config(
             network_mode=os.environ.get("LAUNCHPAD_INSTALL_NETWORK") if network else "none",
             read_only=True,
-            tmpfs={path: f"exec,size={size},mode={mode:o}" for path, size, mode in folders(files)},
+            tmpfs=writable | dict.fromkeys(self._read_only, "ro"),
             shm_size=SHARED_MEMORY_BYTES,
             nano_cpus=self._cpus * 10**9,
             mem_limit=memory,

@@ -15,6 +15,7 @@ from launchpad.gate.runners.container_engine import engine_faults
 from launchpad.gate.sandbox import ENTRY_ID, Process
 
 KILLED = 128 + 9
+OUT_OF_MEMORY = 251  # Our own code, which programs seldom use.
 
 
 class Attachment:
@@ -78,7 +79,7 @@ class ContainerSandbox(Attachment):
     def limit_reached(self) -> str:
         with engine_faults():
             state = self._api.inspect_container(self._container)["State"]
-        return "memory_limit" if state["OOMKilled"] else ""
+        return "memory_limit" if state["OOMKilled"] or state["ExitCode"] == OUT_OF_MEMORY else ""
 
     @contextmanager
     def join_network(self, command: list[str]) -> Iterator[Process]:

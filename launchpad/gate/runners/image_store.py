@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,17 @@ KEPT_AS = "launchpad-runner"
 LOOKUP_SECONDS = 10
 # What a registry says of an image that it lacks. Docker Hub says "denied" for that too.
 _ABSENT = re.compile(r"manifest unknown|name unknown|denied|unauthorized|no basic auth")
+# Podman gives a digest to these names, which no registry has.
+_OWN_NAME = re.compile(rf"localhost/|docker\.io/library/{KEPT_AS}@")
+
+
+class _Found(IntEnum):
+    """What a registry has under a digest. A later one is the better to pin."""
+
+    NOTHING = 0
+    UNKNOWN = 1
+    IMAGE = 2
+    INDEX = 3  # An image for each kind of processor.
 
 
 def resolve(tag: str) -> str:
@@ -31,11 +43,14 @@ def resolve(tag: str) -> str:
         except NotFound:
             _pull(api, name, version or "latest")
             image = api.inspect_image(tag)
-        # An image that was tagged anew is still in the registry that it came from.
-        digests = sorted(image["RepoDigests"] or [], key=lambda it: not it.startswith(f"{name}@"))
-        # Some engines give a digest to an image that was never pushed.
-        in_a_registry = (digest for digest in digests if _look_up(api, digest, None) is not False)
-        pinned = next(in_a_registry, None) or _keep(api, image["Id"])
+        # Some engines give a digest to an image that was never pushed. One that was tagged anew
+        # is still in the registry that it came from.
+        in_a_registry = [
+            (found, f"/{name}@" in f"/{digest}", digest)
+            for digest in image["RepoDigests"] or []
+            if not _OWN_NAME.match(digest) and (found := _look_up(api, digest, None))
+        ]
+        pinned = max(in_a_registry)[-1] if in_a_registry else _keep(api, image["Id"])
     _tell(f"{tag} is pinned as {pinned}.")
     return pinned
 
@@ -72,21 +87,41 @@ def build(dockerfile: Path, context: Path) -> str:
 def is_public(image: str) -> bool | None:
     """Return whether its registry gives it out without a login, or None if that is not known."""
     with suppress(MachineFault):
-        return _look_up(connect(), image, {})
+        found = _look_up(connect(), image, {})
+        return None if found == _Found.UNKNOWN else bool(found)
     return None
 
 
-def _look_up(api: APIClient, image: str, login: dict[str, str] | None) -> bool | None:
+def _look_up(api: APIClient, image: str, login: dict[str, str] | None) -> _Found:
     usual, api.timeout = api.timeout, LOOKUP_SECONDS
     try:
         api.inspect_distribution(image, auth_config=login)
     except APIError as error:
-        return False if _ABSENT.search(str(error.explanation)) else None
+        found = _found_despite(str(error.explanation))
+        if found and isinstance(error, NotFound):  # Podman lacks this route.
+            # It always uses its own logins, so it cannot tell that an image is public.
+            return min(_ask_podman(api, image), _Found.INDEX if login is None else _Found.UNKNOWN)
+        return found
     except (DockerException, OSError):
-        return None
+        return _Found.UNKNOWN
     finally:
         api.timeout = usual
-    return True
+    return _Found.IMAGE
+
+
+def _ask_podman(api: APIClient, image: str) -> _Found:
+    route = f"{api.base_url}/v4.0.0/libpod/manifests/{image}/json"
+    try:
+        answer = api.get(route, timeout=LOOKUP_SECONDS)
+        if not answer.ok:
+            return _found_despite(answer.text)
+        return _Found.INDEX if answer.json().get("manifests") else _Found.IMAGE
+    except OSError:
+        return _Found.UNKNOWN
+
+
+def _found_despite(error: str) -> _Found:
+    return _Found.NOTHING if _ABSENT.search(error) else _Found.UNKNOWN
 
 
 def _pull(api: APIClient, name: str, version: str) -> None:

@@ -83,7 +83,11 @@ def publish_image(registry, layer):
         return {"mediaType": kind, "digest": digest, "size": len(content)}
 
     files = {"type": "layers", "diff_ids": [f"sha256:{hashlib.sha256(layer).hexdigest()}"]}
-    config = {"os": "linux", "architecture": docker.engine().version()["Arch"], "rootfs": files}
+    config = {
+        "os": "linux",
+        "architecture": container_engine.connect().version()["Arch"],
+        "rootfs": files,
+    }
     manifest = {
         "schemaVersion": 2,
         "mediaType": "application/vnd.docker.distribution.manifest.v2+json",

@@ -38,17 +38,18 @@ def test_a_mistyped_runner_is_refused(tmp_path, monkeypatch, wanted, cause):
 
 
 def test_a_tag_is_pulled_once_and_keeps_its_digest_while_a_registry_has_it(
-    container, registry, tmp_path, capsys
+    container, registry, tmp_path, capsys, pytestconfig
 ):
     pinned = publish_image(registry, archive_of([Member("readme", uuid4().bytes)]))
     tag, _, digest = pinned.partition("@")
     assert pin_runner(tag, tmp_path) == pinned
-    assert "Pull complete" in capsys.readouterr().err
+    assert ": Download complete" in capsys.readouterr().err
     del registry.pages["/v2/bare/manifests/latest"]
     docker.engine().tag(pinned, alias := f"alias-{uuid4().hex}")
     (tmp_path / alias).write_text("A script that has the image's name.")
     assert [pin_runner(name, tmp_path) for name in (tag, alias)] == [pinned, pinned]
-    assert is_public(pinned)
+    assert is_public(pinned) is (None if pytestconfig.getoption("--podman") else True)
+    docker.engine().remove_image(alias)
 
     registry.pages[f"/v2/bare/manifests/{digest}"] = 503
     assert (pin_runner(tag, tmp_path), is_public(pinned)) == (pinned, None)
@@ -69,9 +70,9 @@ def test_a_dockerfile_is_built_once_and_pod_check_says_how_to_publish_it(launchp
     )
     ended = launchpad("pod", "check", made.repo.path, "--runner", "ci/Dockerfile", "--json")
     image = pin_runner("ci/Dockerfile", made.repo.path)
-    assert (ended.code, "Step 2/2 : COPY" in ended.err) == (0, True)
+    assert (ended.code, ": COPY tool /tool" in ended.err) == (0, True)
     assert f"write `runner: {image}`" in ended.json["notes"][-2]
     assert f"`docker tag {image} NAME`" in ended.json["notes"][-1]
     assert pin_runner(f"launchpad-runner:{image[7:19]}", made.repo.path) == image
-    with pytest.raises(Invalid, match="did not build: COPY failed"):
+    with pytest.raises(Invalid, match=r"did not build: .*COPY"):
         pin_runner("broken.docker", made.repo.path)
