@@ -30,15 +30,13 @@ class TreeFile:
 
 def list_files(repo: Repo, commit: str, under: str | None = None) -> list[TreeFile]:
     """List files and links, without submodules. Refuse a tree as soon as it passes a limit."""
-    return _list_tree(repo, commit, under)[0]
+    return list_tree(repo, commit, under)[0]
 
 
-def list_submodules(repo: Repo, commit: str) -> list[TreeFile]:
-    """Return the submodules, each with the commit that it names as its `blob`."""
-    return _list_tree(repo, commit, None)[1]
-
-
-def _list_tree(repo: Repo, commit: str, under: str | None) -> tuple[list[TreeFile], list[TreeFile]]:
+def list_tree(
+    repo: Repo, commit: str, under: str | None = None
+) -> tuple[list[TreeFile], list[TreeFile]]:
+    """Return the files and the submodules. A submodule's `blob` is the commit that it names."""
     files: list[TreeFile] = []
     submodules: list[TreeFile] = []
     folders = size = 0
@@ -79,7 +77,8 @@ def _tree_lines(repo: Repo, commit: str, under: str | None) -> Iterator[bytes]:
 
 def read_files(repo: Repo, files: Iterable[TreeFile]) -> Iterator[tuple[TreeFile, bytes]]:
     """Yield each file with its content, one at a time. A link's content is its target."""
-    wanted = list(files)
+    if not (wanted := list(files)):
+        return
     with TemporaryFile() as blobs:  # All at once, so that git need not wait for us after each.
         blobs.writelines(f"{file.blob}\n".encode() for file in wanted)
         blobs.seek(0)

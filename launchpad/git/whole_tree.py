@@ -4,11 +4,12 @@ import os
 import re
 import shlex
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import PurePosixPath
 
 from launchpad.errors import Invalid
 from launchpad.git.repo import Repo, scratch_repo
-from launchpad.git.trees import TreeFile, list_files, list_submodules, read_files
+from launchpad.git.trees import TreeFile, list_files, list_tree, read_files
 from launchpad.text import printable
 
 PATHS_SHOWN = 10
@@ -18,9 +19,9 @@ _POINTER = re.compile(rb"\s*version https?://\S+\s.*^oid sha256:[0-9a-f]{64}\s",
 
 def require_whole_tree(repo: Repo, commit: str, base: str | None = None) -> None:
     """Refuse a commit with submodules or LFS pointers, other than those that `base` has."""
-    submodules, pointers = list_submodules(repo, commit), _lfs_pointers(repo, commit)
-    if base:
-        inherited = {*list_submodules(repo, base), *_lfs_pointers(repo, base)}
+    submodules, pointers = _left_out(repo, commit)
+    if base and (submodules or pointers):
+        inherited = set(chain(*_left_out(repo, base)))
         submodules = [each for each in submodules if each not in inherited]
         pointers = [each for each in pointers if each not in inherited]
     causes, commands = [], []
@@ -43,7 +44,11 @@ def require_whole_tree(repo: Repo, commit: str, base: str | None = None) -> None
 
 def files_under_lfs(repo: Repo, commit: str) -> list[TreeFile]:
     """Return the files that the commit's own attributes give to LFS, whatever they hold."""
-    files = [file for file in list_files(repo, commit) if not file.is_link]
+    return _under_lfs(repo, list_files(repo, commit))
+
+
+def _under_lfs(repo: Repo, tree: list[TreeFile]) -> list[TreeFile]:
+    files = [file for file in tree if not file.is_link]
     if not (rules := _attribute_files(files)):
         return []
     index = b"".join(os.fsencode(f"{file.mode} {file.blob}\t{file.path}\0") for file in rules)
@@ -58,9 +63,11 @@ def files_under_lfs(repo: Repo, commit: str) -> list[TreeFile]:
     return [file for file, name in zip(files, filters, strict=True) if name == b"lfs"]
 
 
-def _lfs_pointers(repo: Repo, commit: str) -> list[TreeFile]:
-    small = [file for file in files_under_lfs(repo, commit) if file.size < POINTER_BYTES]
-    return [file for file, content in read_files(repo, small) if _POINTER.match(content + b"\n")]
+def _left_out(repo: Repo, commit: str) -> tuple[list[TreeFile], list[TreeFile]]:
+    """Return the commit's submodules and its LFS pointers."""
+    files, submodules = list_tree(repo, commit)
+    small = read_files(repo, (f for f in _under_lfs(repo, files) if f.size < POINTER_BYTES))
+    return submodules, [file for file, content in small if _POINTER.match(content + b"\n")]
 
 
 def _attribute_files(files: Iterable[TreeFile]) -> list[TreeFile]:
