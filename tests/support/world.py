@@ -1,11 +1,11 @@
 """A site with example agents, a real beacon, and a clock that the test moves."""
 
-import gc
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from types import SimpleNamespace
 
+import httpx
 import pytest
 import time_machine
 from django.apps import apps
@@ -195,8 +195,17 @@ def transactional_db(transactional_db):
 def kept_connections(transactional_db, monkeypatch):
     """Each thread of the live server keeps its database connection until its client hangs up."""
     monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", None)
+    clients = []
+
+    class Client(httpx.Client):
+        def __init__(self, **options):
+            super().__init__(**options)
+            clients.append(self)
+
+    monkeypatch.setattr(httpx, "Client", Client)
     yield
-    gc.collect()  # A command's client hangs up when it is collected.
+    for client in clients:  # A command leaves its own open, since its process would end.
+        client.close()
 
 
 @pytest.fixture
