@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 from django.db import connection, transaction
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 
 from hotpod.clock.heartbeat import beat
 from launchpad.podfile import POD_FILE
@@ -78,16 +77,17 @@ def attempt(visitor, method, address):
     """The response, and the tables that it changed. Nothing of it is kept."""
     body = BODIES.get(address.rpartition("/")[2], {})
     cookies = visitor.cookies.output(header="", attrs=[], sep=";")
-    with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+    written = set()
+
+    def watch(execute, sql, *more):
+        written.update(re.findall(r'^(?:INSERT INTO|UPDATE|DELETE FROM) "(\w+)"', sql, re.M))
+        return execute(sql, *more)
+
+    with transaction.atomic(), connection.execute_wrapper(watch):
         response = visitor.generic(method, address, json.dumps(body), "application/json")
-        written = re.findall(r'^(?:INSERT INTO|UPDATE|DELETE FROM) "(\w+)"', _sql(queries), re.M)
         transaction.set_rollback(True)
     visitor.cookies.load(cookies)  # Signing out has not happened.
-    return response, set(written) - {"django_session"}
-
-
-def _sql(queries):
-    return "\n".join(query["sql"] for query in queries)
+    return response, written - {"django_session"}
 
 
 def is_turned_away(response):
