@@ -81,6 +81,8 @@ def test_long_lists_cost_no_more_queries_and_stay_short(world, game):
     grow(game.round, range(10, 12))
     few, _ = visit()
     grow(game.round, range(12, 1010))
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")  # Or the database would plan for tables that are empty.
     many, pages = visit()
 
     assert many == few
