@@ -8,14 +8,16 @@ from hotpod.config.folders import ASSETS
 
 PAGE, SCRIPT = "text/html", "text/javascript"
 TEXTS = (PAGE, "text/css", SCRIPT)
-PRELUDE = b'<script>"use strict";%b%bdocument.currentScript.remove();</script>' % tuple(
-    (ASSETS / "static" / "previews" / name).read_bytes() for name in ("guards.js", "storage.js")
+PRELUDE = b'<script>"use strict";{%bdocument.currentScript.remove()}</script>' % b"".join(
+    (ASSETS / "static" / "previews" / name).read_bytes()
+    for name in ("policy.js", "guards.js", "storage.js")
 )
 
 _ABSOLUTE_PATH = re.compile(rb"""(?<=["'`(=])/([\w.@~+/-]+)""")
 _DOCTYPE = re.compile(rb"(?>\s+|<!--.*?-->|<\?[^>]*>)*(<!doctype[^>]*>)", re.I | re.S)
 # The names of frames, and of a hint at which Firefox would connect to another host.
-_DISARMED = re.compile(rb"""</?(i?frame|object|embed)(?=[\s/>])|\bpreconnect(?=[\s"'>])""", re.I)
+_DISARMED = re.compile(rb"""</?(i?frame|object)(?=[\s/>])|\bpreconnect(?=[\s"'>])""", re.I)
+_EMBED = re.compile(rb"<embed(?=[\s/>])", re.I)
 
 
 def adapted(content: bytes, media_type: str, files: Container[str], root: str) -> bytes:
@@ -35,4 +37,5 @@ def _guarded(page: bytes) -> bytes:
     # Only a copy of the doctype goes before the prelude, as a browser may end a comment elsewhere.
     doctype = found[1] if (found := _DOCTYPE.match(page)) else b""
     # U+FEFF makes a name unknown. It does not show, and in a script it is a space.
-    return doctype + PRELUDE + _DISARMED.sub(rb"\g<0>" + BOM_UTF8, page)
+    page = _DISARMED.sub(rb"\g<0>" + BOM_UTF8, page)
+    return doctype + PRELUDE + _EMBED.sub(b"<wbr", page)  # Neither has an end tag.

@@ -9,6 +9,8 @@ from hotpod.previews.addresses import Ticket, preview_domain, site_is_on_loopbac
 
 # No pop-ups, dialogs, downloads, or navigation of the page around it.
 SANDBOX = "allow-scripts allow-forms allow-pointer-lock"
+# To a preview with no origin, even its own files are another site's.
+_FOR_NO_ORIGIN = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*"}
 
 
 def sandbox() -> str:
@@ -40,7 +42,7 @@ def preview_headers(ticket: Ticket | None, media_type: str) -> dict[str, str]:
         "X-DNS-Prefetch-Control": "off",
         "X-Robots-Tag": "noindex",
         "Cache-Control": "private, no-cache",  # So that withholding takes effect at once.
-        **({} if preview_domain() else {"Access-Control-Allow-Origin": "*"}),
+        **({} if preview_domain() else _FOR_NO_ORIGIN),
     }
 
 

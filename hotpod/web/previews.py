@@ -86,7 +86,7 @@ def _address_of(request: HttpRequest) -> tuple[str, str] | None:
 
 
 def _require_framed(request: HttpRequest) -> None:
-    if request.method not in ("GET", "HEAD") or "Service-Worker" in request.headers:
+    if request.method not in ("GET", "HEAD", "OPTIONS") or "Service-Worker" in request.headers:
         # A service worker's answers would have no policy, and would outlive withholding.
         raise Forbidden("not_in_previews", "A preview has only files, and no service worker.")
     if destination := request.headers.get("Sec-Fetch-Dest"):

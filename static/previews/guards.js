@@ -4,88 +4,83 @@
 
 try {
   const { apply, defineProperty, getOwnPropertyDescriptor } = Reflect;
-  const { createObjectURL } = URL;
-  const kept = Object.create(null, Object.getOwnPropertyDescriptors(RegExp.prototype));
-  const pattern = (regExp) => Object.setPrototypeOf(regExp, kept);
-
-  /** Replace a method, getter or setter by `instead(real, self, args)`. */
-  const guard = (owner, name, part, instead) => {
-    const real = getOwnPropertyDescriptor(owner, name)[part];
-    defineProperty(owner, name, { [part]: new Proxy(real, { __proto__: null, apply: instead }) });
-  };
-  const changing = (at, change) => (real, self, args) => {
-    if (at < args.length && args[at] !== null) args[at] = change(args[at]);
-    return apply(real, self, args);
-  };
-
-  // Frames, by name.
-  const FRAME = pattern(/(^|:)(i?frame|object|embed)$/i);
-  const noFrame = (name) => (FRAME.test((name = `${name}`)) ? "span" : name);
-  const extending = ({ extends: name } = { __proto__: null }) => ({ __proto__: null, extends: name === undefined ? name : noFrame(name) });
-  guard(Document.prototype, "createElement", "value", changing(0, noFrame));
-  guard(Document.prototype, "createElementNS", "value", changing(1, noFrame));
-  guard(DOMImplementation.prototype, "createDocument", "value", changing(1, noFrame));
-  guard(CustomElementRegistry.prototype, "define", "value", changing(2, extending));
-
-  // Frames, in markup. As in adapting.py, a mark that does not show makes each an unknown element.
-  // Text that ends in a tag's name gets it too, since `document.write` may go on with the name.
-  const TAG = pattern(/<\/?([^\s<>:]*:)?(i?frame|object|embed)(?=[\s/>])|<[a-z]*$/gi);
-  const ENTITY = pattern(/<!ENTITY/), CHARACTER = pattern(/&#/); // In XML, these can spell a tag.
   const { replace } = Symbol;
-  const noFrames = (markup) => (ENTITY.test(markup) && CHARACTER.test(markup) ? null : TAG[replace](markup, "$&\ufeff"));
+  const regExps = Object.create(null, Object.getOwnPropertyDescriptors(RegExp.prototype));
+  const pattern = (regExp) => Object.setPrototypeOf(regExp, regExps);
 
-  const { serializeToString } = XMLSerializer.prototype, serializer = new XMLSerializer();
-  const typeOf = getOwnPropertyDescriptor(XMLHttpRequest.prototype, "responseType").get;
-  const unlessFramed = (parsed) => {
-    const markup = parsed && apply(serializeToString, serializer, [parsed]);
-    return parsed && noFrames(markup) === markup ? parsed : null;
+  /** Return a method or a getter as a function whose first argument is its object. */
+  const kept = ({ prototype }, name) => {
+    const { get, value } = getOwnPropertyDescriptor(prototype, name);
+    return (self, ...args) => apply(get ?? value, self, args);
   };
-  guard(XMLHttpRequest.prototype, "responseXML", "get", (real, self) => unlessFramed(apply(real, self, [])));
-  guard(XMLHttpRequest.prototype, "response", "get", (real, self) =>
-    apply(typeOf, self, []) === "document" ? unlessFramed(apply(real, self, [])) : apply(real, self, []));
+  /** Replace a method, getter or setter by `instead(real, self, args)`. */
+  const guard = ({ prototype }, name, instead, part = "value") => {
+    const real = getOwnPropertyDescriptor(prototype, name)[part];
+    defineProperty(prototype, name, { [part]: new Proxy(real, { __proto__: null, apply: instead }) });
+  };
 
-  // Firefox does not clean markup that is dragged within a page. Opening a page anew drops listeners.
-  const { addEventListener } = EventTarget.prototype, { preventDefault } = Event.prototype;
-  const kindOf = getOwnPropertyDescriptor(InputEvent.prototype, "inputType").get;
-  const noDrop = (event) => event.isTrusted && apply(kindOf, event, []) === "insertFromDrop" && apply(preventDefault, event, []);
-  const listen = () => apply(addEventListener, window, ["beforeinput", noDrop, true]);
-  listen();
-  guard(Document.prototype, "open", "value", (real, self, args) => (apply(real, self, args), listen(), self));
-  const { write } = Document.prototype;
+  // Frames in markup. As in adapting.py, a mark that does not show makes each an unknown element.
+  const TAG = pattern(/<\/?([^ \t\r\n<>]*:)?(i?frame|object)(?=[\s/>])/gi);
+  const VOID_TAG = pattern(/<([^ \t\r\n<>]*:)?embed(?=[\s/>])/gi);
+  const noFrames = (markup) => VOID_TAG[replace](TAG[replace](markup, "$&\ufeff"), "<wbr");
+
+  // Frames that the browser has made, and has not yet handed over.
+  const FRAME = pattern(/^(i?frame|object|embed)$/i);
+  const [typeOf, first, next] = ["nodeType", "firstChild", "nextSibling"].map((name) => kept(Node, name));
+  const [spaceOf, nameOf] = [kept(Element, "namespaceURI"), kept(Element, "localName")];
+  const [contentOf, create] = [kept(HTMLTemplateElement, "content"), kept(Document, "createElement")];
+  const { ELEMENT_NODE } = Node;
+  const holdsFrame = (node) => {
+    const name = typeOf(node) === ELEMENT_NODE && spaceOf(node) === "http://www.w3.org/1999/xhtml" ? nameOf(node) : "";
+    for (let child = first(node); child; child = next(child)) if (holdsFrame(child)) return true;
+    return name === "template" ? holdsFrame(contentOf(node)) : FRAME.test(name);
+  };
+  const unlessFramed = (made) => (made && !holdsFrame(made) ? made : null);
+  const checked = (real, self, args) => unlessFramed(apply(real, self, args));
+  const responseType = kept(XMLHttpRequest, "responseType");
+  for (const name of ["createElement", "createElementNS"]) {
+    guard(Document, name, (real, self, args) => checked(real, self, args) ?? create(document, "span"));
+  }
+  guard(DOMImplementation, "createDocument", checked);
+  guard(XMLHttpRequest, "responseXML", checked, "get");
+  guard(XMLHttpRequest, "response", (real, self) => (responseType(self) === "document" ? checked : apply)(real, self, []), "get");
+  guard(DOMParser, "parseFromString", (real, self, { 0: markup, 1: type }) =>
+    checked(real, self, [type === "text/html" ? noFrames(`${markup}`) : markup, type]));
+  guard(CustomElementRegistry, "define", (real, self, { 0: name, 1: made, 2: options }) => {
+    const base = options?.extends, named = base === undefined ? base : `${base}`;
+    apply(real, self, [name, made, { __proto__: null, extends: FRAME.test(named) ? "span" : named }]);
+  });
+
+  // A browser may leave a frame in markup that is pasted or dropped, so an editor gets only its text.
+  const [listen, cancel] = [kept(EventTarget, "addEventListener"), kept(Event, "preventDefault")];
+  const transferOf = kept(InputEvent, "dataTransfer");
+  const asText = (event) => {
+    const transfer = event.isTrusted && transferOf(event);
+    if (!transfer) return;
+    cancel(event);
+    document.execCommand("insertText", false, transfer.getData("text/plain"));
+  };
+  const watchInput = () => listen(window, "beforeinput", asText, true);
+  watchInput();
+
+  // Opening a page anew drops that listener. And one write could finish a tag that another began.
+  const write = kept(Document, "write"), UNFINISHED = pattern(/<[a-z]*$/i);
+  guard(Document, "open", (real, self, args) => (apply(real, self, args), watchInput(), self));
   for (const [name, end] of [["write", ""], ["writeln", "\n"]]) {
-    guard(Document.prototype, name, "value", (_, self, args) => {
+    guard(Document, name, (_, self, args) => {
       let text = "";
       for (let at = 0; at < args.length; at++) text += `${args[at]}`;
-      apply(write, self, [""]); // This opens the page anew if the text would.
-      listen();
-      apply(write, self, [text + end]);
+      write(self, ""); // This opens the page anew if the text would.
+      watchInput();
+      write(self, UNFINISHED[replace](text + end, "$&\ufeff"));
     });
   }
 
-  // The policy's header sends all other markup and code through these. A worker that is made from
-  // text inherits that header, and so gets a policy that changes nothing.
-  const WORKER = pattern(/Worker constructor$/), FROM_TEXT = pattern(/^(blob|data):/);
-  const withPolicy = (url) => {
-    const request = new XMLHttpRequest();
-    request.open("GET", url, false);
-    request.overrideMimeType("text/plain");
-    request.send();
-    const source = `(s => trustedTypes.createPolicy("default", { createScript: s, createScriptURL: s }))(s => s);\n${request.responseText}`;
-    return createObjectURL(new Blob([source], { type: "text/javascript" }));
-  };
-  const run = eval;
-  trustedTypes.createPolicy("default", {
-    createHTML: noFrames,
-    // The result of a `javascript:` address would become a new page, without this script.
-    createScript: (code, _, use) => (use === "Location href" ? (run(code), null) : code),
-    createScriptURL: (url, _, use) => (WORKER.test(use) && FROM_TEXT.test(url) ? withPolicy(url) : url),
-  });
-
   const SHARED = pattern(/;\s*domain\s*=[^;]*/gi);
-  guard(Document.prototype, "cookie", "set", changing(0, (cookie) => SHARED[replace](`${cookie}`, "")));
+  guard(Document, "cookie", (real, self, args) => apply(real, self, [SHARED[replace](`${args[0]}`, "")]), "set");
 
-  // Without `trustedTypes`, a library passes plain text, and so goes through the policy.
-  for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "cookieStore", "XSLTProcessor", "trustedTypes"]) delete window[name];
+  for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "cookieStore", "XSLTProcessor"]) delete window[name];
+  setPolicy((markup, _, use) => (use === "DOMParser parseFromString" ? markup : noFrames(markup)));
 } catch {
   stop();
   document.documentElement.textContent = "This browser is too old to play a stranger's code safely.";

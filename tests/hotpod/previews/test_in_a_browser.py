@@ -87,9 +87,10 @@ def test_an_ordinary_product_is_played_blind_then_by_name_and_then_withheld(
     expect(frame.locator("#form")).to_have_text("sent")
     expect(frame.locator("#inline")).to_have_text("42")
     frame.get_by_text("Link").click()
-    expect(frame.locator("#presses")).to_have_text("1")
+    expect(frame.locator("#presses")).to_have_text("é")
     frame.get_by_text("Handler").click()
-    expect(frame.locator("#presses")).to_have_text("12")
+    expect(frame.locator("#presses")).to_have_text("é2")
+    expect(frame.locator("#map")).to_have_text("2")
     frame.get_by_role("link", name="About").click()
     expect(frame.get_by_role("heading")).to_have_text("About the counter")
     assert not [text for text in [*asked, page.content()] if "alpha" in text or "beta" in text]
@@ -128,6 +129,7 @@ def test_an_ordinary_product_is_played_blind_then_by_name_and_then_withheld(
     count_once(page, frame := play(page), to=1)
     expect(frame.locator("#level")).to_have_text("level one")
     expect(frame.get_by_text("Café")).to_have_css("color", "rgb(1, 2, 3)")
+    expect(frame.get_by_text("Café")).to_be_visible()
 
     page.goto(f"{ROUND}/e/beta")
     act(world, "withhold-entry", agent="beta")
@@ -198,7 +200,7 @@ def test_a_preview_reaches_nothing_but_its_own_files(
 
 
 def test_a_preview_cannot_get_a_window_without_the_guards_or_share_a_cookie(
-    browse, browser, world, game, settings
+    browse, world, game, settings
 ):
     says = "<script>document.documentElement.id = typeof RTCPeerConnection</script>"
     pages = {
@@ -210,10 +212,11 @@ def test_a_preview_cannot_get_a_window_without_the_guards_or_share_a_cookie(
     settings.PREVIEW_DOMAIN = "previews.localhost"  # Unlike `localhost`, it can have a cookie.
     page = browse(f"{ROUND}/e/alpha")
     frame = play(page)
-    expect(frame.locator("output")).to_have_text("24 ways, in CSS1Compat. Allowed:")
-    if browser.browser_type.name == "chromium":  # Playwright cannot drag in Firefox.
-        frame.get_by_text("Drag").drag_to(frame.get_by_text("Here"))
-        expect(frame.locator("#tried")).to_have_text("Here")
+    expect(frame.locator("output")).to_have_text("28 ways, in CSS1Compat. Allowed:")
+    frame.locator("#editor").click()
+    page.keyboard.press("Control+c")
+    page.keyboard.press("Control+v")
+    expect(frame.locator("#editor")).to_have_text("Plain")
     root = frame.locator(":root")
     root.evaluate("() => void (location = `javascript:document.body.id = 'same'`)")
     expect(frame.locator("body")).to_have_id("same")  # And its result is not a new page.

@@ -23,6 +23,7 @@ const ways = {
   element: () => document.createElement("IFrame"),
   frame: () => document.createElement("frame"),
   namespace: () => document.createElementNS(XHTML, "h:iframe"),
+  colons: () => document.createElementNS(XHTML, "h:iframe:b"),
   document: () => document.implementation.createDocument(XHTML, "iframe").documentElement,
   custom() {
     class Own extends HTMLIFrameElement {}
@@ -42,6 +43,9 @@ const ways = {
   html: () => parsed(TAG, "text/html"),
   xml: () => parsed(XML, "text/xml"),
   entity: () => parsed(`<!DOCTYPE a [<!ENTITY e "&#60;ifr&#97;me/>">]><a xmlns="${XHTML}">&e;</a>`, "text/xml"),
+  parameter: () => parsed(`<!DOCTYPE a [<!ENTITY % p "ifr"><!ENTITY % q "<!ENTITY e '<%p;ame/>'>">%q;]><a xmlns="${XHTML}">&e;</a>`, "text/xml"),
+  template: () => parsed(`<template xmlns="${XHTML}">${TAG}</template>`, "text/xml").content,
+  prefix: () => Object.assign(parsed("<a/>", "text/xml"), { innerHTML: `<h\u1680:iframe xmlns:h\u1680="${XHTML}"/>` }),
   response: () => requested(TAG, "text/html", "response"),
   responseXml: () => requested(XML, "text/xml", "responseXML"),
   xslt() {
@@ -56,6 +60,12 @@ const ways = {
   exec: changed(RegExp.prototype, "exec", () => null, () => box((made) => (made.innerHTML = TAG))),
   test: changed(RegExp.prototype, "test", () => false, () => document.createElement("iframe")),
 };
+
+addEventListener("copy", (event) => {
+  event.preventDefault();
+  event.clipboardData.setData("text/html", `<b>Rich</b>${TAG}`);
+  event.clipboardData.setData("text/plain", "Plain");
+});
 
 const allowed = window.early === "undefined" ? [] : ["early"];
 for (const [name, way] of Object.entries(ways)) {

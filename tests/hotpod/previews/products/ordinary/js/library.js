@@ -2,11 +2,16 @@
 import { show } from "./show.js";
 
 const box = document.body.appendChild(document.createElement("div"));
-box.innerHTML = `<a href="javascript:this.pressed(1)">Link</a> <b onclick="pressed(2)">Handler</b>`;
+box.innerHTML = `<a href="javascript:pressed('é')">Link</a> <b onclick="pressed(2)">Handler</b>`;
 let presses = "";
 window.pressed = (which) => show("presses", (presses += which));
 
-const source = `importScripts("data:text/javascript,self.six = 6"); postMessage(eval("six * 7"))`;
+const inner = `"use strict"; postMessage((function () { return this; })() ?? eval("6 * 7"))`;
+const source = `importScripts("data:text/javascript,");
+  new Worker(URL.createObjectURL(new Blob([\`${inner}\`]))).onmessage = ({ data }) => postMessage(data)`;
 const url = URL.createObjectURL(new Blob([source]));
 new Worker(url).onmessage = ({ data }) => show("inline", new Function("n", "return n")(data));
 URL.revokeObjectURL(url);
+
+const map = await fetch("/map.xml", { headers: { "X-Requested-With": "XMLHttpRequest" } });
+show("map", new DOMParser().parseFromString(await map.text(), "text/xml").querySelectorAll("object, frame").length);
