@@ -118,7 +118,9 @@ def _in_view(machine: Machine, program: str) -> Path | None:
 def _confining() -> list[str]:
     """Return the start of a command line, whose rest has no more rights than process 1."""
     return [
-        # That user namespace has only the entry's id, so the next `exec` drops every capability.
+        # This shell stays outside the process space. So if a signal ends it, no check sent that.
+        *["sh", "-c", 'exec 3>&2 2>/dev/null; (exec "$@" 2>&3 3>&-); exit', "sandbox"],
+        # Process 1's user namespace has only the entry's id, so `exec` drops all capabilities.
         *["nsenter", "--target=1", "--user", "--preserve-credentials", "--"],
         *["setpriv", "--no-new-privs", "setsid", "prlimit", f"--nproc={PROCESSES}", "--core=0"],
         *_usual_signals(),

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -29,7 +29,7 @@ class LocalProcess:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             bufsize=0,
-            start_new_session=True,  # So that Ctrl-C and Ctrl-Z reach only `launchpad`.
+            start_new_session=True,  # Stopped by Ctrl-Z, it would hold up the sandbox's end.
         )
         assert process.stdin
         assert process.stdout
@@ -89,11 +89,7 @@ class LocalSandbox(LocalProcess):
                 os.fchown(pipe.fileno(), NOBODY, NOBODY)
 
     def _end_with_the_command(self) -> None:
-        pid, changes = self._process.pid, os.WEXITED | os.WSTOPPED | os.WNOWAIT
-        with suppress(ChildProcessError):
-            # `nsenter` stops when its child does, and would then hold up the sandbox's end.
-            while (seen := os.waitid(os.P_PID, pid, changes)) and seen.si_code == os.CLD_STOPPED:
-                os.kill(pid, signal.SIGCONT)
+        self._process.wait()
         self._spaces.kill()
 
     def __exit__(self, *_: object) -> None:
@@ -106,7 +102,7 @@ class LocalSandbox(LocalProcess):
 
     def wait(self) -> int:
         code = self._process.wait()
-        ended_by = self._spaces.bubblewrap.wait()
+        ended_by = min(code, self._spaces.bubblewrap.wait())
         self._limit = (
             self._stop_monitor() or self._limit or limit_monitor.limit_seen_by_kernel(self._group)
         )
@@ -118,9 +114,9 @@ class LocalSandbox(LocalProcess):
             )
         if self._limit:  # Even if it ended by itself before the monitor looked.
             return 128 + signal.SIGKILL
-        if ended_by < 0:  # Nothing inside can signal bubblewrap itself.
+        if ended_by < 0:  # Nothing inside can signal either of them.
             raise MachineFault("sandbox_stopped", f"Signal {-ended_by} stopped the sandbox.")
-        return code if code >= 0 else 128 - code
+        return code
 
     def limit_reached(self) -> str:
         return self._limit

@@ -32,21 +32,27 @@ class Namespaces:
 
     @contextmanager
     def entering(self, *kinds: str) -> Iterator[list[str]]:
-        """Yield the start of a command line, whose rest runs as the root of these namespaces."""
+        """Yield the start of a command line, whose rest runs as the root of these namespaces.
+
+        Only its children are in their process space."""
         import fcntl  # Windows has none.
 
         with Path(f"/proc/{self.pid}/ns/mnt").open("rb") as mounts:
             # Not the keeper's user namespace: bubblewrap moves it into a second one.
             owner = fcntl.ioctl(mounts, NS_GET_USERNS)
-        try:
+        # A process that has changed its user is closed to `nsenter`, so another holds the file.
+        with os.fdopen(owner, "rb"):
+            holder = subprocess.Popen(
+                ["cat"], env={"PATH": os.defpath}, stdin=subprocess.PIPE, pass_fds=[owner]
+            )
+        with holder, ExitStack() as stack:
+            stack.callback(holder.kill)
             yield [
-                *["nsenter", f"--target={self.pid}", f"--user=/proc/{os.getpid()}/fd/{owner}"],
+                *["nsenter", f"--target={self.pid}", f"--user=/proc/{holder.pid}/fd/{owner}"],
                 *(f"--{kind}" for kind in kinds),
                 *(["--preserve-credentials"] if os.geteuid() else []),  # Root gives up its own.
-                "--",
+                *["--no-fork", "--"],
             ]
-        finally:
-            os.close(owner)
 
     def kill(self) -> None:
         """Kill the keeper. A process 1 takes all others with it."""

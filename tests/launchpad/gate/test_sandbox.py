@@ -1,6 +1,7 @@
 """What a check and an entry find around them, in both runners."""
 
 import os
+import signal
 import subprocess
 import sys
 import uuid
@@ -178,7 +179,16 @@ def test_in_the_local_runner_the_check_has_no_capability_and_leaves_no_zombie(po
     script = f"""grep -E 'Cap(Prm|Eff)|NoNewPrivs' /proc/self/status | cut -f 2; id -u; id -g
         cd /proc/1/ns; for space in *; do [ $space -ef /proc/self/ns/$space ] || echo $space; done
         (sleep 0.01 & echo $! >/tmp/orphan); while [ -e /proc/$(cat /tmp/orphan) ]; do :; done
-        kill -KILL 1; kill -STOP $PPID; {PASS}"""
+        kill -KILL 1; {PASS}"""
     run = pod(check(script, timeoutSeconds=20)).run(local)
     assert run.logs[0].text.split() == ["0" * 16, "0" * 16, "1", "1000", "1000"]
     assert ending(run) == ("passed", "")
+
+
+@pytest.mark.parametrize("name", ["bubblewrap", "shell"])
+def test_a_local_sandbox_stopped_from_outside_is_no_run(local, name):
+    with local.start(["sh", "-c", "echo; sleep 100"], {}, network=False) as sandbox:
+        next(sandbox.output())
+        {"bubblewrap": sandbox._spaces.bubblewrap, "shell": sandbox._process}[name].terminate()
+        with pytest.raises(MachineFault, match=f"Signal {signal.SIGTERM}"):
+            sandbox.wait()
