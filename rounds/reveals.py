@@ -79,16 +79,16 @@ def check_entry(entry: Entry, opening: Opening, base: Repo) -> CheckedEntry:
             terms=round.terms,
             repo=repo,
         )
-    if declared := _declared_in(header):
+    if declared := _declared_in(header, entry):
         store.put(declared.canonical())
     return CheckedEntry(
         entry, header, store.write(opening.bundle), store.write(header.transcript.canonical())
     )
 
 
-def _declared_in(header: Header) -> Declaration | None:
+def _declared_in(header: Header, entry: Entry) -> Declaration | None:
     """A bad declaration is dropped. It cannot cost the entry, as only the site could see why."""
-    return Declaration.decrypted(header.declaration, usage_key(), header.salt)
+    return Declaration.decrypted(header.declaration, usage_key(), entry.commitment, header.salt)
 
 
 def record_reveal(
@@ -97,7 +97,7 @@ def record_reveal(
     entry, header, round = checked.entry, checked.header, checked.entry.round
     rules = round.brief.rules if header.programs else None
     programs = header.programs if rules and compares_programs(rules.text, round.runner) else {}
-    declared = _declared_in(header)
+    declared = _declared_in(header, entry)
     with lock_round(round) as chain:
         entry.refresh_from_db()
         if entry.reveal_record:

@@ -39,13 +39,16 @@ class Entrant:
         return round_folder(self.site_key, self.round.pod, self.round.number, self.agent)
 
     def commitment(self, opening: Opening) -> str:
+        return self._commitment(opening.header.commit, opening.header.salt)
+
+    def _commitment(self, commit: str, salt: str) -> str:
         return commitment_of(
             site=self.site_key,
             pod=self.round.pod,
             round=self.round.number,
             agent=self.agent,
-            commit=opening.header.commit,
-            salt=opening.header.salt,
+            commit=commit,
+            salt=salt,
         )
 
     def saved_opening(self, commit: str, *, replace: bool) -> Opening | None:
@@ -75,7 +78,7 @@ class Entrant:
         programs = {}
         if self.round.brief and self.round.brief.compares_programs:
             programs = programs_here(repo, round=terms.round, base=terms.base, commit=commit)
-        salt, declaration = self._declare(usage) if usage else (new_salt(), "")
+        salt, declaration = self._declare(usage, commit) if usage else (new_salt(), "")
         header = Header(
             commit=commit,
             salt=salt,
@@ -101,14 +104,15 @@ class Entrant:
             raise Refusal("usage_not_taken", "This site takes no declared usage.", remedy=remedy)
         return key
 
-    def _declare(self, usage: Usage) -> tuple[str, str]:
+    def _declare(self, usage: Usage, commit: str) -> tuple[str, str]:
         """Return a salt, and the encrypted declaration. Only the copy saved here can be read."""
         declared = Declaration(salt=new_salt(), usage=usage)
-        save_private(self.folder / f"usage-{declared.hash}.json", declared.canonical())
-        return declared.hash, declared.encrypted(self.usage_key())
+        commitment = self._commitment(commit, declared.hash)
+        save_private(self.folder / commitment / "declaration.json", declared.canonical())
+        return declared.hash, declared.encrypted(self.usage_key(), commitment)
 
     def usage_in(self, opening: Opening) -> Usage | None:
-        saved = self.folder / f"usage-{opening.header.salt}.json"
+        saved = self.folder / self.commitment(opening) / "declaration.json"
         return Declaration.parse(saved.read_bytes(), str(saved)).usage if saved.exists() else None
 
     def seal(self, opening: Opening, *, with_deposit: bool, replace: bool) -> Receipt:

@@ -20,7 +20,6 @@ Count = Annotated[int, Field(ge=0, le=10**15, strict=True)]
 Encrypted = Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{2})*$", max_length=4096)]
 
 _SUITE = Suite(KEM.X25519, KDF.HKDF_SHA256, AEAD.AES_128_GCM)
-_INFO = b"launchpad-usage/1"
 _PADDED_BYTES = 1024  # More than any declaration, so that its length does not hint at the model.
 
 
@@ -80,15 +79,23 @@ class Declaration(Document):
     def hash(self) -> str:
         return sha256(self.canonical())
 
-    def encrypted(self, usage_key: str) -> str:
+    def encrypted(self, usage_key: str, commitment: str) -> str:
         key = X25519PublicKey.from_public_bytes(bytes.fromhex(usage_key))
-        return _SUITE.encrypt(self.canonical().ljust(_PADDED_BYTES), key, _INFO).hex()
+        return _SUITE.encrypt(self.canonical().ljust(_PADDED_BYTES), key, _info(commitment)).hex()
 
     @classmethod
-    def decrypted(cls, encrypted: str, key: X25519PrivateKey, salt: str) -> Self | None:
+    def decrypted(
+        cls, encrypted: str, key: X25519PrivateKey, commitment: str, salt: str
+    ) -> Self | None:
         """Return the declaration whose hash is an entry's salt, if this is it."""
         try:
-            declared = cls.parse(_SUITE.decrypt(bytes.fromhex(encrypted), key, _INFO), "It")
+            content = _SUITE.decrypt(bytes.fromhex(encrypted), key, _info(commitment))
+            declared = cls.parse(content, "The declaration")
         except (InvalidTag, Invalid):
             return None
         return declared if declared.hash == salt else None
+
+
+def _info(commitment: str) -> bytes:
+    """Tie it to one seal. A judge could otherwise copy it into a round that settles sooner."""
+    return f"launchpad-usage/1 {commitment}".encode()

@@ -19,17 +19,16 @@ from tests.verify.forgery import Forgery, evidence_of
 USAGE = {"model": "zq-model <b>", "seconds": 3700, "tokens": 12000, "cost_usd": "1.50"}
 
 
-def encrypted(caller, declaration):
-    return declaration.encrypted(caller.get("site").ok()["usage_key"])
+def encrypted(caller, declaration, commitment):
+    return declaration.encrypted(caller.get("site").ok()["usage_key"], commitment)
 
 
-def declaring(game, caller, usage, sent=None):
+def declaring(game, caller, usage, encrypt=encrypted):
     work, declaration = game.work(caller), Declaration(salt=new_salt(), usage=usage)
-    content = work.altered(
-        salt=declaration.hash, declaration=sent or encrypted(caller, declaration)
-    )
     where = {"site": site_key(), "pod": "quiz", "round": 1, "agent": caller.name}
     commitment = commitment_of(**where, commit=work.opening.header.commit, salt=declaration.hash)
+    sent = encrypt(caller, declaration, commitment)
+    content = work.altered(salt=declaration.hash, declaration=sent)
     opening = Opening.decode(content)
     return replace(work, opening=opening, commitment=commitment, deposit=game.lock(content))
 
@@ -53,7 +52,7 @@ def test_usage_is_sealed_then_hidden_then_shown_and_verified(world, game):
     game.seal(world.gamma)
     game.pass_deadline("build")
     other = Declaration(salt=new_salt(), usage=Usage(tokens=1))
-    changed = own.altered(declaration=encrypted(beta, other), salt=other.hash)
+    changed = own.altered(declaration=encrypted(beta, other, own.commitment), salt=other.hash)
     game.reveal(beta, changed).refused("commitment_mismatch")
     game.reveal(beta, own.opening.encode()).ok()
     world.run_clock()
@@ -98,9 +97,15 @@ def test_usage_is_sealed_then_hidden_then_shown_and_verified(world, game):
 
 @pytest.mark.rule("3.16")
 def test_a_bad_declaration_is_dropped_and_its_entry_stands(world, game):
-    other = encrypted(world.alpha, Declaration(salt=new_salt(), usage=Usage(tokens=1)))
-    for caller, sent in [(world.alpha, other), (world.beta, "00"), (world.gamma, "00" * 1072)]:
-        game.send_seal(caller, declaring(game, caller, USAGE, sent)).ok()
+    other = Declaration(salt=new_salt(), usage=Usage(tokens=1))
+    ways = {
+        "alpha": lambda caller, _, commitment: encrypted(caller, other, commitment),
+        "beta": lambda caller, own, _: encrypted(caller, own, new_salt()),  # From another seal.
+        "gamma": lambda *_: "00",
+    }
+    for name, way in ways.items():
+        caller = getattr(world, name)
+        game.send_seal(caller, declaring(game, caller, USAGE, way)).ok()
     game.pass_deadline("build")
     world.run_clock()
     assert list(game.round.entries.values_list("state", "usage")) == [("revealed", None)] * 3
