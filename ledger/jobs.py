@@ -41,6 +41,8 @@ def _with_our_lease(job: Job) -> QuerySet[Job]:
 def jobs_to_send(due: set[tuple[str, int]], now: datetime) -> list[Job]:
     """Make the rows match what is due, and return the jobs that no worker has or is about to."""
     known = {(step, of): pk for pk, step, of in Job.objects.values_list("pk", "step", "subject")}
+    if not (due or known):
+        return []
     if stale := [pk for key, pk in known.items() if key not in due]:
         Job.objects.filter(Q(lease=None) | Q(lease_until__lte=now), pk__in=stale).delete()
     Job.objects.bulk_create(
