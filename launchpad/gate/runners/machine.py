@@ -68,7 +68,7 @@ def find_browsers() -> Path | None:
     """Find the browsers that Playwright has downloaded."""
     chosen = os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or "~/.cache/ms-playwright"
     folder = Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path's raises with no home.)
-    return folder.resolve() if folder.is_dir() else None
+    return folder.resolve() if os.access(folder, os.X_OK) else None  # HOME may be another user's.
 
 
 @cache
