@@ -101,7 +101,7 @@ def test_missing_flags_are_named(launchpad, pod):
 
 def test_the_commands_import_without_docker_or_what_windows_lacks():
     script = """
-import os, signal, sys
+import os, signal, ssl, sys
 import launchpad.documents, launchpad.cli.main, platformdirs, tarfile
 for name in ("docker", "fcntl", "pwd", "grp", "resource", "termios"):
     sys.modules[name] = None
