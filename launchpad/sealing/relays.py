@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import Future
 from datetime import UTC, datetime, timedelta
+from ssl import PROTOCOL_TLS_CLIENT, SSLContext
 from typing import Annotated
 
 import httpx
@@ -115,8 +116,15 @@ def _download(url: str, deadline: float) -> bytes:
     # A proxy from the environment could not reach this machine's own beacon.
     may_use_proxy = httpx.URL(url).host not in ("127.0.0.1", "::1", "localhost")
     headers = {"Accept-Encoding": "identity"}
+    # Loading the certificates is slow, so plain http gets a context that trusts none.
+    verify = SSLContext(PROTOCOL_TLS_CLIENT) if url.startswith("http://") else True
     with httpx.stream(
-        "GET", url, headers=headers, timeout=SECONDS_PER_RELAY, trust_env=may_use_proxy
+        "GET",
+        url,
+        headers=headers,
+        timeout=SECONDS_PER_RELAY,
+        trust_env=may_use_proxy,
+        verify=verify,
     ) as response:
         if response.status_code in (404, 425):
             raise _Unpublished(f"does not have it (HTTP {response.status_code})")
