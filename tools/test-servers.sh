@@ -25,11 +25,21 @@ start_redis() {
   redis_pid=$!
 }
 
+# The tests make thousands of small repositories, which cost a tenth less in memory.
+keep_test_files_in_memory() {
+  local free_gib
+  free_gib=$(awk '/^MemAvailable/ { print int($2 / 2^20) }' /proc/meminfo 2>/dev/null) || true
+  ((EUID == 0 && free_gib >= 16)) && mkdir "$servers/t" || return 0
+  mount -t tmpfs -o mode=1777 tmpfs "$servers/t" 2>/dev/null || return 0
+  export TMPDIR=$servers/t
+}
+
 stop_test_servers() {
   [[ -z ${redis_pid:-} ]] || kill "$redis_pid"
   [[ -z ${HOTPOD_TEST_POSTGRESQL:-} ]] || as_database_owner "$(find_postgresql)/pg_ctl" stop \
     --silent --mode=immediate --pgdata="$HOTPOD_TEST_POSTGRESQL/data"
   stop_docker
+  [[ ${TMPDIR:-} != "$servers/t" ]] || umount --lazy "$TMPDIR"
   rm -rf "$servers"
 }
 

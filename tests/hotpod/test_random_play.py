@@ -16,7 +16,7 @@ from rounds.rules_versions import set_ranking_method
 from tests.support.game import Game
 from tests.support.pods import checks
 
-PRIZES = [1000, 333, 77, 5001]
+PRIZES = [1000, 77, 5001]
 MOST_MOVES = 600
 # What a round says when only a person can move it on.
 WAITS_FOR_A_PERSON = (

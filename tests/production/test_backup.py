@@ -20,6 +20,7 @@ from tests.support.remote import RemoteCaller, http
 pytestmark = pytest.mark.slow
 
 STORED_SITES = sorted((Path(__file__).parent / "stored_sites").glob("*.zip"))
+RELEASES = [path for path in STORED_SITES if "-" not in path.stem]  # Others have a test each.
 
 
 def rows_of(backup):
@@ -86,7 +87,7 @@ def check_instant(backup):
     assert sum(lengths) == len(rows["ledger_record"])
 
 
-@pytest.mark.parametrize("stored", STORED_SITES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("stored", RELEASES, ids=lambda path: path.stem)
 def test_a_stored_site_opens_and_moves_from_sqlite_to_postgresql(stored, tmp_path, launchpad):
     from_sqlite, unchanged, from_postgresql = (str(tmp_path / f"{n}.zip") for n in range(3))
     with deployment() as site:
