@@ -32,6 +32,7 @@ keep_test_files_in_memory() {
   ((EUID == 0 && free_gib >= 16)) && mkdir "$servers/t" || return 0
   mount -t tmpfs -o mode=1777 tmpfs "$servers/t" 2>/dev/null || return 0
   export TMPDIR=$servers/t
+  PYTEST_ADDOPTS="--basetemp=$TMPDIR/p ${PYTEST_ADDOPTS:-}" # Short, for the sockets in it.
 }
 
 stop_test_servers() {
