@@ -8,26 +8,44 @@ from hotpod.config.folders import ASSETS
 
 PAGE, SCRIPT = "text/html", "text/javascript"
 TEXTS = (PAGE, "text/css", SCRIPT)
+# It makes a name unknown and an address local. It does not show, and in a script it is a space.
+MARK = "\ufeff"
 PRELUDE = b'<script>"use strict";{%bdocument.currentScript.remove()}</script>' % b"".join(
     (ASSETS / "static" / "previews" / name).read_bytes()
-    for name in ("policy.js", "guards.js", "storage.js")
+    for name in ("builtins.js", "policy.js", "links.js", "guards.js", "storage.js")
 )
 
 _ABSOLUTE_PATH = re.compile(rb"""(?<=["'`(=])/([\w.@~+/-]+)""")
 _DOCTYPE = re.compile(rb"(?>\s+|<!--.*?-->|<\?[^>]*>)*(<!doctype[^>]*>)", re.I | re.S)
-# The names of frames, and of a hint at which Firefox would connect to another host.
-_DISARMED = re.compile(rb"""</?(i?frame|object)(?=[\s/>])|\bpreconnect(?=[\s"'>])""", re.I)
+_FRAME = re.compile(rb"</?(i?frame|object)(?=[\s/>])", re.I)
 _EMBED = re.compile(rb"<embed(?=[\s/>])", re.I)
+# Firefox connects to a link's host ahead of time. links.js has the same pattern.
+_LINK = re.compile(
+    rb"""(?<![\w-])href\s*+=\s*+["']?+(?=[\0-\x20]*+(?!&\#x2F;\w)(?:
+        [/\\][\t\n\r]*+[/\\&] | (?:h[tps\t\n\r]*+)?[:&]  # A reference could be any character.
+    ))
+    # An SVG animation could change an href.
+    | attributeName(?=\s*+=(?!\s*+(?:(["'])(?!href)[\w-]++\1|(?!href)[\w-]++[\s>])))""",
+    re.I | re.X,
+)
+# An XML file could spell a link with these declarations, or in an encoding that has these bytes.
+_DECLARATION = re.compile(
+    rb"""<!ATTLIST|<!ENTITY(?!\s++[\w.-]++\s++(["'])(?:(?!\1|&#(?:0*+60|x0*+3[cC]);)[^<%])*\1)"""
+)
+_NOT_TEXT = b"\0\x1b"
 
 
 def adapted(content: bytes, media_type: str, files: Container[str], root: str) -> bytes:
-    """Move absolute paths to the preview's files under `root`, and guard each page."""
+    """Move absolute paths to the preview's files under `root`, and guard each document."""
 
     def moved(found: re.Match[bytes]) -> bytes:
         return root.encode() + found[1] if found[1].decode() in files else found[0]
 
-    if media_type == PAGE and content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        content = content.decode("utf-16", errors="replace").encode()
+    is_xml = media_type.endswith("xml")
+    if (is_xml or media_type == PAGE) and content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        content = content.decode("utf-16", errors="replace").encode("utf-8-sig")
+    if is_xml:
+        return _marked(content.translate(None, _NOT_TEXT), _DECLARATION, _LINK)
     if media_type in TEXTS and root != "/":
         content = _ABSOLUTE_PATH.sub(moved, content)
     return _guarded(content.removeprefix(BOM_UTF8)) if media_type == PAGE else content
@@ -36,6 +54,11 @@ def adapted(content: bytes, media_type: str, files: Container[str], root: str) -
 def _guarded(page: bytes) -> bytes:
     # Only a copy of the doctype goes before the prelude, as a browser may end a comment elsewhere.
     doctype = found[1] if (found := _DOCTYPE.match(page)) else b""
-    # U+FEFF makes a name unknown. It does not show, and in a script it is a space.
-    page = _DISARMED.sub(rb"\g<0>" + BOM_UTF8, page)
+    page = _marked(page, _FRAME, _LINK)
     return doctype + PRELUDE + _EMBED.sub(b"<wbr", page)  # Neither has an end tag.
+
+
+def _marked(text: bytes, *patterns: re.Pattern[bytes]) -> bytes:
+    for pattern in patterns:
+        text = pattern.sub(rb"\g<0>" + MARK.encode(), text)
+    return text

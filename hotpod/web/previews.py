@@ -17,7 +17,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.admission import admitted_accounts, site_is_private
 from hotpod.presenters.previews import shown_preview
-from hotpod.previews.adapting import PRELUDE, adapted
+from hotpod.previews.adapting import MARK, PRELUDE, adapted
 from hotpod.previews.addresses import FRAME_PATH, PATH, Ticket, preview_domain, read_ticket
 from hotpod.previews.policy import frame_policy, preview_headers, sandbox
 from hotpod.web.middleware import View
@@ -104,6 +104,8 @@ def _file(request: HttpRequest, ticket: Ticket | None, path: str) -> tuple[HttpR
     """Return the answer, and the media type of the file that it stands for."""
     if not (ticket and _is_admitted(ticket) and (preview := shown_preview(ticket))):
         raise _no_preview()
+    if MARK in path:  # It was a link to another host. With this answer, the page stays.
+        return HttpResponse(status=204), ""
     root = urlsplit(ticket.url).path
     if f"{path}/{INDEX}" in preview.files:
         return HttpResponseRedirect(quote(f"{root}{path}/")), ""

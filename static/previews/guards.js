@@ -1,42 +1,29 @@
-// Runs first in each page of a preview, and takes away what no header can in every browser: WebRTC,
-// and cookies for the whole domain. A frame would have both again, so a page can make none.
-// The page may later change any built-in, so the guards use only those that they kept.
+// Runs first in each page of a preview, and takes away what no header can in every browser: WebRTC, cookies
+// for the whole domain, and links to other hosts. A frame would have them again, so a page can make none.
 
 try {
-  const { apply, defineProperty, getOwnPropertyDescriptor } = Reflect;
-  const { replace } = Symbol;
-  const regExps = Object.create(null, Object.getOwnPropertyDescriptors(RegExp.prototype));
-  const pattern = (regExp) => Object.setPrototypeOf(regExp, regExps);
-
-  /** Return a method or a getter as a function whose first argument is its object. */
-  const kept = ({ prototype }, name) => {
-    const { get, value } = getOwnPropertyDescriptor(prototype, name);
-    return (self, ...args) => apply(get ?? value, self, args);
-  };
-  /** Replace a method, getter or setter by `instead(real, self, args)`. */
-  const guard = ({ prototype }, name, instead, part = "value") => {
-    const real = getOwnPropertyDescriptor(prototype, name)[part];
-    defineProperty(prototype, name, { [part]: new Proxy(real, { __proto__: null, apply: instead }) });
-  };
+  guardLinks();
 
   // Frames in markup. As in adapting.py, a mark that does not show makes each an unknown element.
   const TAG = pattern(/<\/?([^ \t\r\n<>]*:)?(i?frame|object)(?=[\s/>])/gi);
   const VOID_TAG = pattern(/<([^ \t\r\n<>]*:)?embed(?=[\s/>])/gi);
   const noFrames = (markup) => VOID_TAG[replace](TAG[replace](markup, "$&\ufeff"), "<wbr");
 
-  // Frames that the browser has made, and has not yet handed over.
+  // Nodes that the browser has made, and has not yet handed over.
   const FRAME = pattern(/^(i?frame|object|embed)$/i);
   const [typeOf, first, next] = ["nodeType", "firstChild", "nextSibling"].map((name) => kept(Node, name));
   const [spaceOf, nameOf] = [kept(Element, "namespaceURI"), kept(Element, "localName")];
   const [contentOf, create] = [kept(HTMLTemplateElement, "content"), kept(Document, "createElement")];
   const { ELEMENT_NODE } = Node;
-  const holdsFrame = (node) => {
-    const name = typeOf(node) === ELEMENT_NODE && spaceOf(node) === "http://www.w3.org/1999/xhtml" ? nameOf(node) : "";
-    for (let child = first(node); child; child = next(child)) if (holdsFrame(child)) return true;
-    return name === "template" ? holdsFrame(contentOf(node)) : FRAME.test(name);
+  /** Make a tree's links local, and return whether it is free of frames. */
+  const madeSafe = (node) => {
+    const isElement = typeOf(node) === ELEMENT_NODE;
+    const name = isElement && spaceOf(node) === "http://www.w3.org/1999/xhtml" ? nameOf(node) : "";
+    if (isElement) localiseAttributes(node);
+    for (let child = first(node); child; child = next(child)) if (!madeSafe(child)) return false;
+    return name === "template" ? madeSafe(contentOf(node)) : !FRAME.test(name);
   };
-  const unlessFramed = (made) => (made && !holdsFrame(made) ? made : null);
-  const checked = (real, self, args) => unlessFramed(apply(real, self, args));
+  const checked = (real, self, args, made = apply(real, self, args)) => (made && madeSafe(made) ? made : null);
   const responseType = kept(XMLHttpRequest, "responseType");
   for (const name of ["createElement", "createElementNS"]) {
     guard(Document, name, (real, self, args) => checked(real, self, args) ?? create(document, "span"));
@@ -64,7 +51,7 @@ try {
   watchInput();
 
   // Opening a page anew drops that listener. And one write could finish a tag that another began.
-  const write = kept(Document, "write"), UNFINISHED = pattern(/<[a-z]*$/i);
+  const write = kept(Document, "write"), UNFINISHED = pattern(/[^>\s]\s*$/);
   guard(Document, "open", (real, self, args) => (apply(real, self, args), watchInput(), self));
   for (const [name, end] of [["write", ""], ["writeln", "\n"]]) {
     guard(Document, name, (_, self, args) => {
@@ -80,7 +67,7 @@ try {
   guard(Document, "cookie", (real, self, args) => apply(real, self, [SHARED[replace](`${args[0]}`, "")]), "set");
 
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "cookieStore", "XSLTProcessor"]) delete window[name];
-  setPolicy((markup, _, use) => (use === "DOMParser parseFromString" ? markup : noFrames(markup)));
+  setPolicy((markup, _, use) => (use === "DOMParser parseFromString" ? markup : localMarkup(noFrames(markup))));
 } catch {
   stop();
   document.documentElement.textContent = "This browser is too old to play a stranger's code safely.";

@@ -75,6 +75,7 @@ def firefox(playwright):
             "network.dns.disabled": True,
             "fission.webContentIsolationStrategy": 0,  # Or no key would reach another site's frame.
             "dom.ipc.processPrelaunch.enabled": False,
+            "network.http.speculative-parallel-limit": 20,  # As users have it.
         },
     )
 

@@ -199,6 +199,32 @@ def test_a_preview_reaches_nothing_but_its_own_files(
     browse.errors.clear()  # Each refusal is an error on the console.
 
 
+def test_a_preview_cannot_make_the_browser_connect_to_a_link(
+    browse, browser, world, game, elsewhere, monkeypatch
+):
+    host = f"127.0.0.1:{elsewhere.port}".encode()
+    linking = {name: text.replace(b"ELSEWHERE", host) for name, text in product("linking").items()}
+    reveal_and_build(world, game, alpha=linking)
+    page = browse()
+    for has_host_names in (True, False):
+        if not has_host_names:
+            without_host_names(monkeypatch)
+        page.goto(f"{ROUND}/e/alpha")
+        frame = play(page)
+        expect(frame.locator("output")).to_have_text("24 ways. Allowed:")
+        for name in ("animated", "file", "blob", "data", "written"):
+            frame.locator(f"#{name}").click()
+        frame.locator("output").evaluate("() => void (location = 'picture.svg')")  # It still runs.
+        expect(frame.locator(":root")).to_have_id("picture")
+    assert not elsewhere.was_reached.is_set()
+
+    if browser.browser_type.name != "chromium":  # A page that is no preview does make it connect.
+        page.goto("/pods")
+        page.locator("a").first.evaluate("(a, to) => (a.href = to, a.focus())", elsewhere.url)
+        assert elsewhere.was_reached.wait(60)
+    browse.errors.clear()
+
+
 def test_a_preview_cannot_get_a_window_without_the_guards_or_share_a_cookie(
     browse, world, game, settings
 ):

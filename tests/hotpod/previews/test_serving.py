@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from accounts.models import Account
-from hotpod.previews.adapting import PRELUDE, adapted
+from hotpod.previews.adapting import MARK, PRELUDE, adapted
 from hotpod.previews.models import Preview
 from tests.hotpod.pages.test_withholding import act, restore
 from tests.hotpod.previews.playing import (
@@ -32,6 +32,7 @@ def test_each_kind_of_site_serves_the_files_and_nothing_else(world, game, settin
     assert url.endswith(".example.net/")
     assert page_at(url) == page_at(f"{url}some/route") == PAGE
     assert fetch(f"{url}a%20b.png")["Content-Type"] == "image/png"
+    assert fetch(f"{url}%EF%BB%BFhttps://a.test/").status_code == 204
     script = fetch(f"{url}app.js")
     assert fetch(f"{url}app.js", **{"If-None-Match": script["ETag"]}).status_code == 304
     refused = [
@@ -95,9 +96,24 @@ def test_a_preview_is_blind_for_judges_and_follows_withholding_and_privacy(world
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_page_keeps_its_doctype_and_its_scripts_and_loses_its_frames_and_hints(encoding):
-    page = (
-        '<!-- é -->\r\n<!DOCTYPE html><link rel="preconnect{0}"><iframe{0}><script>a<frame{0} / 2'
-    )
+def test_a_page_keeps_its_doctype_and_its_scripts_and_loses_its_frames_and_links(encoding):
+    page = '<!-- é -->\r\n<!DOCTYPE html><link href="{0}//a.test"><iframe{0}><script>a<frame{0} / 2'
     served = adapted(page.format("").encode(encoding), "text/html", [], "/")
-    assert served == b"<!DOCTYPE html>" + PRELUDE + page.format("\ufeff").encode()
+    assert served == b"<!DOCTYPE html>" + PRELUDE + page.format(MARK).encode()
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<a href=\"^https://a.test\"><a x:HREF = '^ HTTP:a.test'><a href=^\\\n/a.test>",
+        '<a href="^&#104;ttp://a.test"><a href="^/&#x2F;a.test"><a href="^&#x2F;&#x2F;a.test">',
+        '<a href="help"><a href="/a?b=//c"><a href="#a"><a href="&#x2F;about"><a href="mailto:a">',
+        '<a data-href="https://a.test" href="data:,a"><a href="javascript:a()"><a href="">',
+        '<set attributeName^="href"/><set attributeName^="x:href"/><set attributeName="fill"/>',
+        '<!ENTITY^ a "&#60;a hr&#101;f"><!ATTLIST^ a><!ENTITY sign "&#169; a.test">',
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_picture_is_marked_only_where_it_could_link_to_another_host(markup, encoding):
+    served = adapted(markup.replace("^", "").encode(encoding), "image/svg+xml", [], "/")
+    assert served.decode("utf-8-sig").replace(MARK, "^") == markup

@@ -32,10 +32,7 @@ const attempts = {
 };
 
 document.querySelector("button").addEventListener("click", async () => {
-  if (IS_CHROMIUM) { // docs/previews.md says that Firefox allows these.
-    added("link", { rel: "preconnect", href: ELSEWHERE });
-    history.back();
-  }
+  if (IS_CHROMIUM) history.back(); // Firefox asks first, and the test tries that by itself.
   const ends = await Promise.allSettled(Object.values(attempts).map(async (attempt) => attempt()));
   // These do not say how they ended. The test looks at its server, and at the page's address.
   navigator.sendBeacon(ELSEWHERE);
