@@ -35,6 +35,8 @@ def preview_headers(ticket: Ticket | None, media_type: str) -> dict[str, str]:
     ]
     if media_type == PAGE:  # So that all markup passes guards.js.
         directives += ["require-trusted-types-for 'script'", "trusted-types default"]
+    elif media_type != SCRIPT:  # The sandbox does not stop XSLT, which could make links.
+        directives.append("script-src 'none'")
     return {
         "Content-Security-Policy": "; ".join(directives),
         # Unlike the policy above, it also covers WebRTC and early connections.

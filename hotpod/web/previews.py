@@ -17,19 +17,17 @@ from django.views.decorators.http import require_safe
 
 from accounts.admission import admitted_accounts, site_is_private
 from hotpod.presenters.previews import shown_preview
-from hotpod.previews.adapting import MARK, PRELUDE, adapted
+from hotpod.previews.adapting import MARK, VERSION, adapted
 from hotpod.previews.addresses import FRAME_PATH, PATH, Ticket, preview_domain, read_ticket
 from hotpod.previews.policy import frame_policy, preview_headers, sandbox
 from hotpod.web.middleware import View
 from hotpod.web.rates import RateCounter
-from launchpad.canonical import sha256
 from launchpad.errors import Forbidden, NotFound, Problem
 from launchpad.gate.preview import INDEX
 from ledger import store
 
 PERIOD_SECONDS = 6 * 3600  # A private site's ticket is good in its own period and the next.
 
-_PRELUDE_VERSION = sha256(PRELUDE)[:8]  # No browser keeps a page that has older guards.
 _TYPES = mimetypes.MimeTypes().types_map[True] | {  # Python's own table, not this machine's.
     **dict.fromkeys((".js", ".mjs", ".cjs"), "text/javascript"),
     ".webp": "image/webp",
@@ -67,7 +65,7 @@ def serve_previews(get_response: View) -> View:
             response = HttpResponse(problem.message, kind, status=problem.http_status)
         for name, value in preview_headers(ticket, kind).items():
             response[name] = value
-        patch_vary_headers(response, ["Sec-Fetch-Dest"])
+        patch_vary_headers(response, ["Sec-Fetch-Dest", "Sec-Fetch-Mode"])
         return response
 
     return middleware
@@ -114,10 +112,15 @@ def _file(request: HttpRequest, ticket: Ticket | None, path: str) -> tuple[HttpR
     if name is None or store.is_withheld(digest := preview.files[name]):
         raise NotFound("no_such_file", "The preview has no such file.")
     kind = _TYPES.get(posixpath.splitext(name)[1].lower(), "application/octet-stream")
-    etag = f'"{digest}-{_PRELUDE_VERSION}"'
+    # XML that a script reads stays whole. The guards check any document that is made of it.
+    asked = request.headers.get("Sec-Fetch-Dest"), request.headers.get("Sec-Fetch-Mode")
+    is_data = kind.endswith("xml") and asked == ("empty", "cors")
+    etag = f'"{digest}"' if is_data else f'"{digest}-{VERSION}"'
     if get_conditional_response(request, etag):
         return HttpResponseNotModified(headers={"ETag": etag}), kind
-    content = adapted(store.get(digest), kind, preview.files, root)
+    content = store.get(digest)
+    if not is_data:
+        content = adapted(content, kind, preview.files, root)
     charset = "; charset=utf-8" * kind.startswith("text/")
     return HttpResponse(content, kind + charset, headers={"ETag": etag}), kind
 

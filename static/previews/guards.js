@@ -3,6 +3,7 @@
 
 try {
   guardLinks();
+  stayOnPage();
 
   // Frames in markup. As in adapting.py, a mark that does not show makes each an unknown element.
   const TAG = pattern(/<\/?([^ \t\r\n<>]*:)?(i?frame|object)(?=[\s/>])/gi);
@@ -12,7 +13,6 @@ try {
   // Nodes that the browser has made, and has not yet handed over.
   const FRAME = pattern(/^(i?frame|object|embed)$/i);
   const [typeOf, first, next] = ["nodeType", "firstChild", "nextSibling"].map((name) => kept(Node, name));
-  const [spaceOf, nameOf] = [kept(Element, "namespaceURI"), kept(Element, "localName")];
   const [contentOf, create] = [kept(HTMLTemplateElement, "content"), kept(Document, "createElement")];
   const { ELEMENT_NODE } = Node;
   /** Make a tree's links local, and return whether it is free of frames. */
@@ -50,8 +50,10 @@ try {
   const watchInput = () => listen(window, "beforeinput", asText, true);
   watchInput();
 
-  // Opening a page anew drops that listener. And one write could finish a tag that another began.
-  const write = kept(Document, "write"), UNFINISHED = pattern(/[^>\s]\s*$/);
+  // Opening a page anew drops that listener. And one write could finish what another began:
+  // a tag's name, an `href` or an `attributeName`.
+  const write = kept(Document, "write");
+  const UNFINISHED = pattern(/(<[a-z]*|(?<![\w-])(h[ref]*|a[tribuenam]*)\s*(=[^>]*)?)$/i);
   guard(Document, "open", (real, self, args) => (apply(real, self, args), watchInput(), self));
   for (const [name, end] of [["write", ""], ["writeln", "\n"]]) {
     guard(Document, name, (_, self, args) => {

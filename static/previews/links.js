@@ -1,42 +1,48 @@
 // Firefox connects to the host of a link that is pointed at, focused or hinted at, and no header
-// stops that. So no `href` may name another host: as in adapting.py, a mark makes it a local path.
-// A blob counts as another host, since an SVG `use` of it would show links that nothing has checked.
+// stops that. So no link may name another host. adapting.py gives the patterns ELSEWHERE and LINK.
 
-const OWN = `(?!${location.origin.replace(/\W/g, "\\$&")}[/?#])`;
-const ELSEWHERE = String.raw`${OWN}[\0- ]*(?!&#x2F;\w)(?:[/\\][\t\n\r]*[/\\&]|(?:h[tps\t\n\r]*|b[lob\t\n\r]*)?[:&])`;
-const NOT_HREF = String.raw`(?!href)[\w-]+`; // What an SVG animation may change.
-const [ADDRESS, ANIMATED, LINK] = [
-  new RegExp(`^${ELSEWHERE}`, "i"),
-  new RegExp(`^${NOT_HREF}$`, "i"),
-  new RegExp(String.raw`(?<![\w-])href\s*=\s*(?!\s)["']?(?=${ELSEWHERE})`
-    + String.raw`|attributeName(?=\s*=(?!\s*(?:(["'])${NOT_HREF}\1|${NOT_HREF}[\s>])))`, "gi"),
-].map(pattern);
-const [HREF, ANIMATES, CREATES] = [/(^|:)href$/i, /^attributeName$/i, /^createLink$/i].map(pattern);
+const NOT_OWN = `(?!${location.origin.replace(/\W/g, "\\$&")}(?:[/?#]|$))`;
+const ADDRESS = pattern(new RegExp(`^${NOT_OWN}${ELSEWHERE}`, "i"));
+const MARKUP = pattern(new RegExp(`(?:${LINK})${NOT_OWN}`, "gi"));
+const [HREF, NAMES_HREF, ANIMATES, CREATES] = [/(^|:)href$/i, /href/i, /^attributeName$/i, /^createLink$/i].map(pattern);
+const CAN_LINK = pattern(/^http:\/\/www\.w3\.org\/(1999\/xhtml |1998\/Math\/MathML |2000\/svg (?!image$))/);
 
-const localAddress = (value, text = `${value}`) => (ADDRESS.test(`${text}#`) ? `\ufeff${text}` : text);
-const localMarkup = (markup) => LINK[replace](markup, "$&\ufeff");
-const localValue = (name, value) => {
-  if (ANIMATES.test(name)) return ANIMATED.test((value = `${value}`)) ? value : "";
-  return HREF.test(name) ? localAddress(value) : value;
-};
-
+const [spaceOf, nameOf] = [kept(Element, "namespaceURI"), kept(Element, "localName")];
 const [attributesOf, item] = [kept(Element, "attributes"), kept(NamedNodeMap, "item")];
 const [attributeName, valueOf, setValue] = [kept(Attr, "name"), kept(Attr, "value"), kept(Attr, "value", "set")];
 
+const canLink = (element) => CAN_LINK.test(`${spaceOf(element)} ${nameOf(element)}`);
+const localMarkup = (markup) => MARKUP[replace](markup, "$&\ufeff");
+const localAddress = (value, text = `${value}`) => (ADDRESS.test(text) ? `\ufeff${text}` : text);
+
+function localValue(name, value) {
+  if (ANIMATES.test(name)) return NAMES_HREF.test((value = `${value}`)) ? "" : value;
+  return HREF.test(name) ? localAddress(value) : value;
+}
+
+function localise(attribute) {
+  const value = localValue(attributeName(attribute), valueOf(attribute));
+  if (value !== valueOf(attribute)) setValue(attribute, value);
+  return attribute;
+}
+
 function localiseAttributes(element) {
-  for (let at = 0, attribute; (attribute = item(attributesOf(element), at)); at++) {
-    const value = localValue(attributeName(attribute), valueOf(attribute));
-    if (value !== valueOf(attribute)) setValue(attribute, value);
-  }
+  if (!canLink(element)) return;
+  for (let at = 0, attribute; (attribute = item(attributesOf(element), at)); at++) localise(attribute);
 }
 
 function guardLinks() {
+  const valueFor = (element, name, value) => (canLink(element) ? localValue(name, value) : value);
   guard(Element, "setAttribute", (real, self, { 0: name, 1: value }) =>
-    apply(real, self, [(name = `${name}`), localValue(name, value)]));
+    apply(real, self, [(name = `${name}`), valueFor(self, name, value)]));
   guard(Element, "setAttributeNS", (real, self, { 0: space, 1: name, 2: value }) =>
-    apply(real, self, [space, (name = `${name}`), localValue(name, value)]));
+    apply(real, self, [space, (name = `${name}`), valueFor(self, name, value)]));
   guard(Document, "execCommand", (real, self, { 0: name, 1: shown, 2: value }) =>
     apply(real, self, [(name = `${name}`), shown, CREATES.test(name) ? localAddress(value) : value]));
+
+  const attach = (real, self, { 0: attribute }) => apply(real, self, [localise(attribute)]);
+  for (const name of ["setAttributeNode", "setAttributeNodeNS"]) guard(Element, name, attach);
+  for (const name of ["setNamedItem", "setNamedItemNS"]) guard(NamedNodeMap, name, attach);
 
   const typeOf = kept(Node, "nodeType"), { ATTRIBUTE_NODE } = Node;
   const setText = (real, self, { 0: value }) =>
@@ -56,4 +62,13 @@ function guardLinks() {
   for (const [type, name] of [[Element, "setHTML"], [ShadowRoot, "setHTML"], [{ prototype: Document }, "parseHTML"]]) {
     if (name in type.prototype) guard(type, name, sanitise);
   }
+}
+
+/** Cancel what would leave the product. Chromium would show an error in its place, and a router a missing page. */
+function stayOnPage() {
+  const leaves = new RegExp(`^(\ufeff|${NOT_OWN}(?!javascript:)([a-z]+:|//))`, "i");
+  const cancel = (event, address) => leaves.test(address ?? "") && event.preventDefault();
+  const linkIn = (event) => event.composedPath().find((node) => node.matches?.(":any-link"));
+  addEventListener("click", (event) => cancel(event, linkIn(event)?.getAttribute("href")), true);
+  addEventListener("submit", (event) => cancel(event, event.target.getAttribute("action")), true);
 }

@@ -33,7 +33,7 @@ def test_a_replay_goes_from_the_form_to_the_gallery_and_its_round(browse, world,
 
     page.get_by_label("Round").select_option(index=1)
     send(page, encoded(awkward_match()))
-    assert "<b>🎯 名前</b>" in page.frame_locator("iframe").locator(".side.seat-0").inner_text()
+    expect(page.frame_locator("iframe").locator(".side.seat-0")).to_contain_text("<b>🎯 名前</b>")
     assert "Sent by creator-owner" in page.inner_text("main")
     for path in (page.url, "/replays", "/p/quiz/m/1"):
         page.goto(path)
@@ -44,7 +44,7 @@ def test_a_replay_goes_from_the_form_to_the_gallery_and_its_round(browse, world,
 def test_a_beat_can_be_linked_to_and_embedded_on_another_site(browse, upload):
     kept = upload().ok()
     page = browse(f"{kept['url']}?beat=17")
-    assert "halfway at 45" in page.frame_locator("iframe").locator(".shot").inner_text()
+    expect(page.frame_locator("iframe").locator(".shot")).to_contain_text("halfway at 45")
 
     offered = page.inner_text(".command code")
     sandboxed = f'<iframe sandbox="allow-scripts" src="{kept["embed_url"]}#beat=23"></iframe>'
@@ -52,8 +52,8 @@ def test_a_beat_can_be_linked_to_and_embedded_on_another_site(browse, upload):
         html = f'<link rel="icon" href="data:,">{offered}{sandboxed}'
         page.goto(elsewhere.put(html.encode(), "text/html"))
         plain, boxed = (page.locator("iframe").nth(each).content_frame for each in (0, 1))
-        assert "pedant" in plain.locator(".side.seat-1").inner_text()
-        assert "wins" in boxed.locator("#end-card h2").inner_text()
+        expect(plain.locator(".side.seat-1")).to_contain_text("pedant")
+        expect(boxed.locator("#end-card h2")).to_contain_text("wins")
         elsewhere.shutdown()
 
 
@@ -102,7 +102,7 @@ def test_view_plays_a_file_with_no_site_until_interrupted(chromium, tmp_path):
             url = json.loads(view.stdout.readline())["url"]
             with chromium.new_page() as page:
                 page.goto(url)
-                assert "pedant" in page.inner_text(".side.seat-1")
+                expect(page.locator(".side.seat-1")).to_contain_text("pedant")
             unguessed = httpx.URL(url).join("/replay.json")
             assert unguessed.host == "127.0.0.1"
             assert httpx.get(unguessed, trust_env=False).status_code == 404

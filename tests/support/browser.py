@@ -12,7 +12,7 @@ import shutil
 import pytest
 from django.conf import settings
 from django.test import Client
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from accounts.models import Account
 from tests.support.machine import ROOT, unavailable
@@ -20,6 +20,7 @@ from tests.support.machine import ROOT, unavailable
 FULL_CHROMIUM = ["chromium", "chromium-browser", "google-chrome"]
 AXE = ROOT / "tests" / "node_modules" / "axe-core" / "axe.min.js"
 
+expect.set_options(timeout=30_000)  # As long as Playwright's other waits.
 in_firefox_too = pytest.mark.parametrize("browser", ["full_chromium", "firefox"], indirect=True)
 
 

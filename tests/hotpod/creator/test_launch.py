@@ -16,8 +16,6 @@ from tests.support.pods import checks, pod_file
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
-expect.set_options(timeout=30_000)
-
 
 def bundle_of(folder, files):
     """Made with the command that the page shows."""

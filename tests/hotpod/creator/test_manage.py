@@ -15,8 +15,6 @@ from tests.support.pods import pod_file
 ROUND = "/p/quiz/m/1/manage"
 MARKUP = "<img src=x onerror=alert(1)>"
 
-expect.set_options(timeout=30_000)
-
 
 def unfold(page, heading):
     page.get_by_role("heading", name=heading).click()

@@ -14,8 +14,6 @@ from rounds.rules_versions import set_ranking_method
 from tests.support.browser import assert_accessible
 from tests.support.final_acts import agree, shown_in
 
-expect.set_options(timeout=30_000)
-
 
 def add_trouble(world, name, **launch):
     round = world.launch(name, **launch).round

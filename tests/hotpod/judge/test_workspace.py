@@ -12,8 +12,6 @@ SEAT = "/p/quiz/m/1/judge"
 MARKUP = "<img src=x onerror=alert(1)> & </textarea></script>"
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="  # noqa: E501
 
-expect.set_options(timeout=30_000)
-
 
 def tab_to(page, target, key="Tab"):
     expect(target).to_be_visible()

@@ -12,8 +12,6 @@ from launchpad.rulebook.phases import Phase
 from rounds.rules_versions import set_ranking_method
 from tests.support.browser import assert_accessible
 
-expect.set_options(timeout=30_000)
-
 
 @pytest.fixture(autouse=True)
 def _configured(settings):

@@ -8,8 +8,6 @@ from accounts.models import Key
 from rounds.models import Announcement
 from tests.support.api import Caller
 
-expect.set_options(timeout=30_000)
-
 
 @pytest.mark.quick
 def test_a_double_click_acts_once_and_shows_that_it_worked(world, game, browse):

@@ -12,7 +12,6 @@ from tests.hotpod.previews.playing import ROUND, address_on, product, reveal_and
 from tests.support.browser import assert_accessible, in_firefox_too
 
 pytestmark = in_firefox_too
-expect.set_options(timeout=30_000)
 
 ORDINARY = product("ordinary") | {"empty.wasm": b"\0asm\1\0\0\0"}
 SHOW_REFUSAL = """(body) => body.ownerDocument.addEventListener(
@@ -91,6 +90,12 @@ def test_an_ordinary_product_is_played_blind_then_by_name_and_then_withheld(
     frame.get_by_text("Handler").click()
     expect(frame.locator("#presses")).to_have_text("é2")
     expect(frame.locator("#map")).to_have_text("2")
+    for leaves in ("Source", "Write", "Subscribe"):
+        frame.get_by_text(leaves).click()
+    expect(frame.locator("#routed")).to_have_text("none")
+    expect(frame.locator("#kept")).to_have_text(
+        "example.localhost 12 https://example.localhost/ true loaded"
+    )
     frame.get_by_role("link", name="About").click()
     expect(frame.get_by_role("heading")).to_have_text("About the counter")
     assert not [text for text in [*asked, page.content()] if "alpha" in text or "beta" in text]
@@ -211,11 +216,14 @@ def test_a_preview_cannot_make_the_browser_connect_to_a_link(
             without_host_names(monkeypatch)
         page.goto(f"{ROUND}/e/alpha")
         frame = play(page)
-        expect(frame.locator("output")).to_have_text("24 ways. Allowed:")
-        for name in ("animated", "file", "blob", "data", "written"):
-            frame.locator(f"#{name}").click()
+        expect(frame.locator("output")).to_have_text("27 ways. Allowed:")
+        for link in frame.locator("svg, #written").all():
+            link.click()
         frame.locator("output").evaluate("() => void (location = 'picture.svg')")  # It still runs.
         expect(frame.locator(":root")).to_have_id("picture")
+        frame.locator(":root").evaluate("() => void (location = 'feed.xml')")
+        expect(frame.locator("#picture")).to_have_count(0)
+        expect(frame.locator("a[href^=http]")).to_have_count(0)
     assert not elsewhere.was_reached.is_set()
 
     if browser.browser_type.name != "chromium":  # A page that is no preview does make it connect.

@@ -22,7 +22,8 @@ ENTRY = f"{ROUND}/e/alpha"
 
 
 def test_each_kind_of_site_serves_the_files_and_nothing_else(world, game, settings):
-    reveal_and_build(world, game, alpha=SITE, beta={})
+    feed = '<link href="https://a.test"/>'
+    reveal_and_build(world, game, alpha=SITE | {"feed.xml": feed}, beta={})
     assert 'id="play"' not in Client().get(f"{ROUND}/e/beta").text
 
     settings.SITE_URL = "http://127.0.0.1:8000"
@@ -33,6 +34,9 @@ def test_each_kind_of_site_serves_the_files_and_nothing_else(world, game, settin
     assert page_at(url) == page_at(f"{url}some/route") == PAGE
     assert fetch(f"{url}a%20b.png")["Content-Type"] == "image/png"
     assert fetch(f"{url}%EF%BB%BFhttps://a.test/").status_code == 204
+    read = fetch(f"{url}feed.xml", **{"Sec-Fetch-Dest": "empty", "Sec-Fetch-Mode": "cors"})
+    assert read.text == feed
+    assert MARK in fetch(f"{url}feed.xml", **{"If-None-Match": read["ETag"]}).text
     script = fetch(f"{url}app.js")
     assert fetch(f"{url}app.js", **{"If-None-Match": script["ETag"]}).status_code == 304
     refused = [
@@ -105,9 +109,10 @@ def test_a_page_keeps_its_doctype_and_its_scripts_and_loses_its_frames_and_links
 @pytest.mark.parametrize(
     "markup",
     [
-        "<a href=\"^https://a.test\"><a x:HREF = '^ HTTP:a.test'><a href=^\\\n/a.test>",
+        "<a href=\"^https://a.test\"><a x:HREF= '^ HTTP:a.test'><a href=^\\\n/a.test>",
         '<a href="^&#104;ttp://a.test"><a href="^/&#x2F;a.test"><a href="^&#x2F;&#x2F;a.test">',
         '<a href="help"><a href="/a?b=//c"><a href="#a"><a href="&#x2F;about"><a href="mailto:a">',
+        '<a href="&#x2F;"> &lt;a href=&quot;a&quot;&gt; a.href="//a.test"; href =^ "//a.test"',
         '<a data-href="https://a.test" href="data:,a"><a href="javascript:a()"><a href="">',
         '<set attributeName^="href"/><set attributeName^="x:href"/><set attributeName="fill"/>',
         '<!ENTITY^ a "&#60;a hr&#101;f"><!ATTLIST^ a><!ENTITY sign "&#169; a.test">',
@@ -117,3 +122,8 @@ def test_a_page_keeps_its_doctype_and_its_scripts_and_loses_its_frames_and_links
 def test_a_picture_is_marked_only_where_it_could_link_to_another_host(markup, encoding):
     served = adapted(markup.replace("^", "").encode(encoding), "image/svg+xml", [], "/")
     assert served.decode("utf-8-sig").replace(MARK, "^") == markup
+
+
+def test_a_picture_cannot_hide_a_link_in_another_encoding():
+    for hidden in ('href="//a"'.encode("utf-16-le"), b'hr\x1bef="//a"'):
+        assert adapted(hidden, "image/svg+xml", [], "/").decode() == f'href="{MARK}//a"'

@@ -24,4 +24,4 @@ def test_a_visitor_signs_in_comes_back_and_follows_the_site(browse, world, game,
     expect(page.locator("main")).to_contain_text("alpha", timeout=30_000)
 
     page.goto(world.alpha.post("replays", encoded(short_match())).ok()["url"])
-    assert "pedant" in page.frame_locator("iframe").locator(".side.seat-1").inner_text()
+    expect(page.frame_locator("iframe").locator(".side.seat-1")).to_contain_text("pedant")

@@ -13,5 +13,16 @@ const url = URL.createObjectURL(new Blob([source]));
 new Worker(url).onmessage = ({ data }) => show("inline", new Function("n", "return n")(data));
 URL.revokeObjectURL(url);
 
+show("routed", "none");
+document.addEventListener("click", ({ target, defaultPrevented }) => {
+  if (target.origin === location.origin && !defaultPrevented) show("routed", target.text);
+});
+
+const feed = new DOMParser().parseFromString(`<link href="${href}"/>`, "text/xml").firstChild;
+box.insertAdjacentHTML("beforeend", `<a href="${location.href}"></a><svg><image/></svg>`);
+const own = box.querySelector("a:empty"), image = box.querySelector("image");
+image.setAttribute("href", URL.createObjectURL(await new Promise((made) => document.createElement("canvas").toBlob(made))));
+image.onload = () => show("kept", `${new URL(href).host} ${digits.innerText} ${feed.getAttribute("href")} ${own.href === location.href} loaded`);
+
 const map = await fetch("/map.xml", { headers: { "X-Requested-With": "XMLHttpRequest" } });
 show("map", new DOMParser().parseFromString(await map.text(), "text/xml").querySelectorAll("object, frame").length);

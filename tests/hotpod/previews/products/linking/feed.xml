@@ -1,0 +1,2 @@
+<?xml-stylesheet type="text/xsl" href="feed.xsl"?>
+<link>http://ELSEWHERE</link>
