@@ -118,9 +118,9 @@ def _file(request: HttpRequest, ticket: Ticket | None, path: str) -> tuple[HttpR
     etag = f'"{digest}"' if is_data else f'"{digest}-{VERSION}"'
     if get_conditional_response(request, etag):
         return HttpResponseNotModified(headers={"ETag": etag}), kind
-    content = store.get(digest)
-    if not is_data:
-        content = adapted(content, kind, preview.files, root)
+    if is_data:
+        return HttpResponse(store.get(digest), kind, headers={"ETag": etag}), kind
+    content = adapted(store.get(digest), kind, preview.files, root)
     charset = "; charset=utf-8" * kind.startswith("text/")
     return HttpResponse(content, kind + charset, headers={"ETag": etag}), kind
 
