@@ -78,4 +78,5 @@ addEventListener("click", (event) => {
 });
 addEventListener("blur", () => saver.flush());
 addEventListener("beforeunload", (event) => saver.isSaved || event.preventDefault());
+for (const control of document.querySelectorAll(".needs-draft")) control.classList.remove("needs-draft");
 if (state.version && saver.isSaved) report("saved");

@@ -172,6 +172,21 @@ def test_a_second_tab_overwrites_nothing_and_loses_nothing(browse, game, judge):
     expect(first.get_by_label("What works")).to_have_value("Second.")
 
 
+def test_a_control_is_offered_only_once_its_script_has_loaded(browse, game, judge):
+    page, held = browse(account=judge.account), []
+    page.route("**/judge/draft.js", lambda route: held.append(route))
+    for path, names in {SEAT: ["Tests", "Automated:"], f"{SEAT}/compare": ["Score A"]}.items():
+        with page.expect_request("**/judge/draft.js"):
+            page.goto(path, wait_until="commit")
+        controls = [page.get_by_text(name).first for name in [*names, "What works"]]
+        for control in controls:
+            expect(control).to_be_attached()
+            expect(control).to_be_hidden()
+        held.pop().continue_()
+        for control in controls:
+            expect(control).to_be_visible()
+
+
 def test_a_save_whose_answer_is_lost_is_no_conflict(browse, game, judge):
     needs_chromium(browse.browser, "pass on a request's body")
     page = browse(SEAT, account=judge.account)
