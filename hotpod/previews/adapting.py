@@ -11,7 +11,7 @@ from launchpad.canonical import sha256
 
 PAGE, SCRIPT = "text/html", "text/javascript"
 TEXTS = (PAGE, "text/css", SCRIPT)
-# It makes a name unknown and an address local. It does not show, and in a script it is a space.
+# This invisible mark makes a tag unknown and an address local. A script reads it as a space.
 MARK = "\ufeff"
 # The start of an address on another host. Python and JavaScript read these two patterns alike.
 _ELSEWHERE = (
@@ -19,7 +19,8 @@ _ELSEWHERE = (
     r"(?:[/\\][\t\n\r]*[/\\&]"  # A reference, which starts with &, could be any character.
     r"|(?:h[tps\t\n\r]*|b[lob\t\n\r]*)?[:&])"  # An SVG `use` of a blob would show the blob's links.
 )
-# Markup that ends where the mark goes. After `href =`, which is likely code, that is no string.
+# A match ends where the mark goes. `href = "…"` is likely a script's assignment, so there
+# the mark goes before the quote, and leaves the string as it is.
 _LINK = (
     rf"""(?<![\w.-])href(?:=\s*(?!\s)["']?(?={_ELSEWHERE})|\s+=(?=\s*(?!\s)["']?{_ELSEWHERE}))"""
     # An SVG animation could change an href.
@@ -32,14 +33,14 @@ PRELUDE = b'<script>"use strict";{%b%bdocument.currentScript.remove()}</script>'
         for name in ("builtins.js", "policy.js", "links.js", "guards.js", "storage.js")
     ),
 )
-# It is in each ETag, so that no browser keeps a file that has older guards.
+# An adapted file's ETag holds this version, so that no browser keeps older guards.
 VERSION = sha256(PRELUDE + Path(__file__).read_bytes())[:8]
 
 _ABSOLUTE_PATH = re.compile(rb"""(?<=["'`(=])/([\w.@~+/-]+)""")
 _DOCTYPE = re.compile(rb"(?>\s+|<!--.*?-->|<\?[^>]*>)*(<!doctype[^>]*>)", re.I | re.S)
 _FRAME = re.compile(rb"</?(i?frame|object)(?=[\s/>])", re.I)
 _EMBED = re.compile(rb"<embed(?=[\s/>])", re.I)
-_LINKS = re.compile(_LINK.encode(), re.I)  # links.js says why they are marked.
+_LINKS = re.compile(_LINK.encode(), re.I)  # links.js says why links are marked.
 # An XML file could spell a link with these declarations, or in an encoding that has these bytes.
 _DECLARATION = re.compile(
     rb"""<!ATTLIST|<!ENTITY(?!\s++[\w.-]++\s++(["'])(?:(?!\1|&#(?:0*+60|x0*+3[cC]);)[^<%])*\1)"""

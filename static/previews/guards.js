@@ -12,7 +12,7 @@ try {
 
   // Nodes that the browser has made, and has not yet handed over.
   const FRAME = pattern(/^(i?frame|object|embed)$/i);
-  const [typeOf, first, next] = ["nodeType", "firstChild", "nextSibling"].map((name) => kept(Node, name));
+  const [first, next] = ["firstChild", "nextSibling"].map((name) => kept(Node, name));
   const [contentOf, create] = [kept(HTMLTemplateElement, "content"), kept(Document, "createElement")];
   const { ELEMENT_NODE } = Node;
   /** Make a tree's links local, and return whether it is free of frames. */

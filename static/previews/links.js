@@ -7,7 +7,7 @@ const MARKUP = pattern(new RegExp(`(?:${LINK})${NOT_OWN}`, "gi"));
 const [HREF, NAMES_HREF, ANIMATES, CREATES] = [/(^|:)href$/i, /href/i, /^attributeName$/i, /^createLink$/i].map(pattern);
 const CAN_LINK = pattern(/^http:\/\/www\.w3\.org\/(1999\/xhtml |1998\/Math\/MathML |2000\/svg (?!image$))/);
 
-const [spaceOf, nameOf] = [kept(Element, "namespaceURI"), kept(Element, "localName")];
+const [typeOf, spaceOf, nameOf] = [kept(Node, "nodeType"), kept(Element, "namespaceURI"), kept(Element, "localName")];
 const [attributesOf, item] = [kept(Element, "attributes"), kept(NamedNodeMap, "item")];
 const [attributeName, valueOf, setValue] = [kept(Attr, "name"), kept(Attr, "value"), kept(Attr, "value", "set")];
 
@@ -44,7 +44,7 @@ function guardLinks() {
   for (const name of ["setAttributeNode", "setAttributeNodeNS"]) guard(Element, name, attach);
   for (const name of ["setNamedItem", "setNamedItemNS"]) guard(NamedNodeMap, name, attach);
 
-  const typeOf = kept(Node, "nodeType"), { ATTRIBUTE_NODE } = Node;
+  const { ATTRIBUTE_NODE } = Node;
   const setText = (real, self, { 0: value }) =>
     apply(real, self, [typeOf(self) === ATTRIBUTE_NODE ? localValue(attributeName(self), value) : value]);
   for (const [type, name] of [[Attr, "value"], [Node, "nodeValue"], [Node, "textContent"]]) guard(type, name, setText, "set");
@@ -64,7 +64,10 @@ function guardLinks() {
   }
 }
 
-/** Cancel what would leave the product. Chromium would show an error in its place, and a router a missing page. */
+/**
+ * Cancel a click or a form that would leave the product. Otherwise Chromium would replace the product
+ * with an error, or the product's router would take a marked link for a page of its own.
+ */
 function stayOnPage() {
   const leaves = new RegExp(`^(\ufeff|${NOT_OWN}(?!javascript:)([a-z]+:|//))`, "i");
   const cancel = (event, address) => leaves.test(address ?? "") && event.preventDefault();

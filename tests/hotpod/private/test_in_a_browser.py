@@ -21,7 +21,7 @@ def test_a_visitor_signs_in_comes_back_and_follows_the_site(browse, world, game,
     page.wait_for_url("**/p/quiz/m/1?from=mail")
     game.seal(world.alpha)
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    expect(page.locator("main")).to_contain_text("alpha", timeout=30_000)
+    expect(page.locator("main")).to_contain_text("alpha")
 
     page.goto(world.alpha.post("replays", encoded(short_match())).ok()["url"])
     expect(page.frame_locator("iframe").locator(".side.seat-1")).to_contain_text("pedant")
